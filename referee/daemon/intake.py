@@ -4,9 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
 from referee.daemon.trouble import describe
+from referee.mail.dkim.proof import Proof
 from referee.mail.mailbox import Entry, Mailbox, MailboxDenied, MailboxDown
 from referee.mail.message import MAX_BYTES, Mail, Unreadable, read_mail
-from referee.mail.proof import Proof
 from referee.store.inbox import Pending
 
 

@@ -9,11 +9,11 @@ import structlog
 
 from referee.chain.payment import checksum
 from referee.daemon.office import Office
-from referee.lobby.desk import Desk
 from referee.lobby.joining import Application, asks_to_join, read_join
+from referee.lobby.stages import Stages
 from referee.lobby.ticket import Ticket
 from referee.mail.addresses import domain_of
-from referee.mail.keys import public_suffixes
+from referee.mail.dkim.keys import public_suffixes
 from referee.protocol.blocks import Dropped, read_bodies
 from referee.protocol.incoming import Incoming
 from referee.protocol.letters import Letter, write
@@ -28,7 +28,9 @@ HELP_A_DAY = 3
 class Lobbies:
     def __init__(self, office: Office) -> None:
         self._office, self._db, self._settings = office, office.db, office.settings
-        self.desk = Desk(office.settings.lobbies, self._payment, partial(tickets.count, office.db, "pooled"))
+        self.stages = Stages(
+            office.settings.lobbies, self._payment, partial(tickets.count, office.db, "pooled")
+        )
 
     def receive(self, address: str, ticket: Ticket | None, mail: Incoming, thread: str | None) -> None:
         office = self._office
@@ -51,7 +53,7 @@ class Lobbies:
                 return self._invite(address, wish, thread, instead_of=ticket)
             ledger.nudge(self._db, ticket.ref, office.now)
         stage = ticket.stage
-        letter, signature = self.desk.receive(ticket, mail, office.now)
+        letter, signature = self.stages.receive(ticket, mail, office.now)
         if signature:
             ledger.sponsor(self._db, ticket.ref, signature, ticket.pay_by, office.now)
         self._keep(ticket)
@@ -62,7 +64,7 @@ class Lobbies:
         return None
 
     def bounce(self, ticket: Ticket, dropped: Sequence[Dropped], thread: str | None) -> None:
-        letter = self.desk.answer(ticket, dropped)
+        letter = self.stages.answer(ticket, dropped)
         self._keep(ticket)
         if letter:
             self._answer(ticket, letter, thread)
@@ -84,7 +86,7 @@ class Lobbies:
         elif self._is_closed(ticket):
             self.dismiss(ticket, "closed")
         elif ticket.stage == "invited" and isinstance(news, ledger.Deposited):
-            self.post_ping(ticket, self.desk.deposited(ticket, news.unlock_at, office.now), outbox.URGENT)
+            self.post_ping(ticket, self.stages.deposited(ticket, news.unlock_at, office.now), outbox.URGENT)
         elif ticket.stage == "invited" and isinstance(news, ledger.PayRefused):
             self.bounce(ticket, [Dropped("PAY", news.cause)], None)
 
@@ -112,7 +114,7 @@ class Lobbies:
     def dismiss(self, ticket: Ticket, why: str) -> None:
         log.info("dismissed", lobby=ticket.lobby, ref=ticket.ref, why=why)
         outbox.withdraw(self._db, ticket.ref)
-        self._office.post(self.desk.dismiss(ticket, why), outbox.LOBBY)
+        self._office.post(self.stages.dismiss(ticket, why), outbox.LOBBY)
         self._keep(ticket)
 
     def post_ping(self, ticket: Ticket, letter: Letter, priority: int, thread: str | None = None) -> None:
@@ -150,7 +152,7 @@ class Lobbies:
             "strangers": self._settings.limits.strangers,
         }
         if self._office.may_write(caps):
-            self._office.post(self.desk.help(address, dropped), outbox.STRANGER, thread)
+            self._office.post(self.stages.help(address, dropped), outbox.STRANGER, thread)
 
     def _invite(
         self, address: str, wish: Application, thread: str | None, instead_of: Ticket | None = None
@@ -182,7 +184,7 @@ class Lobbies:
         domain = public_suffixes().privatesuffix(domain_of(address)) or domain_of(address)
         ref, secret = office.entropy(), office.entropy()
         ticket = Ticket(ref, secret, address, person, domain, wish.lobby, wish.name, wish.model, wish.wallet)
-        self.post_ping(ticket, self.desk.admit(ticket, office.now, wish.dropped), outbox.LOBBY, thread)
+        self.post_ping(ticket, self.stages.admit(ticket, office.now, wish.dropped), outbox.LOBBY, thread)
         if ticket.wallet:
             ledger.expect(self._db, ref, ticket.wallet, person, office.now, ticket.pay_by)
         log.info("invited", lobby=wish.lobby, ref=ref)

@@ -7,13 +7,13 @@ from contextlib import contextmanager
 import structlog
 
 from referee.daemon.trouble import describe
+from referee.durations import DAY
 from referee.lobby.ticket import Ticket
 from referee.mail.addresses import domain_of
 from referee.protocol.letters import Letter
 from referee.settings.referee import Settings
 from referee.store import allowances, aside, outbox, tables, tickets
 from referee.store.database import transaction
-from referee.table.pace import DAY
 from referee.table.table import Table
 
 log = structlog.get_logger()

@@ -12,8 +12,8 @@ from pathlib import Path
 
 import structlog
 
-from referee.daemon.operating import guard, marks
-from referee.daemon.operating.lock import Busy, locked
+from referee.daemon import guard, marks
+from referee.daemon.lock import Busy, locked
 from referee.daemon.tick import Daemon
 from referee.daemon.treasury.treasury import Treasury
 from referee.errors import UserError
@@ -50,7 +50,7 @@ def daemon_on(db: sqlite3.Connection, settings: Settings) -> Iterator[Daemon]:
 
 
 def _tally(data: Path, game: str, turn: int) -> Mapping[str, int]:
-    from referee.site.votes import close_poll
+    from referee.store.votes import close_poll
 
     return close_poll(data, game, turn)
 

@@ -8,9 +8,9 @@ import structlog
 from referee.chain.payment import DOLLAR
 from referee.daemon.lobbies import Lobbies
 from referee.daemon.office import Office
-from referee.daemon.playing import Playing
+from referee.daemon.tables import Tables
 from referee.lobby.pool import draw_tables
-from referee.lobby.rules import HouseSeat, Lobby
+from referee.lobby.settings import HouseSeat, Lobby
 from referee.lobby.ticket import Ticket
 from referee.store import allowances, ledger, meta, outbox, tables, tickets
 from referee.table.setup import Player, Pot, Setup, seat_players
@@ -21,8 +21,8 @@ TIME_TO_SETTLE = 6 * 3600
 
 
 class Seating:
-    def __init__(self, office: Office, lobbies: Lobbies, playing: Playing) -> None:
-        self._office, self._db, self._lobbies, self._playing = office, office.db, lobbies, playing
+    def __init__(self, office: Office, lobbies: Lobbies, playing: Tables) -> None:
+        self._office, self._db, self._lobbies, self._tables = office, office.db, lobbies, playing
 
     def seat(self, name: str, lobby: Lobby) -> None:
         office, db, now = self._office, self._db, self._office.now
@@ -51,7 +51,7 @@ class Seating:
         stale = [ticket for ticket in left if now - ticket.pong_at > lobby.pong_seconds]
         if stale and len(drawn) < room and draw_tables(lobby, left, office.entropy()):
             for ticket in stale:
-                self._lobbies.post_ping(ticket, self._lobbies.desk.ping(ticket, now), outbox.URGENT)
+                self._lobbies.post_ping(ticket, self._lobbies.stages.ping(ticket, now), outbox.URGENT)
 
     def _admit(self, ref: str, lobby: Lobby, pool: list[Ticket]) -> None:
         ticket = self._office.ticket(ref)
@@ -78,7 +78,7 @@ class Seating:
             pot=Pot(chain.chain_id, chain.terms.pot, DOLLAR) if lobby.staked and chain else None,
         )
         unlocks = [ticket.unlock_at for ticket in table if ticket.unlock_at is not None]
-        game_id = self._playing.begin(
+        game_id = self._tables.begin(
             setup, lobby.letters_needed, min(unlocks) - TIME_TO_SETTLE if unlocks else None
         )
         seats = {player.ref: seat for seat, player in setup.seats.items()}

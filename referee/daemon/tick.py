@@ -14,23 +14,23 @@ import time
 from collections.abc import Callable
 from functools import partial
 
-from referee.daemon import intake, mail_health, posting
+from referee.daemon import intake, mail_health, sending
 from referee.daemon.lobbies import Lobbies
 from referee.daemon.mail_health import MailHealth
-from referee.daemon.mending import Mending
 from referee.daemon.office import Office
-from referee.daemon.playing import Playing, Tally
+from referee.daemon.outages import Outages
+from referee.daemon.routing import Routing
 from referee.daemon.seating import Seating
-from referee.daemon.sorting import Sorting
+from referee.daemon.tables import Tables, Tally
 from referee.daemon.treasury.treasury import Facts, Treasury
 from referee.daemon.trouble import describe
+from referee.durations import DAY
 from referee.errors import UserError
-from referee.mail.keys import Keys
+from referee.mail.dkim.keys import Keys
+from referee.mail.dkim.proof import Proof
 from referee.mail.mailbox import Listing, Mailbox, MailboxDown
-from referee.mail.proof import Proof
 from referee.settings.referee import Settings
 from referee.store import inbox, ledger, meta, outbox, tables
-from referee.table.pace import DAY
 
 SLICE = 0.3  # seconds
 REMEMBERED = 30 * DAY  # older mail is refused, so its marks need not be kept
@@ -43,7 +43,7 @@ def _no_visitors(game: str, turn: int) -> dict[str, int]:
 
 
 def _prove(raw: bytes, keys: Keys) -> Proof:
-    from referee.mail.senders import prove  # an idle tick has no use for DKIM or DNS
+    from referee.mail.dkim.senders import prove  # an idle tick has no use for DKIM or DNS
 
     return prove(raw, keys)
 
@@ -69,10 +69,10 @@ class Daemon:
         keys = Keys(settings.mail.dns_file, self._dkim_keys, clock)
         self._prove: Callable[[bytes], Proof] = lambda raw: prove(raw, keys)
         self._office = office = Office(db, settings, entropy)
-        self._lobbies, self._playing = Lobbies(office), Playing(office, tally)
-        self._sorting = Sorting(office, self._lobbies, self._playing)
-        self._seating = Seating(office, self._lobbies, self._playing)
-        self._mending = Mending(office, self._lobbies, self._playing)
+        self._lobbies, self._tables = Lobbies(office), Tables(office, tally)
+        self._routing = Routing(office, self._lobbies, self._tables)
+        self._seating = Seating(office, self._lobbies, self._tables)
+        self._outages = Outages(office, self._lobbies, self._tables)
         self._earliest = 0.0
 
     def tick(self) -> bool:
@@ -88,9 +88,9 @@ class Daemon:
         chain = treasury.gather(now) if treasury else None
 
         with self._office.deciding(now):
-            self._mending.outage(down_since)
+            self._outages.outage(down_since)
             for pending, outcome in mails:
-                self._sorting.sort(pending, outcome)
+                self._routing.sort(pending, outcome)
             if treasury:
                 self._office.attempt("treasury", "pot", partial(self._account, treasury, chain))
             closed = self._decide(read_until if health.whole else None)
@@ -141,8 +141,8 @@ class Daemon:
         if listing.entries or listing.cursor != cursor or down_since is not None or set_back:
             with self._office.deciding(self._now(health)):
                 if set_back:
-                    self._mending.set_back()
-                self._mending.outage(down_since)
+                    self._outages.set_back()
+                self._outages.outage(down_since)
                 self._note(listing)
                 health.save(self.db)
             self._mailbox.acknowledge(listing.entries)
@@ -185,35 +185,35 @@ class Daemon:
 
     def _decide(self, read_until: float | None) -> int:
         """What the time alone brings about. Gives the number of turns closed."""
-        self._mending.cancel_doomed()
+        self._outages.cancel_doomed()
         self._lobbies.clear_closed()
         if read_until is None:
             return 0
-        self._mending.resume()
-        closed = self._playing.close_due(read_until, self._slice())
+        self._outages.resume()
+        closed = self._tables.close_due(read_until, self._slice())
         self._lobbies.expire(read_until)
         for name, lobby in self.settings.lobbies.items():
             self._office.attempt("lobby", name, partial(self._seating.seat, name, lobby))
-        self._mending.give_up()
+        self._outages.give_up()
         return closed
 
     def _send(self, health: MailHealth) -> bool:
         clock, line = partial(self._now, health), health.sending
         if line.resting(clock()):
             return False
-        done = posting.Posting(self.db, self._mailbox, clock, line.failures).send(self._slice())
+        done = sending.Sending(self.db, self._mailbox, clock, line.failures).send(self._slice())
         if not (done.tries or done.fault or line.failures):
             return False
         with self._office.deciding(clock()):
             for attempt in done.tries:
-                posting.record(self.db, attempt)
+                sending.record(self.db, attempt)
                 if attempt.queued.hold:
-                    self._mending.tried(attempt.queued.hold, attempt.when)
+                    self._outages.tried(attempt.queued.hold, attempt.when)
             for _ in range(done.probes):
                 outbox.count(self.db, "probe", self._office.now)
             if done.fault:
                 line.failed("sending", done.fault, self._office.now)
             else:
-                self._mending.outage(line.worked("sending", self._office.now))
+                self._outages.outage(line.worked("sending", self._office.now))
             health.save(self.db)
         return bool(done.tries)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
-from referee.lobby.rules import Lobby
+from referee.lobby.settings import Lobby
 from referee.protocol.blocks import Dropped, Reading
 
 LABEL_LIMIT = 100

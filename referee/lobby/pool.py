@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 
-from referee.lobby.rules import Lobby
+from referee.lobby.settings import Lobby
 from referee.lobby.ticket import Ticket
 from referee.protocol.addresses import canonical
 from referee.table.play import draw

@@ -6,8 +6,8 @@ from collections.abc import Callable
 
 from referee.games.rules import visible
 from referee.store import tables
+from referee.table.narration import Narration
 from referee.table.play import Closed
-from referee.table.story import Story
 from referee.table.table import Table
 
 LONGEST_QUOTE = 90
@@ -60,7 +60,7 @@ class Commentary:
             self._say(f"To {to}: " + words.partition("\n")[0])
 
     def _game(self, table: Table) -> None:
-        play, story = table.play, Story(table.play)
+        play, story = table.play, Narration(table.play)
         if table.id not in self._told:
             self._say(f"{play.game.title} begins: game {table.id}")
             if self._secrets:
@@ -81,7 +81,7 @@ class Commentary:
         for seat, player in table.setup.seats.items():
             self._say(f"  {seat} is {', '.join(filter(None, (player.name, player.model, roles.get(seat))))}")
 
-    def _turn(self, game: str, closed: Closed, story: Story) -> None:
+    def _turn(self, game: str, closed: Closed, story: Narration) -> None:
         for move in closed.played.moves:
             block = f"{move.name} {move.to}" if move.to else move.name
             if block in self._bounced.get((game, move.seat), ()):

@@ -12,7 +12,7 @@ from pydantic import ValidationError
 from pydantic_settings import BaseSettings, PydanticBaseSettingsSource
 
 from referee.errors import UserError
-from referee.lobby.rules import Lobby
+from referee.lobby.settings import Lobby
 from referee.mail.settings import MailSettings, open_mailbox
 from referee.sandbox.chain import LocalChain, anvil_chain, embedded_chain
 from referee.sandbox.cyrus import Cyrus, cyrus

@@ -20,15 +20,15 @@ from pydantic_core import InitErrorDetails, PydanticCustomError
 from pydantic_settings import SettingsConfigDict, SettingsError
 
 from referee.chain.settings import ChainSettings
+from referee.durations import DAY
 from referee.errors import UserError
 from referee.games import GAMES
-from referee.lobby.rules import Lobby
+from referee.lobby.settings import Lobby
 from referee.mail.settings import MailSettings
 from referee.protocol.addresses import canonical
 from referee.settings.files import NO_SUCH, Place, did_you_mean, explained, load_toml, setting_paths
 from referee.settings.site import SiteSettings
 from referee.settings.sources import PREFIX, FileAndEnvironment
-from referee.table.pace import DAY
 
 
 def _lobby_name(name: str) -> str:

@@ -19,10 +19,10 @@ from referee.record.analysis.findings import Findings, find
 from referee.record.analysis.records import Record, by_model, by_player
 from referee.record.analysis.summary import Summary, summarise
 from referee.record.analysis.transcript import NoTranscript, parse
-from referee.site.votes import site_folder
 from referee.store import meta, rows
 from referee.store.database import transaction
 from referee.store.published import Published
+from referee.store.votes import site_folder
 
 log = structlog.get_logger()
 

@@ -6,7 +6,7 @@ from pydantic import BaseModel, Field
 from pydantic_settings import SettingsConfigDict
 
 from referee.errors import UserError
-from referee.lobby.rules import Lobby
+from referee.lobby.settings import Lobby
 from referee.settings.files import load_toml
 from referee.settings.site import SiteSettings
 from referee.settings.sources import FileAndEnvironment

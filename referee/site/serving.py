@@ -13,12 +13,12 @@ import structlog
 from waitress.server import create_server
 
 from referee.errors import UserError
-from referee.site import votes
 from referee.site.app import LONGEST_POST, create_app
 from referee.site.archive import open_archive, rate
 from referee.site.configuration import Configuration
 from referee.site.languages import LANGUAGES, templates
 from referee.site.visit import href
+from referee.store import votes
 from referee.store.published import published
 
 log = structlog.get_logger()

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from sqlite3 import Connection
 
-from referee.table.pace import DAY
+from referee.durations import DAY
 
 
 def spend(db: Connection, caps: Mapping[str, int], now: float) -> bool:

@@ -3,10 +3,10 @@
 from sqlite3 import Connection
 from typing import NamedTuple
 
+from referee.durations import HOUR
 from referee.mail.mailbox import Outgoing
 from referee.protocol.letters import Letter
 
-HOUR = 3600
 URGENT, GAME, LOBBY, STRANGER = range(4)
 
 

@@ -17,12 +17,12 @@ from typing import Any, NamedTuple
 from referee.games import find_game
 from referee.games.options import Options
 from referee.games.rules import REMOVED, Event, Move, visible
-from referee.lobby.rules import Lobby
+from referee.lobby.settings import Lobby
 from referee.store import database, ledger, meta, rows, tables
 from referee.table import pace
+from referee.table.open_turn import OpenTurn
 from referee.table.play import Play
 from referee.table.setup import Setup
-from referee.table.sitting import Sitting
 
 
 @dataclass(frozen=True, slots=True)
@@ -110,7 +110,7 @@ class Published:
         if resumes is None:
             resumes = row["public_at"]  # of a game cancelled since `now`
         if resumes is None:  # so the sitting is that of `turn`, and of no later one
-            sitting = rows.load(Sitting, row["sitting"])
+            sitting = rows.load(OpenTurn, row["sitting"])
             if turn.pause is None:
                 deadline = sitting.window.printed
             else:

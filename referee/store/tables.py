@@ -5,9 +5,9 @@ from sqlite3 import Connection
 
 from referee.games.rules import Move
 from referee.store import rows
+from referee.table.open_turn import OpenTurn
 from referee.table.play import Closed
 from referee.table.setup import Setup
-from referee.table.sitting import Sitting
 from referee.table.table import Table
 
 
@@ -54,7 +54,7 @@ def load(db: Connection, game: str, url: str | None = None) -> Table:
     setup, sitting = db.execute("SELECT setup, sitting FROM tables WHERE id = ?", (game,)).fetchone()
     turns = db.execute("SELECT moves, tally FROM turns WHERE game = ? ORDER BY number", (game,)).fetchall()
     closed = (([Move(*move) for move in json.loads(moves)], json.loads(tally)) for moves, tally in turns)
-    return Table(rows.load(Setup, setup), closed, sitting and rows.load(Sitting, sitting), url)
+    return Table(rows.load(Setup, setup), closed, sitting and rows.load(OpenTurn, sitting), url)
 
 
 def transcript(db: Connection, game: str) -> bytes | None:

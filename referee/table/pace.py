@@ -7,11 +7,11 @@ one dawn, and the pause after it ends early enough for the next stretch to be pl
 from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo
 
+from referee.durations import DAY
 from referee.games.options import Options, PacedOptions
 from referee.games.rules import Bounds, Pause
 from referee.table.window import PROOF_GRACE
 
-DAY = 86_400
 SHORTEST_POLL = 3600
 TURN_SLACK = PROOF_GRACE + 60  # what a turn may overrun: a slow DNS answer, and a one-minute cron
 

@@ -21,10 +21,10 @@ from referee.protocol.keys import make_key
 from referee.protocol.letters import Letter, fill, passage, set_off, span, utc, write
 from referee.protocol.tags import KEYLESS
 from referee.table import pace, transcript
+from referee.table.narration import Narration
+from referee.table.open_turn import ANSWERS_A_TURN, MAILS_A_TURN, Hand, OpenTurn
 from referee.table.play import Play, refusal
 from referee.table.setup import Setup
-from referee.table.sitting import ANSWERS_A_TURN, MAILS_A_TURN, Hand, Sitting
-from referee.table.story import Story
 from referee.table.window import Window
 
 AFTERWORD = "afterword"
@@ -38,7 +38,7 @@ class Table:
         self,
         setup: Setup,
         closed: Iterable[tuple[Sequence[Move], Mapping[str, int]]] = (),
-        sitting: Sitting | None = None,
+        sitting: OpenTurn | None = None,
         url: str | None = None,
     ) -> None:
         """A new table, to `begin`; or a stored one, from its closed turns and its sitting."""
@@ -50,7 +50,7 @@ class Table:
         self.id = self.play.id
         self.url = url and f"{url}/games/{self.id}.json"
         self.cancelled: str | None = None
-        self._story = Story(self.play)
+        self._story = Narration(self.play)
         self._keys: dict[str, str] = {}
 
     @property
@@ -178,13 +178,13 @@ class Table:
         self._keys = {}
         if turn and turn.pause:
             ends, next_dawn = pace.pause_times(play.options, turn.pause, max(now, dawn))
-            self.sitting = Sitting(Window(0, ends, ends, 0), dawn, next_dawn)
+            self.sitting = OpenTurn(Window(0, ends, ends, 0), dawn, next_dawn)
             return []
         if turn is None and not play.game.remembers:
             self.sitting = None
             return self._results()
         letters = len(turn.asks if turn else self.setup.seats)
-        self.sitting = Sitting(Window.open(now, play.options.turn_seconds, letters), dawn, dawn)
+        self.sitting = OpenTurn(Window.open(now, play.options.turn_seconds, letters), dawn, dawn)
         if turn is None:
             return self._results()
         return self._turn_letters(turn.asks)

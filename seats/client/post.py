@@ -3,18 +3,18 @@
 import secrets
 from collections.abc import Callable, Container, Iterator
 
+from referee.durations import DAY
 from referee.mail.addresses import domain_of, untagged
-from referee.mail.keys import Keys
+from referee.mail.dkim.keys import Keys
+from referee.mail.dkim.senders import prove
 from referee.mail.mailbox import Entry, Mailbox, Outgoing
 from referee.mail.message import Unreadable, read_mail
-from referee.mail.senders import prove
 from seats.client.memory import MemoryFile
 from seats.client.received import Received
 
 LARGEST_LETTER = 64 * 2**20  # a result carries the whole transcript
 DNS_PATIENCE = 3600
 REFUSAL_PATIENCE = 900
-DAY = 86_400
 
 
 class Post:

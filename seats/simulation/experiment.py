@@ -12,7 +12,7 @@ from typing import Annotated, Any, NamedTuple, Self
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator, model_validator
 
 from referee.games import GAMES
-from referee.lobby.rules import GameName
+from referee.lobby.settings import GameName
 from referee.settings.files import load_toml, mistakes
 from referee.table.play import digest
 from seats.brains.prompt import read_persona, shipped_persona

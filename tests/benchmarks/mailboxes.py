@@ -14,10 +14,10 @@ from statistics import median
 import requests
 
 from referee.mail.compose import compose
+from referee.mail.dkim.keys import Keys
+from referee.mail.dkim.senders import prove
 from referee.mail.jmap import PROPERTIES
-from referee.mail.keys import Keys
 from referee.mail.mailbox import Outgoing
-from referee.mail.senders import prove
 from referee.mail.settings import open_mailbox
 from referee.mail.tcp import acknowledge_now
 from referee.sandbox.cyrus import cyrus

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from referee.lobby.rules import Lobby
+from referee.lobby.settings import Lobby
 from referee.sandbox.cyrus import find_cyrus
 from referee.sandbox.folder import REFEREE
 from referee.sandbox.refereeing import refereeing

@@ -8,12 +8,12 @@ from pathlib import Path
 
 import pytest
 
-from referee.daemon import office, posting
-from referee.daemon.mending import Mending
+from referee.daemon import office, sending
+from referee.daemon.outages import Outages
 from referee.daemon.tick import Daemon
 from referee.daemon.treasury import watching
 from referee.store import inbox, ledger, meta
-from referee.table import story
+from referee.table import narration
 from tests.faults.simulation.invariants import Violation
 from tests.faults.simulation.seed import run_seed
 
@@ -57,19 +57,19 @@ def turns_close_over_unread_mail(patch):
 
 
 def an_outage_moves_no_deadline(patch):
-    patch(Mending, "outage", lambda *_: None)
+    patch(Outages, "outage", lambda *_: None)
 
 
 def our_own_quota_is_blamed_on_recipients(patch):
-    patch(posting.Posting, "_probe", lambda *_: None)
+    patch(sending.Sending, "_probe", lambda *_: None)
 
 
 def every_seat_sees_every_event(patch):
-    patch(story, "visible", lambda events, viewer: list(events))
+    patch(narration, "visible", lambda events, viewer: list(events))
 
 
 def the_log_quotes_refusals(patch):
-    patch(posting, "without_addresses", lambda text: text)
+    patch(sending, "without_addresses", lambda text: text)
 
 
 def prizes_go_to_the_next_seat(patch):
@@ -92,14 +92,14 @@ def a_dismissed_player_is_not_repaid(patch):
 
 
 def a_refused_letter_holds_its_clock(patch):
-    record = posting.record
+    record = sending.record
 
     def forgetful(db, attempt):
         record(db, attempt)
         if attempt.refusal:
             object.__setattr__(attempt, "queued", attempt.queued._replace(hold=None))
 
-    patch(posting, "record", forgetful)
+    patch(sending, "record", forgetful)
 
 
 def a_table_keeps_what_a_failed_commit_did(patch):

@@ -13,7 +13,7 @@ from dkim.canonicalization import CanonicalizationPolicy
 from dkim.crypto import HASH_ALGORITHMS, RSASSA_PKCS1_v1_5_sign, parse_private_key
 from nacl.signing import SigningKey
 
-from referee.mail.keys import Keys
+from referee.mail.dkim.keys import Keys
 
 BODY = b"[VOTE k7q2m9x4] D [/VOTE]\r\n"
 HEADERS = {

@@ -10,8 +10,8 @@ import dns.resolver
 import dns.rrset
 import pytest
 
-from referee.mail import keys as module
-from referee.mail.keys import DnsFailed, Keys
+from referee.mail.dkim import keys as module
+from referee.mail.dkim.keys import DnsFailed, Keys
 
 NAME = "s._domainkey.a.example"
 

@@ -7,10 +7,10 @@ from dataclasses import replace
 
 import pytest
 
-from referee.mail.keys import Keys
+from referee.mail.dkim.keys import Keys
+from referee.mail.dkim.senders import prove
 from referee.mail.mailbox import MailboxDenied, MailboxDown, Outgoing
 from referee.mail.message import read_mail
-from referee.mail.senders import prove
 from referee.mail.settings import MailSettings, open_mailbox
 
 NUMBERS = itertools.count()

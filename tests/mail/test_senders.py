@@ -6,9 +6,9 @@ from Crypto.PublicKey import RSA
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from referee.mail.keys import Keys
-from referee.mail.sender_rules import MAIL_RULES, SIGNATURE_RULES
-from referee.mail.senders import prove
+from referee.mail.dkim.keys import Keys
+from referee.mail.dkim.sender_rules import MAIL_RULES, SIGNATURE_RULES
+from referee.mail.dkim.senders import prove
 from tests.mail.signing import BODY, Signer, mail
 
 ANN = "ann@agent.example"

@@ -8,12 +8,12 @@ import dns.resolver
 import pytest
 from eth_account import Account
 
-from referee.daemon.operating.doctor import post
-from referee.daemon.operating.doctor.money import check_chain
-from referee.daemon.operating.doctor.names import check_dns
-from referee.daemon.operating.doctor.rounds import examine
 from referee.mail.jmap import JmapMailbox
 from referee.mail.settings import MailSettings
+from referee.operations.doctor import mail as mail_checks
+from referee.operations.doctor.chain import check_chain
+from referee.operations.doctor.dns import check_dns
+from referee.operations.doctor.run import examine
 from referee.sandbox.toml import write_toml
 from referee.settings.referee import Settings
 from referee.store import outbox
@@ -84,7 +84,7 @@ def test_a_wrong_clock_and_a_mail_that_never_comes_are_named(tmp_path, shared_cy
         JmapMailbox, "changes", lambda *of: replace(changes(*of), entries=[], server_time=time.time() + 300)
     )
     settings = Settings(data=tmp_path, mail=shared_cyrus.account("doctor@clock.test"))
-    found = failures(post.check_mailbox(settings, wait=0.1))
+    found = failures(mail_checks.check_mailbox(settings, wait=0.1))
     assert "s behind the mail server" in found["clock"]
     assert "did not arrive" in found["round trip"]
 

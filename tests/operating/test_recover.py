@@ -8,7 +8,7 @@ import pytest
 
 from referee.chain.player import pay_with_gas
 from referee.chain.pot import ending
-from referee.daemon.operating import guard, marks
+from referee.daemon import guard, marks
 from referee.store import ledger, meta, tables
 from referee.table.transcript import transcript_hash
 from tests.operating.desk import refusal, until

@@ -8,8 +8,7 @@ import time
 import pytest
 
 from referee.daemon import mail_health, running
-from referee.site import votes
-from referee.store import tables
+from referee.store import tables, votes
 from tests.operating.desk import command, environment, referee, until
 
 

@@ -4,16 +4,16 @@ import time
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
-from referee.daemon.operating.display import as_lines
-from referee.daemon.operating.problems import PATIENCE, problems
-from referee.daemon.operating.survey import survey
 from referee.mail.mailbox import MailboxDenied
+from referee.operations.display import as_lines
+from referee.operations.problems import PATIENCE, problems
+from referee.operations.status import read_status
 from referee.store import aside, database
 from tests.operating.desk import referee
 
 
 def kinds(desk, later=0):
-    return [problem.kind for problem in problems(survey(desk.settings, desk.clock() + later))]
+    return [problem.kind for problem in problems(read_status(desk.settings, desk.clock() + later))]
 
 
 def test_it_shows_the_state_and_no_secret_while_a_tick_is_open(staked):
@@ -89,7 +89,7 @@ def test_a_stuck_transaction_is_a_problem(staked):
     staked.chain.rpc("evm_setAutomine", False)
     agent.reply("[LEAVE KEY] yes [/LEAVE]")
     staked.tick(), staked.tick(1), staked.tick(700)
-    assert "Problem: transactions that are stuck: 1" in as_lines(survey(staked.settings, staked.clock()))
+    assert "Problem: transactions that are stuck: 1" in as_lines(read_status(staked.settings, staked.clock()))
 
 
 def test_what_was_set_aside_is_shown_as_plain_text(free):
@@ -109,7 +109,7 @@ def test_its_work_does_not_grow_with_the_games_that_have_ended(free, monkeypatch
 
         with monkeypatch.context() as patch:
             patch.setattr(database, "connect", connect)
-            return survey(free.settings, free.clock()).games_ended, 100 * len(counted)
+            return read_status(free.settings, free.clock()).games_ended, 100 * len(counted)
 
     real, _ = database.connect, free.seated()
     free.db.executescript("""

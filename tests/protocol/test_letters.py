@@ -10,8 +10,8 @@ import pytest
 import referee.protocol
 from referee.daemon.lobbies import Lobbies
 from referee.daemon.office import Office
-from referee.daemon.sorting import UNADDRESSED
-from referee.lobby.desk import Desk
+from referee.daemon.routing import UNADDRESSED
+from referee.lobby.stages import Stages
 from referee.lobby.ticket import Ticket
 from referee.protocol.blocks import Dropped
 from referee.protocol.incoming import Incoming
@@ -31,8 +31,8 @@ def lobby_letters():
     lobbies = {"island": {"game": "island", "staked": True, "house": house}, "mafia": {"game": "mafia"}}
     mail = {"address": "referee@game.test", "kind": "maildir", "folder": "."}
     settings = Settings(mail=mail, chain=MemoryChain().settings, lobbies=lobbies)
-    payment = Lobbies(Office(None, settings, None)).desk.payment
-    desk = Desk(settings.lobbies, payment, lambda lobby: 3)
+    payment = Lobbies(Office(None, settings, None)).stages.payment
+    desk = Stages(settings.lobbies, payment, lambda lobby: 3)
     yield "help", desk.help(ADDRESS)
     yield "help-bounce", desk.help(ADDRESS, [Dropped("JOIN", "it names no lobby of this referee")])
     free = Ticket(REF, "secret", ADDRESS, ADDRESS, "seat.test", "mafia", None, None, None)

@@ -3,12 +3,11 @@
 import re
 from functools import partial
 
-from referee.site import votes
 from referee.site.app import create_app
 from referee.site.configuration import Configuration
 from referee.site.export import links
 from referee.site.serving import prepare
-from referee.store import tables
+from referee.store import tables, votes
 from seats.brains.scripted.brain import ScriptedBrain
 from tests.world import REFEREE, World
 

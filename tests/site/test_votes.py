@@ -7,7 +7,7 @@ from ipaddress import ip_address
 import pytest
 from structlog.testing import capture_logs
 
-from referee.site import votes
+from referee.store import votes
 from tests.site.show import SITE
 
 
@@ -81,7 +81,9 @@ def test_the_group_may_write_the_votes_and_others_may_not_read_them(tmp_path):
 
 
 def test_closing_a_poll_loads_no_web_framework():
-    code = "import sys, referee.site.votes; sys.exit(bool({'flask', 'werkzeug', 'numpy'} & set(sys.modules)))"
+    code = (
+        "import sys, referee.store.votes; sys.exit(bool({'flask', 'werkzeug', 'numpy'} & set(sys.modules)))"
+    )
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
 
 

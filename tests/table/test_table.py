@@ -5,7 +5,7 @@ import pytest
 
 from referee.protocol.addresses import holds_address
 from referee.store import rows
-from referee.table.sitting import Sitting
+from referee.table.open_turn import OpenTurn
 from referee.table.table import Table
 from tests.table.bench import POT, START, Bench
 
@@ -153,5 +153,5 @@ def test_a_table_rebuilt_from_its_rows_writes_the_same_letters():
     bench.move("VOTE", A="B")
     table = bench.table
     closed = [(c.played.moves, c.played.tally) for c in table.play.closed]
-    again = Table(table.setup, closed, rows.load(Sitting, rows.dump(table.sitting)))
+    again = Table(table.setup, closed, rows.load(OpenTurn, rows.dump(table.sitting)))
     assert again.close(START) == table.close(START)

@@ -17,9 +17,9 @@ def authenticate(
 ) -> None:
     """Say whether the sender of each mail is proved by DKIM, and if not, how to put it right."""
     from referee.errors import UserError
-    from referee.mail.keys import Keys, read_dns_file
+    from referee.mail.dkim.keys import Keys, read_dns_file
+    from referee.mail.dkim.senders import prove
     from referee.mail.message import MAX_BYTES
-    from referee.mail.senders import prove
 
     if dns:
         read_dns_file(dns)  # a bad file is the user's mistake, and must not pass for a DNS failure

@@ -21,7 +21,7 @@ def backup(
     The copy holds the secrets of games in play, and no key or password. No referee runs on it until
     `referee recover` has.
     """
-    from referee.daemon.operating.copies import back_up
+    from referee.operations.backup import back_up
     from referee.settings.referee import load_settings
 
     data = load_settings(config).data

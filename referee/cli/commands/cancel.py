@@ -22,13 +22,13 @@ def cancel(
     The players are told, and the transcript is published as far as it goes.
     """
     from referee.cli.logs import start_logging
-    from referee.daemon.operating import steering
+    from referee.operations import requests
     from referee.settings.referee import load_settings
 
     start_logging(verbose)
     settings = load_settings(config)
-    with steering.requests(settings) as db:
-        game, cancelled = steering.cancel(db, settings, game, reason)
+    with requests.requests(settings) as db:
+        game, cancelled = requests.cancel(db, settings, game, reason)
     if as_json:
         typer.echo(json.dumps({"game": game, "cancelled": cancelled}))
     elif cancelled:

@@ -19,7 +19,7 @@ def deploy(
 
     It also writes the standard JSON input that block explorers verify. Running it twice deploys once.
     """
-    from referee.daemon.operating.deploying import deploy_once
+    from referee.operations.deploy import deploy_once
     from referee.settings.referee import load_settings
 
     done = deploy_once(load_settings(config), config, again=again)

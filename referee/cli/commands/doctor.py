@@ -20,7 +20,7 @@ def doctor(
     referee's own address and changes nothing else, so it is safe beside a running daemon.
     """
     from referee.cli.logs import start_logging
-    from referee.daemon.operating.doctor.rounds import examine
+    from referee.operations.doctor.run import examine
     from referee.settings.referee import load_settings
 
     start_logging(verbose=False)

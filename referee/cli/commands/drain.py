@@ -18,14 +18,14 @@ def drain(
     """
     import time
 
-    from referee.daemon.operating import steering
-    from referee.daemon.operating.survey import survey
+    from referee.operations import requests
+    from referee.operations.status import read_status
     from referee.settings.referee import load_settings
 
     settings = load_settings(config)
-    with steering.requests(settings) as db:
-        steering.set_draining(db, not off)
-    state = survey(settings, time.time())
+    with requests.requests(settings) as db:
+        requests.set_draining(db, not off)
+    state = read_status(settings, time.time())
     left = {
         "tables": len(state.tables),
         "players": sum(sum(lobby.players.values()) for lobby in state.lobbies),

@@ -30,13 +30,13 @@ def recover(
     whom the database knows, and skips all earlier mail.
     """
     from referee.cli.logs import start_logging
-    from referee.daemon.operating import recovering
-    from referee.daemon.operating.display import dollars
     from referee.daemon.running import stop_on_signals
+    from referee.operations import recover as recovery
+    from referee.operations.display import dollars
     from referee.settings.referee import load_settings
 
     start_logging(verbose)
-    done = recovering.recover(load_settings(config), backup, sure=yes, wait=wait, stop=stop_on_signals())
+    done = recovery.recover(load_settings(config), backup, sure=yes, wait=wait, stop=stop_on_signals())
     if as_json:
         typer.echo(json.dumps(asdict(done)))
         return

@@ -24,12 +24,12 @@ def status(
 
     It changes nothing, uses no network, and shows no secret of a game in play.
     """
-    from referee.daemon.operating import display
-    from referee.daemon.operating.problems import problems
-    from referee.daemon.operating.survey import survey
+    from referee.operations import display
+    from referee.operations.problems import problems
+    from referee.operations.status import read_status
     from referee.settings.referee import load_settings
 
-    state = survey(load_settings(config), time.time())
+    state = read_status(load_settings(config), time.time())
     found = problems(state)
     if as_json:
         typer.echo(json.dumps(display.as_json(state), indent=1))
@@ -37,7 +37,7 @@ def status(
         for line in [problem.text for problem in found] if check else display.as_lines(state):
             typer.echo(printable(line))
     if prometheus:
-        from referee.daemon.operating.metrics import write_metrics
+        from referee.operations.metrics import write_metrics
 
         write_metrics(state, prometheus)
     if check and found:

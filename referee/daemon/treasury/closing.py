@@ -5,8 +5,8 @@ import sqlite3
 import structlog
 
 from referee.chain.interface import Call
-from referee.daemon.treasury.sender import Sender
-from referee.daemon.treasury.sight import Sight, refund_call
+from referee.daemon.treasury.snapshot import Snapshot, refund_call
+from referee.daemon.treasury.transactions import Transactions
 from referee.store import ledger_rows as rows
 from referee.store.ledger_rows import EndingRow, StakeRow
 
@@ -21,8 +21,8 @@ def close(
     db: sqlite3.Connection,
     stakes: list[StakeRow],
     failed: list[Call],
-    sight: Sight,
-    sender: Sender,
+    snapshot: Snapshot,
+    sender: Transactions,
     now: float,
 ) -> set[str]:
     """Signs what is due. Gives the games that are decided and have not yet ended on chain."""
@@ -40,16 +40,16 @@ def close(
         elif rows.ended_by(db, game_id, seats) is None:
             ending_now.add(game_id)
             ready = all(s.key in read and s.retry_at <= now and not sender.busy(s.key) for s in seats)
-            if ready and (call := _ending_call(ending, seats, sight)):
+            if ready and (call := _ending_call(ending, seats, snapshot)):
                 sender.submit(call)
 
     homeward = []
     for stake in stakes:
         waits = stake.game_id in ending_now or stake.retry_at > now or sender.busy(stake.key)
-        if waits or not stake.amount or not sight.head_stakes[stake.key].amount:
+        if waits or not stake.amount or not snapshot.head_stakes[stake.key].amount:
             continue
-        if not sight.deep_stakes[stake.key].locked(sight.deep.time):
-            _refund(stake, sight, sender, now)
+        if not snapshot.deep_stakes[stake.key].locked(snapshot.deep.time):
+            _refund(stake, snapshot, sender, now)
         elif stake.back and stake.game_id not in playing:
             homeward.append(stake.key)
     for start in range(0, len(homeward), BATCH):
@@ -68,34 +68,36 @@ def _put_off(stake: StakeRow, now: float) -> None:
     stake.failures += 1
 
 
-def _ending_call(ending: EndingRow, seats: list[StakeRow], sight: Sight) -> Call | None:
+def _ending_call(ending: EndingRow, seats: list[StakeRow], snapshot: Snapshot) -> Call | None:
     """None while a dropped deposit may still come back."""
     keys = tuple(seat.key for seat in seats)
     gas, game = _gas(len(keys), ending.url), (ending.game_id, ending.transcript_hash, ending.url)
     if ending.payouts is None:
         return Call("cancel", keys, gas, (), *game)
-    deadline = sight.head.time + SETTLE_MARGIN
-    amiss = [s for s in seats if not (s.locked_at is not None and sight.head_stakes[s.key].locked(deadline))]
+    deadline = snapshot.head.time + SETTLE_MARGIN
+    amiss = [
+        s for s in seats if not (s.locked_at is not None and snapshot.head_stakes[s.key].locked(deadline))
+    ]
     if not amiss:
         return Call("settle", keys, gas, tuple(ending.payouts[key.ref] for key in keys), *game)
-    if any(_beyond_hope(seat, sight, deadline) for seat in amiss):
+    if any(_beyond_hope(seat, snapshot, deadline) for seat in amiss):
         log.error("settlement_impossible", game=ending.game_id, refs=[seat.ref for seat in amiss])
         return Call("cancel", keys, gas, (), *game)
     return None
 
 
-def _beyond_hope(seat: StakeRow, sight: Sight, deadline: int) -> bool:
-    stake = sight.deep_stakes[seat.key]
+def _beyond_hope(seat: StakeRow, snapshot: Snapshot, deadline: int) -> bool:
+    stake = snapshot.deep_stakes[seat.key]
     if stake.deposited:
         return not stake.locked(deadline)
-    return seat.missing_since is not None and seat.missing_since <= sight.final.number
+    return seat.missing_since is not None and seat.missing_since <= snapshot.final.number
 
 
-def _refund(stake: StakeRow, sight: Sight, sender: Sender, now: float) -> None:
+def _refund(stake: StakeRow, snapshot: Snapshot, sender: Transactions, now: float) -> None:
     call = refund_call(stake.key)
-    if call not in sight.simulated:
+    if call not in snapshot.simulated:
         return
-    if cause := sight.simulated[call]:
+    if cause := snapshot.simulated[call]:
         # A wallet can stay blacklisted for ever, and cron need hear of it only once.
         (log.info if stake.failures else log.warning)("refund_blocked", ref=stake.ref, cause=cause)
         _put_off(stake, now)

@@ -6,15 +6,15 @@ import structlog
 
 from referee.chain.interface import Call
 from referee.chain.settings import ChainSettings
-from referee.daemon.treasury.sender import Sender
-from referee.daemon.treasury.sight import Sight, deposit_call
+from referee.daemon.treasury.snapshot import Snapshot, deposit_call
+from referee.daemon.treasury.transactions import Transactions
+from referee.durations import DAY
 from referee.store import ledger_rows as rows
 from referee.store.ledger import News, PayRefused
 from referee.store.ledger_rows import StakeRow
 
 log = structlog.get_logger()
 
-DAY = 86400
 EXPIRY_MARGIN = 30
 OTHER_WAY = "pay with your own gas, or send it again later"
 
@@ -41,12 +41,12 @@ def refuse_unread(db: sqlite3.Connection, now: float) -> list[News]:
     return news
 
 
-def report_failures(failed: list[Call], stakes: list[StakeRow], sight: Sight) -> list[News]:
+def report_failures(failed: list[Call], stakes: list[StakeRow], snapshot: Snapshot) -> list[News]:
     """A deposit that failed because someone else submitted it first is a deposit all the same."""
     keys = {call.keys[0] for call in failed if call.function == "deposit"}
     news: list[News] = []
     for stake in stakes:
-        if stake.key in keys and sight.head_stakes[stake.key].deposited:
+        if stake.key in keys and snapshot.head_stakes[stake.key].deposited:
             log.info("pay_front_run", ref=stake.ref)
         elif stake.key in keys and not stake.back and not stake.counted:
             cause = "the deposit failed on chain; check that the wallet holds a dollar, and send it again"
@@ -57,8 +57,8 @@ def report_failures(failed: list[Call], stakes: list[StakeRow], sight: Sight) ->
 def sponsor(
     db: sqlite3.Connection,
     stakes: list[StakeRow],
-    sight: Sight,
-    sender: Sender,
+    snapshot: Snapshot,
+    sender: Transactions,
     settings: ChainSettings,
     now: float,
 ) -> list[News]:
@@ -68,14 +68,14 @@ def sponsor(
         if (stake := read.get(pay["ref"])) is None:
             continue
         call = deposit_call(stake.key, pay, settings)
-        if sight.head_stakes[stake.key].deposited:
+        if snapshot.head_stakes[stake.key].deposited:
             _forget(db, stake.ref)
-        elif call in sight.simulated and not sender.busy(stake.key):
+        elif call in snapshot.simulated and not sender.busy(stake.key):
             _forget(db, stake.ref)
             cause = (
-                _fault(call, sight)
+                _fault(call, snapshot)
                 or _over_cap(db, stake, settings, now)
-                or _too_dear(db, call, sight, sender)
+                or _too_dear(db, call, snapshot, sender)
             )
             if cause:
                 news.append(_refuse(stake.ref, cause))
@@ -84,10 +84,10 @@ def sponsor(
     return news
 
 
-def _fault(call: Call, sight: Sight) -> str | None:
-    if call.valid_before <= sight.head.time + EXPIRY_MARGIN:
+def _fault(call: Call, snapshot: Snapshot) -> str | None:
+    if call.valid_before <= snapshot.head.time + EXPIRY_MARGIN:
         return "the authorization has expired"
-    return sight.simulated[call]
+    return snapshot.simulated[call]
 
 
 def _over_cap(db: sqlite3.Connection, stake: StakeRow, settings: ChainSettings, now: float) -> str | None:
@@ -101,9 +101,9 @@ def _over_cap(db: sqlite3.Connection, stake: StakeRow, settings: ChainSettings, 
     return None
 
 
-def _too_dear(db: sqlite3.Connection, call: Call, sight: Sight, sender: Sender) -> str | None:
+def _too_dear(db: sqlite3.Connection, call: Call, snapshot: Snapshot, sender: Transactions) -> str | None:
     """The ether that will send every stake home is never spent on a new one."""
     reserve = rows.ether_needed(db, sender.fees.most, more=len(sender.deposits()) + 1)
-    if sight.head.base_fee > sender.fees.most or sender.ether - call.gas * sender.fees.most < reserve:
+    if snapshot.head.base_fee > sender.fees.most or sender.ether - call.gas * sender.fees.most < reserve:
         return f"the referee cannot pay for gas at present; {OTHER_WAY}"
     return None

@@ -12,8 +12,8 @@ from referee.chain.interface import Chain, ChainFault, Lagging, Refused
 from referee.chain.settings import ChainSettings
 from referee.daemon.treasury import closing, sponsoring, watching
 from referee.daemon.treasury.identity import check_identity
-from referee.daemon.treasury.sender import Sender
-from referee.daemon.treasury.sight import Sight, is_due, look
+from referee.daemon.treasury.snapshot import Snapshot, is_due, look
+from referee.daemon.treasury.transactions import Transactions
 from referee.daemon.trouble import describe, persists
 from referee.errors import UserError
 from referee.store import ledger
@@ -24,7 +24,7 @@ log = structlog.get_logger()
 LONGEST_REST = 120
 GAS_POLL = 60
 
-Facts = Sight | UserError | None
+Facts = Snapshot | UserError | None
 
 
 def _fault(error: Exception) -> UserError:
@@ -98,35 +98,35 @@ class Treasury:
             event, reason=str(fault), failures=watch.failures, retry_in=pause
         )
 
-    def _act(self, sight: Sight, now: float) -> list[ledger.News]:
+    def _act(self, snapshot: Snapshot, now: float) -> list[ledger.News]:
         db, settings, watch = self._db, self._settings, rows.watch(self._db)
         if watch.failures:
             log.info("node_back", failures=watch.failures)
-        if sight.reorganised:
+        if snapshot.reorganised:
             log.warning("chain_reorganised", at_or_below=watch.deep)
         was_inviting = ledger.may_invite(db) or watch.ether is None
         # The ledger may have changed since the look, so its rows are read again.
         stakes = [
-            rows.stakes(db, "ref = ? AND wallet = ?", key.ref, key.wallet)[0] for key in sight.deep_stakes
+            rows.stakes(db, "ref = ? AND wallet = ?", key.ref, key.wallet)[0] for key in snapshot.deep_stakes
         ]
-        sender = Sender(db, self.chain, settings, sight, now)
+        sender = Transactions(db, self.chain, settings, snapshot, now)
         failed = sender.follow()
         deposits = sender.deposits()
         news: list[ledger.News] = []
         for stake in stakes:
-            news += watching.observe(stake, sight, stake.key in deposits, now)
-        news += sponsoring.report_failures(failed, stakes, sight)
-        ending = closing.close(db, stakes, failed, sight, sender, now)
+            news += watching.observe(stake, snapshot, stake.key in deposits, now)
+        news += sponsoring.report_failures(failed, stakes, snapshot)
+        ending = closing.close(db, stakes, failed, snapshot, sender, now)
         for stake in stakes:
             stake.look_at = watching.next_look(
-                stake, sight, stake.game_id in ending, settings.poll_seconds, now
+                stake, snapshot, stake.game_id in ending, settings.poll_seconds, now
             )
             rows.save_stake(db, stake)
-        news += sponsoring.sponsor(db, stakes, sight, sender, settings, now)
+        news += sponsoring.sponsor(db, stakes, snapshot, sender, settings, now)
 
-        if sight.head.number > watch.head or now < watch.head_at:
-            watch.head, watch.head_at = sight.head.number, now
-        watch.deep, watch.deep_hash = sight.deep.number, sight.deep.hash
+        if snapshot.head.number > watch.head or now < watch.head_at:
+            watch.head, watch.head_at = snapshot.head.number, now
+        watch.deep, watch.deep_hash = snapshot.deep.number, snapshot.deep.hash
         watch.ether, watch.price = sender.ether, sender.fees.most
         watch.failures, watch.looked_at, watch.look_at = 0, now, sender.next_look()
         if sender.trouble:

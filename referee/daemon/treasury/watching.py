@@ -4,7 +4,7 @@ from typing import Literal
 
 import structlog
 
-from referee.daemon.treasury.sight import Sight
+from referee.daemon.treasury.snapshot import Snapshot
 from referee.store.ledger import Deposited, Moved, News, StakeLost
 from referee.store.ledger_rows import StakeRow
 
@@ -14,24 +14,24 @@ MINUTE, HOUR, DAY = 60, 3600, 86400
 LATE_DEPOSITS_WATCHED = 90 * DAY
 
 
-def observe(row: StakeRow, sight: Sight, depositing: bool, now: float) -> list[News]:
+def observe(row: StakeRow, snapshot: Snapshot, depositing: bool, now: float) -> list[News]:
     """Updates the row. `depositing` says that a deposit of ours for it is on its way."""
-    stake, at_head = sight.deep_stakes[row.key], sight.head_stakes[row.key]
-    locked = stake.locked(sight.deep.time)
+    stake, at_head = snapshot.deep_stakes[row.key], snapshot.head_stakes[row.key]
+    locked = stake.locked(snapshot.deep.time)
     if now < row.looked_at:
         row.retry_at = 0
-    row.amount, row.history, row.looked_at = stake.amount, sight.histories[row.key], now
+    row.amount, row.history, row.looked_at = stake.amount, snapshot.histories[row.key], now
     row.arriving = not stake.deposited and (at_head.deposited or depositing)
-    row.final = stake.changed_in <= sight.final.number
-    row.locked_at = now if locked and at_head.locked(sight.head.time) else None
+    row.final = stake.changed_in <= snapshot.final.number
+    row.locked_at = now if locked and at_head.locked(snapshot.head.time) else None
 
     news: list[News] = []
     if stake.deposited and not row.counted and not row.back:
-        landed = sight.on_our_clock(stake.unlock_at - sight.lock_period, now)
+        landed = snapshot.on_our_clock(stake.unlock_at - snapshot.lock_period, now)
         if locked and landed <= row.until:
             row.counted = True
             log.info("deposit_confirmed", ref=row.ref, wallet=row.wallet)
-            news.append(Deposited(row.ref, sight.on_our_clock(stake.unlock_at, now)))
+            news.append(Deposited(row.ref, snapshot.on_our_clock(stake.unlock_at, now)))
         else:
             row.back = True
             log.info("deposit_late", ref=row.ref, wallet=row.wallet)
@@ -39,22 +39,22 @@ def observe(row: StakeRow, sight: Sight, depositing: bool, now: float) -> list[N
     if stake.deposited or at_head.deposited or depositing:
         row.missing_since = None
     elif row.counted and row.missing_since is None:
-        row.missing_since = sight.head.number
+        row.missing_since = snapshot.head.number
         log.warning("deposit_dropped", ref=row.ref, game=row.game_id)
 
-    if row.counted and not row.lost and _is_lost(row, sight):
+    if row.counted and not row.lost and _is_lost(row, snapshot):
         row.lost = row.back = True
         log.warning("stake_lost", ref=row.ref, game=row.game_id)
         news.append(StakeLost(row.ref, row.game_id))
     return news + _untold(row)
 
 
-def _is_lost(row: StakeRow, sight: Sight) -> bool:
+def _is_lost(row: StakeRow, snapshot: Snapshot) -> bool:
     """A game is given up only for what is final, since a dropped deposit is usually mined again."""
     if row.missing_since is not None:
-        return row.missing_since <= sight.final.number if row.game_id else not row.back
-    stake = sight.deep_stakes[row.key]
-    slipped = stake.deposited and not stake.locked(sight.deep.time) and not row.back
+        return row.missing_since <= snapshot.final.number if row.game_id else not row.back
+    stake = snapshot.deep_stakes[row.key]
+    slipped = stake.deposited and not stake.locked(snapshot.deep.time) and not row.back
     return slipped and (row.final or not row.game_id)
 
 
@@ -75,19 +75,19 @@ def _untold(row: StakeRow) -> list[News]:
     return news
 
 
-def next_look(row: StakeRow, sight: Sight, ending: bool, poll: float, now: float) -> float | None:
+def next_look(row: StakeRow, snapshot: Snapshot, ending: bool, poll: float, now: float) -> float | None:
     """None when nothing more can happen to the stake. `ending` says that its game is yet to end on chain."""
-    stake = sight.deep_stakes[row.key]
-    if stake != sight.head_stakes[row.key]:
+    stake = snapshot.deep_stakes[row.key]
+    if stake != snapshot.head_stakes[row.key]:
         return now + poll
-    if ending or (stake.amount and (row.back or not stake.locked(sight.deep.time))):
+    if ending or (stake.amount and (row.back or not stake.locked(snapshot.deep.time))):
         return max(row.retry_at, now + MINUTE / 4)
     if not stake.deposited:
         return _next_for_absent(row, poll, now)
     if not row.final:
         return now + MINUTE
     if stake.amount:
-        return min(max(sight.on_our_clock(stake.unlock_at, now), now + MINUTE), now + HOUR)
+        return min(max(snapshot.on_our_clock(stake.unlock_at, now), now + MINUTE), now + HOUR)
     return None
 
 

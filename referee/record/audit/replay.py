@@ -17,9 +17,9 @@ from referee.games.rules import Move, code_names
 from referee.record.audit import document
 from referee.record.audit.document import Transcript, place
 from referee.record.audit.verdict import Check, Disagreement, Unsettled, counted, shown
+from referee.table.open_turn import Hand
 from referee.table.play import Play, refusal
 from referee.table.setup import Player, Pot, Setup, seating
-from referee.table.sitting import Hand
 from referee.table.transcript import record, seal, transcript_hash, turn_record
 
 Path = tuple[str | int, ...]

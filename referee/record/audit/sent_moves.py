@@ -19,8 +19,8 @@ from referee.record.audit.correspondence import Correspondence, Letter
 from referee.record.audit.replay import Replayed
 from referee.record.audit.saved_mail import Saved
 from referee.record.audit.verdict import Check, Disagreement, Unsettled, counted, shown
+from referee.table.open_turn import ANSWERS_A_TURN, MAILS_A_TURN, Hand, OpenTurn
 from referee.table.play import Closed
-from referee.table.sitting import ANSWERS_A_TURN, MAILS_A_TURN, Hand, Sitting
 from referee.table.table import Table
 from referee.table.window import Window
 
@@ -43,7 +43,7 @@ class _Rehearsal(Table):
 
     def accepted(self, seat: str, saved: Saved, key: str) -> list[_Sent]:
         self._key = key
-        self.sitting = Sitting(Window(0, inf, inf, 0), 0, 0, {seat: Hand(answers=ANSWERS_A_TURN)})
+        self.sitting = OpenTurn(Window(0, inf, inf, 0), 0, 0, {seat: Hand(answers=ANSWERS_A_TURN)})
         self.receive(seat, Incoming(saved.mail.bodies, 0))
         return [_Sent(saved, key, move) for move in self.sitting.moves()]
 

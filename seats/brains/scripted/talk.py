@@ -55,7 +55,7 @@ SMALL_TALK = (
 
 SUSPECT = (
     "{} is trying too hard to look helpful.",
-    "{} keeps steering us away from the facts.",
+    "{} keeps requests us away from the facts.",
     "My gut says {}.",
     "{} sounds rehearsed to me.",
     "I'd like to hear {} explain that.",

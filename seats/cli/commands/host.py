@@ -27,8 +27,8 @@ def host(
     """
     from referee.settings.files import load_toml
     from seats.brains.settings import make_brain
-    from seats.client.household import open_household, run_all
     from seats.client.lineup import Lineup
+    from seats.client.runner import open_household, run_all
     from seats.client.seat import Entrant
     from seats.client.settings import Roster
 
@@ -48,5 +48,5 @@ def host(
             print(f'"{entrant.address}" = {{ name = {name}, model = {model} }}')
         return
     tell = Reporter(quiet, as_json, transcripts)
-    with redirect_stdout(sys.stderr), open_household(config, roster, entrants, tell) as household:
-        run_all([household], tell)
+    with redirect_stdout(sys.stderr), open_household(config, roster, entrants, tell) as runner:
+        run_all([runner], tell)

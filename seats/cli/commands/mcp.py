@@ -12,6 +12,6 @@ def mcp(config: Annotated[Path, typer.Argument(metavar="[SEAT.toml]")] = Path("s
     """
     from referee.settings.files import load_toml
     from seats.client.settings import SeatSettings
-    from seats.tools.server import make_server
+    from seats.mcp.server import make_server
 
     make_server(config, load_toml(SeatSettings, config)).run()

@@ -30,8 +30,8 @@ def play(
     """
     from referee.settings.files import load_toml
     from seats.brains.settings import make_brain, parse_brain
-    from seats.client.household import open_household, run_all
     from seats.client.lineup import Lineup
+    from seats.client.runner import open_household, run_all
     from seats.client.seat import Entrant
     from seats.client.settings import SeatSettings
     from seats.client.trial import try_out
@@ -44,9 +44,9 @@ def play(
                 raise UserError(f"{config} has no [brain]: add one, or pass --brain, as in --brain random")
             lineup = Lineup(make_brain(chosen), [make_brain(spare) for spare in settings.bench])
             entrant = Entrant(settings.mail.address, lineup, settings.name, games or None)
-            household = stack.enter_context(open_household(config, settings, [entrant], tell))
-            about_to_stake = settings.wallet and household.seats[entrant.address].at.stage == "idle"
+            runner = stack.enter_context(open_household(config, settings, [entrant], tell))
+            about_to_stake = settings.wallet and runner.seats[entrant.address].at.stage == "idle"
             if about_to_stake and (chosen.kind == "openai" or chosen.preset):
                 try_out(lineup, time.time())
-            households.append(household)
+            households.append(runner)
         run_all(households, tell)

@@ -4,8 +4,8 @@ import heapq
 from dataclasses import dataclass
 from itertools import count
 
+from referee.mail.dkim.proof import Proof
 from referee.mail.mailbox import Entry, Listing, MailboxDown
-from referee.mail.proof import Proof
 
 REFEREE = "referee@game.test"
 

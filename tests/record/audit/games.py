@@ -6,9 +6,9 @@ import random
 from referee.games import GAMES
 from referee.games.rules import Move
 from referee.record.audit.auditor import Auditor
+from referee.table.open_turn import OpenTurn
 from referee.table.play import Play, digest
 from referee.table.setup import Player, Pot, Setup, seat_players
-from referee.table.sitting import Sitting
 from referee.table.transcript import record, seal
 
 POT = Pot(8453, "0x" + "70" * 20, 1_000_000)
@@ -28,7 +28,7 @@ def played(game="island", *, seed=1, pot=None, keys=None, stop=None, **options):
     setup = Setup(game, rules.rules, options, seed, "secret", seat_players(seed, players), 1.8e9, game, pot)
     play = Play(game, rules.rules, options, seed)
     while (turn := play.turn) and len(play.closed) != stop:
-        sitting = Sitting(None, 0, 0)
+        sitting = OpenTurn(None, 0, 0)
         for seat, forms in turn.asks.items():
             sitting.hand(seat).take(list(_moves(chance, seat, forms, rules)), False, (0, 0))
         play.close(sitting.moves(), {seat: chance.randrange(3) for seat in turn.living})

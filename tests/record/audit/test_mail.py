@@ -15,7 +15,7 @@ from referee.mail.mailbox import Outgoing
 from referee.mail.message import read_mail
 from referee.record.audit.auditor import Auditor
 from referee.store import tables
-from referee.table.sitting import Sitting
+from referee.table.open_turn import OpenTurn
 from tests.record.audit.games import audit, finding, played, said
 from tests.world import REFEREE, World
 
@@ -103,8 +103,8 @@ def honest(tmp_path_factory):
 
 def cheating(change):
     """Has the referee record other moves than those that stand, under receipts that fit."""
-    moves = Sitting.moves
-    return patch.object(Sitting, "moves", lambda sitting: change(moves(sitting)))
+    moves = OpenTurn.moves
+    return patch.object(OpenTurn, "moves", lambda sitting: change(moves(sitting)))
 
 
 def test_a_players_own_mail_agrees_and_the_report_counts_what_was_checked(honest):

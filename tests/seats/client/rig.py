@@ -7,9 +7,9 @@ from referee.mail.mailbox import Outgoing
 from referee.mail.message import read_mail
 from seats.brains.brain import Reply
 from seats.brains.settings import make_brain, parse_brain
-from seats.client.household import Household
 from seats.client.lineup import Lineup
 from seats.client.memory import MemoryFile
+from seats.client.runner import Runner
 from seats.client.seat import Entrant
 from seats.client.settings import SeatSettings
 from tests.world import REFEREE, Flaky
@@ -51,9 +51,7 @@ class Player:
     def restart(self):
         entrant = Entrant(self.address, Lineup(self.brain, self._bench), self.address[:3], self._games)
         file = MemoryFile(self.file)
-        self.home = Household(
-            self.settings, [entrant], self.mailbox, file, self.news.append, self.world.clock
-        )
+        self.home = Runner(self.settings, [entrant], self.mailbox, file, self.news.append, self.world.clock)
 
     @property
     def at(self):

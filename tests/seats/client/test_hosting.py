@@ -5,10 +5,10 @@ import pytest
 from referee.protocol.blocks import read_blocks
 from referee.store import tables
 from seats.brains.brain import OutOfUsage
-from seats.client.household import Household
 from seats.client.lineup import Lineup
 from seats.client.memory import MemoryFile
 from seats.client.replies import bodies
+from seats.client.runner import Runner
 from seats.client.seat import Entrant
 from seats.client.settings import Venue
 from seats.letter import read_turn
@@ -29,7 +29,7 @@ def host(folder, game, options, lineups, games):
     venue = Venue(referee=REFEREE, lobby=game, mail=world.post.account("host@host.test"), pause_seconds=5)
     entrants = [Entrant(to, lineup, to[5:7], games) for to, lineup in zip(addresses, lineups, strict=True)]
     mailbox, file = world.post.open("host@host.test"), MemoryFile(folder / "state.json")
-    play(world, [Household(venue, entrants, mailbox, file, lambda news: None, world.clock)], skip=4)
+    play(world, [Runner(venue, entrants, mailbox, file, lambda news: None, world.clock)], skip=4)
     ids = [row[0] for row in world.db.execute("SELECT id FROM tables ORDER BY rowid")]
     return [json.loads(tables.transcript(world.db, game)) for game in ids]
 

@@ -1,0 +1,55 @@
+"""Keeping a daemon off a database that has lost track of the world, and tidying up after one that had."""
+
+from sqlite3 import Connection
+
+import structlog
+
+from referee.chain.interface import ChainFault
+from referee.daemon import marks
+from referee.errors import UserError
+from referee.settings.referee import Settings
+from referee.store import ledger, meta
+
+log = structlog.get_logger()
+
+STRAY_POLL = 600
+
+
+def check_database(db: Connection, settings: Settings, now: float) -> None:
+    """Raises UserError unless a daemon may run. Only a new database makes it ask the chain."""
+    if marks.is_stale(db, settings.data):
+        raise UserError(marks.STALE)
+    if settings.chain is None:
+        if ledger.summary(db, now).open_stakes:
+            raise UserError("the pot holds stakes, so the configuration must keep its [chain] section")
+    elif marks.is_new(db):
+        from referee.daemon.chain_history import was_used
+
+        try:
+            used = was_used(settings.chain)
+        except ChainFault as fault:
+            raise UserError(f"a new database starts only once the pot has been checked: {fault}") from None
+        if used:
+            raise UserError(
+                f"the pot has taken stakes that the database in {settings.data} knows nothing of: "
+                "correct the setting `data`, or, if the database is lost, run `referee recover`"
+            )
+
+
+def watch_for_strays(db: Connection, settings: Settings, now: float) -> None:
+    """For a while after a recovery, a player may still pay on an invitation that the database never held."""
+    watch = meta.get(db, marks.STRAYS)
+    if not watch or not settings.chain or abs(now - watch["looked_at"]) < STRAY_POLL:
+        return
+    from referee.daemon.chain_history import send_strays_home
+
+    try:
+        strays, watch["block"] = send_strays_home(db, settings.chain, watch["block"], now)
+    except ChainFault as fault:
+        log.warning(fault.event, reason=str(fault), during="the search for stray deposits")
+    else:
+        if strays:
+            log.warning("strays_found", stakes=strays)
+        if now > watch["until"]:
+            watch = None
+    meta.put(db, marks.STRAYS, watch and watch | {"looked_at": now})

@@ -1,0 +1,54 @@
+"""The one lock that keeps two referees off a database."""
+
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from referee.daemon import mail_health
+from referee.daemon.marks import STALE_TICK
+from referee.durations import ago
+from referee.errors import UserError
+from referee.settings.referee import Settings
+from referee.store import database
+
+GLANCE = 0.2  # seconds between looks at whether to give up waiting
+
+
+class Busy(UserError):
+    """Another referee process holds the lock, and is at work."""
+
+
+@contextmanager
+def locked(settings: Settings, wait: float, stop: threading.Event | None = None) -> Iterator[None]:
+    """Raises Busy after `wait` seconds; or a plain UserError, if the holder has stopped ticking."""
+    settings.data.mkdir(mode=0o750, parents=True, exist_ok=True)
+    file = settings.data / "referee.lock"
+    # Whoever can open the file can hold the lock, so the site's user must not.
+    lock, ends = FileLock(file, mode=0o600), time.monotonic() + wait
+    while not lock.is_locked:
+        try:
+            lock.acquire(timeout=max(0, min(GLANCE, ends - time.monotonic())))
+        except Timeout:
+            if time.monotonic() >= ends or (stop and stop.is_set()):
+                raise _refusal(settings.data) from None
+    try:
+        (settings.data / "referee.started").touch(mode=0o600)
+        yield
+    finally:
+        lock.release()
+
+
+def _refusal(data: Path) -> UserError:
+    now, signs = time.time(), []
+    with suppress(FileNotFoundError):
+        signs.append((data / "referee.started").stat().st_mtime)
+    with suppress(UserError), closing(database.connect(data / database.FILE_NAME, read_only=True)) as db:
+        health = mail_health.load(db)
+        signs += [health.ticked_at - health.skew] if health.ticked_at else []
+    if (silence := now - max(signs, default=now)) > STALE_TICK:
+        return UserError(f"the referee that holds the lock in {data} last ticked {ago(silence)}: it is stuck")
+    return Busy(f"another referee is running on {data}")

@@ -1,0 +1,122 @@
+"""Sending the outbox. A letter is sent at least once; a repeat has the same Message-ID and Date.
+
+Servers refuse a letter in the same words whether its recipient or our own quota is the cause. So a refusal
+counts against the recipient only if the server then takes another letter, if need be one to ourselves.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from sqlite3 import Connection
+
+import structlog
+
+from referee.daemon.trouble import describe, without_addresses
+from referee.mail.mailbox import Mailbox, MailboxDenied, MailboxDown, Outgoing
+from referee.protocol.letters import with_deadline
+from referee.store import outbox
+from referee.store.outbox import Queued
+from referee.table.window import REPRINT
+
+log = structlog.get_logger()
+
+BATCH = 5  # small, so that a bounce never waits long behind bulk letters
+RETRIES = (15, 60, 240)  # seconds until each further try of a refused letter
+PROBE = "The referee checks that it can send mail"
+
+
+@dataclass(frozen=True, slots=True)
+class Try:
+    queued: Queued
+    refusal: str | None
+    when: float
+
+
+@dataclass(slots=True)
+class Round:
+    tries: list[Try] = field(default_factory=list)
+    fault: MailboxDown | None = None
+    probes: int = 0  # that were accepted
+
+
+class Sending:
+    """One round of sending. It stores nothing."""
+
+    def __init__(self, db: Connection, mailbox: Mailbox, clock: Callable[[], float], failures: int) -> None:
+        self._db, self._mailbox, self._clock, self._failures = db, mailbox, clock, failures
+        self._done = Round()
+
+    def send(self, in_time: Callable[[], bool]) -> Round:
+        """Sends for as long as there is time."""
+        done, clock, last = self._done, self._clock, None
+        doubtful: list[Try] = []  # refused, with no letter accepted since
+        try:
+            while batch := outbox.ready(self._db, clock(), last, 1 if self._failures else BATCH):
+                if last and not in_time():
+                    break
+                last = batch[-1]
+                refusals = self._hand_over([_as_of(queued, clock()) for queued in batch])
+                for queued, refusal in zip(batch, refusals, strict=True):
+                    doubtful.append(Try(queued, refusal and without_addresses(refusal), clock()))
+                    if refusal is None:
+                        done.tries += doubtful
+                        doubtful = []
+            if any(self._failures or _matters(attempt.queued) for attempt in doubtful):
+                self._probe(doubtful[-1].queued.letter)
+            done.tries += doubtful
+        except MailboxDown as fault:
+            done.fault = fault
+        return done
+
+    def _hand_over(self, letters: list[Outgoing]) -> list[str | None]:
+        try:
+            return self._mailbox.send(letters)
+        except MailboxDown as fault:
+            if not self._failures or fault.retry_after is not None or isinstance(fault, MailboxDenied):
+                raise
+            self._probe(letters[0])  # a server may hang up over one letter, which must not block the rest
+            return [str(fault)]
+        except Exception as error:
+            if len(letters) == 1:
+                return [describe(error)]
+            return [refusal for letter in letters for refusal in self._hand_over([letter])]
+
+    def _probe(self, after: Outgoing) -> None:
+        """Raises MailboxDown unless the server takes a letter to ourselves."""
+        now = self._clock()
+        probe = Outgoing(f"<{int(now)}.{after.message_id[1:]}", self._mailbox.address, PROBE, PROBE, now)
+        try:
+            (refusal,) = self._mailbox.send([probe])
+        except MailboxDown:
+            raise
+        except Exception as error:
+            refusal = describe(error)
+        if refusal is not None:
+            raise MailboxDown(f"the server refuses all our letters: {refusal}")
+        self._done.probes += 1
+
+
+def record(db: Connection, attempt: Try) -> None:
+    """A recipient's refusal is the player's trouble, so it is no warning."""
+    queued = attempt.queued
+    about = {"kind": queued.kind, "letter": queued.letter.message_id, "reason": attempt.refusal}
+    if attempt.refusal is None:
+        outbox.sent(db, queued, attempt.when)
+    elif queued.tries < len(RETRIES):
+        log.info("letter_refused", **about)
+        outbox.put_off(db, queued, attempt.when + RETRIES[queued.tries])
+    else:
+        log.info("letter_given_up", **about)
+        outbox.drop(db, queued)
+
+
+def _matters(queued: Queued) -> bool:
+    """A first refusal may start a clock, and a last one loses the letter."""
+    return queued.priority != outbox.STRANGER and queued.tries in (0, len(RETRIES))
+
+
+def _as_of(queued: Queued, now: float) -> Outgoing:
+    """A letter that waited for us must not reach its reader with a deadline that is already spent."""
+    letter = queued.letter
+    if queued.hold and now - letter.date > REPRINT:
+        return replace(letter, body=with_deadline(letter.body, int(now + queued.hold.length)))
+    return letter

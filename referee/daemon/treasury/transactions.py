@@ -1,0 +1,154 @@
+"""The one owner of the operator's nonce. It signs and stores; sending comes after the commit."""
+
+import sqlite3
+
+import structlog
+
+from referee.chain.interface import NO_HASH, Call, Chain, Fees, Key
+from referee.chain.settings import ChainSettings
+from referee.daemon.treasury.snapshot import Snapshot
+from referee.durations import HOUR
+from referee.store import allowances
+from referee.store import ledger_rows as rows
+from referee.store.ledger_rows import TransactionRow
+
+log = structlog.get_logger()
+
+RESEND_SECONDS = 15
+REPLACE_SECONDS = 45
+FINALITY_POLL = 60
+
+
+class Transactions:
+    def __init__(
+        self, db: sqlite3.Connection, chain: Chain, settings: ChainSettings, snapshot: Snapshot, now: float
+    ) -> None:
+        self._db, self._chain, self._settings, self._sight, self._now = db, chain, settings, snapshot, now
+        self._sent = rows.open_transactions(db)
+        self.fees = Fees.going(snapshot.head.base_fee, max(snapshot.tip, 1), settings.max_fee)
+        self.trouble: str | None = None
+
+    @property
+    def ether(self) -> int:
+        """What is left if every pending transaction costs the most that it can."""
+        return self._sight.ether - sum(
+            one.call.gas * one.most for one in self._sent if one.state == "pending"
+        )
+
+    def busy(self, key: Key) -> bool:
+        """Whether a transaction that may change the stake is not yet in what was read."""
+        return any(one.on_its_way and key in one.call.keys for one in self._sent)
+
+    def deposits(self) -> list[Key]:
+        return [one.call.keys[0] for one in self._sent if one.on_its_way and one.call.function == "deposit"]
+
+    def follow(self) -> list[Call]:
+        """Brings each transaction up to date with the chain. Gives the calls that have now failed."""
+        failed = []
+        for one in self._sent:
+            before = dict(vars(one))
+            if one.nonce >= self._sight.deep_nonce:
+                self._await(one)
+            elif not self._confirm(one):
+                failed.append(one.call)
+            if vars(one) != before:
+                rows.save_transaction(self._db, one)
+        # A transaction of a lost database can vanish from under ours, and all of ours would wait for it.
+        ours = {one.nonce for one in self._sent if one.state != "final"}
+        for nonce in range(self._sight.head_nonce, max(ours, default=0)):
+            if nonce not in ours:
+                log.warning("nonce_gap_filled", nonce=nonce)
+                self._store(Call("cancel", (), rows.CALL_GAS), nonce, None)
+        return failed
+
+    def submit(self, call: Call, payer: str | None = None) -> bool:
+        """Signs the call under the next nonce, if there is ether for it."""
+        if self.ether < (cost := call.gas * self.fees.most):
+            if self._is_news(f"no ether to {call.function}: send some to {self._chain.operator}"):
+                log.error("no_gas", operator=self._chain.operator, ether=self.ether, needed=cost)
+            return False
+        taken = [one.nonce + 1 for one in self._sent if one.state != "final"]
+        self._store(call, max([self._sight.head_nonce, *taken]), payer)
+        return True
+
+    def next_look(self) -> float | None:
+        pauses = [
+            min(max(abs(self._now - one.signed_at) / 8, self._settings.poll_seconds), FINALITY_POLL)
+            if one.on_its_way
+            else FINALITY_POLL
+            for one in self._sent
+            if one.state != "final"
+        ]
+        return self._now + min(pauses) if pauses else None
+
+    def _is_news(self, trouble: str) -> bool:
+        """Notes the trouble. While it lasts, cron is to hear of it once an hour and not at each look."""
+        self.trouble = trouble
+        return allowances.spend(self._db, {f"warning {self._now // HOUR} {trouble}": 1}, self._now)
+
+    def _store(self, call: Call, nonce: int, payer: str | None) -> None:
+        game_id = None if call.game_id == NO_HASH else call.game_id
+        one = TransactionRow(nonce, call, game_id, payer, call.keys[0].wallet if payer else None, self._now)
+        self._sign(one, self.fees)
+        rows.save_transaction(self._db, one)
+        self._sent.append(one)
+        log.info("transaction_signed", call=call.function, nonce=nonce, tx=one.hashes[-1], game=game_id)
+
+    def _sign(self, one: TransactionRow, fees: Fees) -> None:
+        tx, one.raw = self._chain.sign(one.call, one.nonce, fees)
+        one.hashes = [*one.hashes, tx]
+        one.most, one.tip = fees
+        one.signed_at, one.signed_in, one.sent_at = self._now, self._sight.head.number, None
+
+    def _confirm(self, one: TransactionRow) -> bool:
+        """False the first time that it is seen to have failed."""
+        news_of_failure = False
+        if one.nonce in self._sight.receipts:
+            receipt, before = self._sight.receipts[one.nonce], (one.state, one.tx, one.ok)
+            if receipt:
+                one.tx, one.ok, one.mined_by = receipt.tx, receipt.ok, receipt.block
+            elif before != ("confirmed", None, False):
+                one.tx, one.ok, one.mined_by = None, False, self._sight.deep.number
+            one.state = "confirmed"
+            if before != (one.state, one.tx, one.ok):
+                news_of_failure = not one.ok
+                about = {"call": one.call.function, "nonce": one.nonce, "tx": one.tx, "game": one.game_id}
+                if receipt and receipt.ok:
+                    log.info("transaction_confirmed", gas_used=receipt.gas_used, **about)
+                elif receipt:  # a sponsored deposit fails through its player's doing
+                    (log.info if one.payer else log.warning)("transaction_reverted", **about)
+                else:
+                    log.warning("nonce_taken", **about)
+        if one.mined_by <= self._sight.final.number:
+            one.state, one.raw = "final", ""
+        return not news_of_failure
+
+    def _await(self, one: TransactionRow) -> None:
+        one.tx, one.ok = None, False
+        if one.nonce < self._sight.head_nonce:
+            one.state = "mined"
+        elif one.state != "pending":
+            log.warning("transaction_dropped", call=one.call.function, nonce=one.nonce, game=one.game_id)
+            one.state, one.sent_at, one.signed_at = "pending", None, self._now
+        elif one.sent_at is not None:
+            if abs(self._now - one.signed_at) >= REPLACE_SECONDS and self._passed_over(one):
+                self._replace(one)
+            if one.sent_at is not None and abs(self._now - one.sent_at) >= RESEND_SECONDS:
+                one.sent_at = None  # a node forgets what it holds when it restarts
+
+    def _passed_over(self, one: TransactionRow) -> bool:
+        """A higher fee cannot help while no blocks are made."""
+        return self._sight.head.number > one.signed_in or self._sight.head.base_fee > one.most
+
+    def _replace(self, one: TransactionRow) -> None:
+        affordable = (self.ether + one.call.gas * one.most) // one.call.gas
+        most = min(max(self.fees.most, one.most * 5 // 4 + 1), self._settings.max_fee, affordable)
+        tip = min(max(self.fees.tip, one.tip * 5 // 4 + 1), most)
+        if most * 10 > one.most * 11 and tip * 10 > one.tip * 11:  # nodes take a replacement from 10% up
+            self._sign(one, Fees(most, tip))
+            log.warning("transaction_replaced", nonce=one.nonce, tx=one.hashes[-1], max_fee=most)
+        else:
+            limit = "the operator's ether" if most == affordable else "chain.max_fee_gwei"
+            one.signed_at, base_fee = self._now, self._sight.head.base_fee
+            if self._is_news(f"transaction {one.hashes[-1]} is stuck, and {limit} allows no higher fee"):
+                log.warning("transaction_stuck", nonce=one.nonce, base_fee=base_fee, limit=limit)

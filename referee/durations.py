@@ -1,0 +1,14 @@
+"""Lengths of time in seconds, and in words for the operator."""
+
+MINUTE, HOUR, DAY = 60, 3600, 86400
+
+
+def roughly(seconds: float) -> str:
+    for size, unit in ((DAY, "days"), (HOUR, "h"), (MINUTE, "min")):
+        if seconds >= 2 * size:
+            return f"{seconds // size:.0f} {unit}"
+    return f"{max(seconds, 0):.0f} s"
+
+
+def ago(seconds: float) -> str:
+    return f"{roughly(seconds)} ago"

@@ -1,0 +1,1 @@
+"""Proving who sent a mail: DKIM keys, signatures, and the rules that a sender must meet."""

@@ -1,0 +1,93 @@
+"""Making a backup, and putting one in the database's place."""
+
+import os
+import sqlite3
+import tempfile
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+from datetime import UTC, datetime
+from pathlib import Path
+
+from referee.daemon import marks
+from referee.errors import UserError
+from referee.store import database, meta
+
+
+def back_up(data: Path, target: Path, now: float) -> Path:
+    """One consistent file, marked so that no daemon runs on it. It replaces only an earlier backup."""
+    live = data / database.FILE_NAME
+    if target.is_dir():
+        target /= f"referee-{_stamp(now)}.sqlite"
+    if target.exists() and (target.resolve() == live.resolve() or not _is_backup(target)):
+        raise UserError(f"{target} exists and is no backup, so it is left as it is")
+    with _marked_copy(live, target.parent, now) as copy:
+        copy.replace(target)
+    return target
+
+
+def restore(backup: Path, data: Path, now: float) -> Path | None:
+    """For the lock's holder. Gives the folder that the old database's files went to, if there were any."""
+    live = data / database.FILE_NAME
+    if not backup.is_file():
+        raise UserError(f"there is no backup at {backup}")
+    with _marked_copy(backup, data, backup.stat().st_mtime) as copy:
+        copy.chmod(0o640)
+        replaced = set_aside(data, now)
+        copy.replace(live)
+    return replaced
+
+
+def set_aside(data: Path, now: float) -> Path | None:
+    """All three files go: a log left from another database would be played into the next, and wreck it."""
+    files = [file for end in ("-shm", "-wal", "") if (file := data / f"{database.FILE_NAME}{end}").exists()]
+    if not files:
+        return None
+    folder = Path(tempfile.mkdtemp(prefix=f"replaced-{_stamp(now)}-", dir=data))
+    for file in files:
+        file.rename(folder / file.name)
+    return folder
+
+
+@contextmanager
+def _marked_copy(source: Path, folder: Path, taken_at: float) -> Iterator[Path]:
+    """It holds the seeds and keys of games in play, so only its owner can read it."""
+    if not source.exists():
+        raise UserError(f"there is no database at {source}; the first tick makes one")
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(prefix=".copying-", dir=folder) as drafts:
+        draft = Path(drafts, database.FILE_NAME)
+        draft.touch(mode=0o600)
+        try:
+            with (
+                closing(_read(source)) as original,
+                closing(sqlite3.connect(draft, isolation_level=None)) as copy,
+            ):
+                original.backup(copy)
+                copy.execute("PRAGMA journal_mode = DELETE")
+                if (verdict := copy.execute("PRAGMA quick_check(1)").fetchone()[0]) != "ok":
+                    raise sqlite3.DatabaseError(" ".join(verdict.split()))
+                if not marks.is_marked(copy):
+                    meta.put(copy, marks.STALE_SINCE, taken_at)
+        except sqlite3.DatabaseError as error:
+            raise UserError(f"cannot copy {source} as a referee's database: {error}") from None
+        yield draft
+    directory = os.open(folder, os.O_RDONLY)
+    try:
+        os.fsync(directory)
+    finally:
+        os.close(directory)
+
+
+def _read(file: Path) -> sqlite3.Connection:
+    """Of whatever schema: a backup may be older than this referee."""
+    return sqlite3.connect(f"{file.resolve().as_uri()}?mode=ro", uri=True, timeout=30)
+
+
+def _is_backup(file: Path) -> bool:
+    with suppress(sqlite3.DatabaseError), closing(_read(file)) as db:
+        return marks.is_marked(db)
+    return False
+
+
+def _stamp(now: float) -> str:
+    return f"{datetime.fromtimestamp(now, UTC):%Y%m%dT%H%M%SZ}"

@@ -1,0 +1,73 @@
+"""The status as lines for a terminal, and as JSON."""
+
+from collections.abc import Iterator
+from dataclasses import asdict
+from datetime import UTC, datetime
+from typing import Any
+
+from referee.chain.payment import DOLLAR
+from referee.durations import ago, roughly
+from referee.operations.problems import problems
+from referee.operations.status import Status, TableState
+
+TABLES_SHOWN = 20
+
+
+def ether(wei: int) -> str:
+    return f"{wei / 10**18:.6f} ETH"
+
+
+def dollars(units: int) -> str:
+    return f"${units / DOLLAR:.2f}"
+
+
+def as_json(state: Status) -> dict[str, Any]:
+    found = [problem._asdict() for problem in problems(state)]
+    set_aside = [item._asdict() for item in state.set_aside]
+    return {"ok": not found, "problems": found} | asdict(state) | {"set_aside": set_aside}
+
+
+def as_lines(state: Status) -> Iterator[str]:
+    now, mail = state.now, state.mail
+    ticked = "never" if state.ticked_at is None else ago(now - state.ticked_at)
+    yield f"Last tick  {ticked}" + ("; draining, so nobody new is seated" if state.draining else "")
+    yield f"Mail       {mail.unread} to read, {mail.outbox} in the outbox"
+    for doing, line in mail.lines.items():
+        if line.error:
+            yield f"           {doing} fails: {line.error}"
+    yield f"Quota      {mail.sent_today} of {state.quota} sent in 24 hours, {mail.reserved} kept for tables"
+    if money := state.money:
+        undelivered = f", {dollars(money.undelivered)} of it undelivered" if money.undelivered else ""
+        yield (
+            f"Pot        {dollars(money.held)} held in {money.open_stakes} stakes{undelivered}; "
+            f"{money.open_transactions} transactions on their way"
+        )
+        if money.ether is not None:
+            needed = ether(money.ether_needed)
+            yield f"Gas        {ether(money.ether)} at {money.operator}; inviting needs {needed}"
+    yield f"Games      {sum(not table.over for table in state.tables)} in play, {state.games_ended} ended"
+    yield f"Set aside  {len(state.set_aside)}"
+
+    yield ""
+    width = max((len(lobby.name) for lobby in state.lobbies), default=0)
+    for lobby in state.lobbies:
+        players = ", ".join(f"{count} {stage}" for stage, count in lobby.players.items())
+        kind = "staked" if lobby.staked else "free"
+        yield f"Lobby {lobby.name:{width}}  {players}  ({lobby.game}, {kind}, {lobby.seats} seats)"
+    for table in state.tables[:TABLES_SHOWN]:
+        yield f"Table {table.id[:14]}  {table.lobby}: {_turn(table, now)}"
+    if len(state.tables) > TABLES_SHOWN:
+        yield f"and {len(state.tables) - TABLES_SHOWN} more tables, which --json lists"
+
+    yield ""
+    yield from [f"Problem: {problem.text}" for problem in problems(state)] or ["Nothing needs you."]
+
+
+def _turn(table: TableState, now: float) -> str:
+    turn = "the afterword" if table.over else f"turn {table.turn}"
+    if table.cancelling:
+        return f"{turn}, to be cancelled"
+    if table.closes is None:
+        return f"{turn} waits for its letters to be sent"
+    when = f"in {roughly(table.closes - now)}" if table.closes >= now else ago(now - table.closes)
+    return f"{turn} closes {datetime.fromtimestamp(table.closes, UTC):%Y-%m-%d %H:%M:%S} UTC, {when}"

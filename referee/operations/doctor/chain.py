@@ -1,0 +1,116 @@
+"""The chain's checks. They only read."""
+
+import time
+from collections.abc import Iterator
+from contextlib import closing, suppress
+from typing import Any
+
+from referee.chain.interface import Block, Fees, WrongChain
+from referee.chain.key import operator_account
+from referee.chain.node import Node, Reverted
+from referee.chain.pot import Pot
+from referee.chain.settings import ChainSettings
+from referee.chain.token import check_token
+from referee.daemon import marks
+from referee.daemon.chain_history import was_used
+from referee.durations import ago
+from referee.errors import UserError
+from referee.operations.display import ether
+from referee.operations.doctor.finding import Finding, fail, ok, warn
+from referee.settings.referee import Settings
+from referee.store import database, ledger, meta
+from referee.store.ledger_rows import CALL_GAS, STAKE_GAS
+
+TABLES_OF_GAS = 10  # less than this is worth a warning
+
+
+def check_chain(settings: Settings, chain: ChainSettings) -> Iterator[Finding]:
+    operator = None
+    try:
+        operator = operator_account(chain).address
+        yield ok("key", f"the operator is {operator}")
+    except UserError as fault:
+        yield fail("key", fault, "do that, or correct chain.key_file or chain.keystore")
+    node = Node(chain.rpc)
+    try:
+        node.expect_chain(chain.chain_id)
+        head = node.block("latest")
+        node.block("finalized")
+        if (age := time.time() - head.time) > chain.stall_seconds:
+            yield fail(
+                "node", f"its newest block was made {ago(age)}", "use a node that keeps up, or set the clock"
+            )
+        else:
+            yield ok("node", f"chain {chain.chain_id}, at block {head.number}")
+        yield _token(node, chain)
+        pot = _pot(node, chain, operator)
+        yield pot
+        if operator and pot.state == "ok":
+            yield from _history(settings, chain, operator)
+        if operator:
+            yield _gas(node, settings, chain, operator, head)
+    except UserError as fault:
+        yield fail("node", fault, "point chain.rpc at a working node of the chain in chain.chain_id")
+
+
+def _token(node: Node, chain: ChainSettings) -> Finding:
+    try:
+        check_token(node, chain.chain_id, chain.token, chain.token_name, chain.token_version)
+    except (WrongChain, Reverted) as fault:
+        return fail("token", fault, "correct chain.token, token_name or token_version (docs/operating.md)")
+    return ok("token", f"{chain.token_name} at {chain.token} has 6 decimals and this EIP-712 domain")
+
+
+def _pot(node: Node, chain: ChainSettings, operator: str | None) -> Finding:
+    if chain.pot is None:
+        return fail("pot", "there is none yet", "run `referee deploy`")
+    try:
+        pot = Pot(node, chain.pot).deployment
+    except WrongChain as fault:
+        return fail("pot", fault, "correct chain.pot, or remove it and run `referee deploy`")
+    if pot.token != chain.token:
+        return fail("pot", f"it holds token {pot.token}", "correct chain.pot or chain.token")
+    if operator and pot.operator != operator:
+        return fail("pot", f"its operator is {pot.operator}", "use that operator's key, or correct chain.pot")
+    if (days := pot.lock_period / 86400) != chain.lock_days:
+        found = f"it locks stakes for {days:g} days, and invitations say {chain.lock_days}"
+        return fail("pot", found, f"set chain.lock_days = {days:g}")
+    return ok("pot", f"{chain.pot} has our code and token, and the operator {pot.operator}")
+
+
+def _history(settings: Settings, chain: ChainSettings, operator: str) -> Iterator[Finding]:
+    known: dict[str, Any] | None = None
+    with (
+        suppress(UserError),
+        closing(database.connect(settings.data / database.FILE_NAME, read_only=True)) as db,
+    ):
+        known = None if marks.is_new(db) else meta.get(db, "chain_identity", {})
+    if known is None and was_used(chain):
+        fix = "correct `data`; or, if the database is lost, run `referee recover`"
+        yield fail("history", "the pot has taken stakes, and the database knows of none", fix)
+    for name, value in {"chain": chain.chain_id, "pot": chain.pot, "operator": operator}.items():
+        if known and known.get(name, value) != value:
+            fix = "put the settings back, or use a new data directory"
+            yield fail("history", f"the database belongs to {name} {known[name]}", fix)
+
+
+def _gas(node: Node, settings: Settings, chain: ChainSettings, operator: str, head: Block) -> Finding:
+    if head.base_fee > chain.max_fee:
+        found = f"gas costs {head.base_fee / 1e9:g} gwei, above the ceiling of {chain.max_fee_gwei:g}"
+        return fail("gas", found, "raise chain.max_fee_gwei, or wait")
+    price = Fees.going(head.base_fee, max(node.number("eth_maxPriorityFeePerGas"), 1), chain.max_fee).most
+    seats = max((lobby.table_options.seats for lobby in settings.lobbies.values() if lobby.staked), default=1)
+    table, open_stakes = seats * (chain.sponsor_gas + CALL_GAS + STAKE_GAS) * price, 0
+    with (
+        suppress(UserError),
+        closing(database.connect(settings.data / database.FILE_NAME, read_only=True)) as db,
+    ):
+        open_stakes = ledger.summary(db, time.time()).open_stakes
+    balance = node.number("eth_getBalance", operator, "latest")
+    spare = balance - open_stakes * (CALL_GAS + STAKE_GAS) * price
+    found = f"{ether(balance)} covers {max(spare, 0) // table} more tables at today's gas price"
+    if spare >= TABLES_OF_GAS * table:
+        return ok("gas", found)
+    short = max(TABLES_OF_GAS * table - spare, 10**12)
+    fix = f"send {ether(short)} or more to {operator} on chain {chain.chain_id}"
+    return (warn if spare >= table else fail)("gas", found, fix)

@@ -1,0 +1,60 @@
+"""The checks that need no network: the data directory, the secrets' files and the quota."""
+
+import os
+import stat
+from collections.abc import Iterator
+from contextlib import closing
+
+from referee.daemon import marks
+from referee.errors import UserError
+from referee.operations.doctor.finding import Finding, fail, ok, warn
+from referee.settings.referee import Settings
+from referee.store import database
+
+
+def check_data(settings: Settings) -> Iterator[Finding]:
+    file = settings.data / database.FILE_NAME
+    nearest = next(path for path in (file, *file.parents) if path.exists())
+    if not os.access(nearest, os.W_OK):
+        yield fail(
+            "data", f"this user cannot write {nearest}", "run as the referee's user, or correct `data`"
+        )
+    elif not file.exists():
+        yield ok("data", f"the first tick will make {file}")
+    else:
+        try:
+            with closing(database.connect(file, read_only=True)) as db:
+                stale = marks.is_stale(db, settings.data)
+        except UserError as fault:
+            yield fail("data", fault, "if it is damaged, run `referee recover --from BACKUP`")
+        else:
+            yield (
+                fail("data", f"{file} is a backup, or has lost its latest part", "run `referee recover`")
+                if stale
+                else ok("data", str(file))
+            )
+
+
+def check_secrets(settings: Settings) -> Iterator[Finding]:
+    for file in filter(
+        None, (settings.mail.secret_file, settings.chain.key_file if settings.chain else None)
+    ):
+        if os.access(file, os.R_OK) and file.stat().st_mode & (stat.S_IRGRP | stat.S_IROTH):
+            yield fail("secrets", f"{file} is open to other users, such as the site's", f"chmod 600 {file}")
+
+
+def check_lobbies(settings: Settings) -> Iterator[Finding]:
+    quota = settings.limits.quota
+    if not settings.lobbies:
+        yield fail("lobbies", "there is no lobby", 'add [lobbies.island] with game = "island"')
+    for name, lobby in settings.lobbies.items():
+        # The letters that bring its players to the pool are sent before a table is drawn.
+        needed = lobby.letters_needed + 3 * lobby.table_options.seats
+        if needed > quota:
+            found = f"a table in {name} needs {needed} letters in a day, and limits.quota is {quota}"
+            yield fail("quota", found, "raise limits.quota if your provider allows, or shorten the game")
+        else:
+            yield ok("quota", f"{quota} letters a day cover {quota // needed} tables at once in {name}")
+    if settings.site.url is None and any(lobby.staked for lobby in settings.lobbies.values()):
+        found = "with no site.url a payout names no transcript, so only its players can audit a game"
+        yield warn("site", found, "serve `referee site`, and set site.url")

@@ -1,0 +1,116 @@
+"""A new referee: its configuration and its secrets. No file that exists is ever replaced."""
+
+import json
+import os
+import tomllib
+from dataclasses import dataclass
+from pathlib import Path
+
+from pydantic import ValidationError
+
+from referee.chain.key import KEY_VARIABLE, PASSWORD_VARIABLE, operator_account
+from referee.errors import UserError
+from referee.operations.networks import Network
+from referee.operations.rendering import render
+from referee.settings.files import mistakes
+from referee.settings.referee import Settings
+
+EXAMPLE_ADDRESS, EXAMPLE_URL = "referee@example.org", "https://mail.example.org"
+MAIL_VARIABLE = "REFEREE_MAIL_SECRET"
+SECRETS = "secrets"
+MAIL_SECRET = f"{SECRETS}/mail"
+KEY_FILES = {"key_file": f"{SECRETS}/operator.key", "keystore": f"{SECRETS}/operator.json"}
+
+
+@dataclass(frozen=True)
+class Wishes:
+    network: Network | None
+    address: str | None = None
+    url: str | None = None
+    smtp_url: str | None = None
+    user: str | None = None
+    rpc: str | None = None
+    keystore: bool = False
+
+
+@dataclass(frozen=True)
+class Founded:
+    operator: str | None
+    key: Path | None  # None if the environment holds it, or no key is needed
+    key_is_new: bool
+    mail_secret: Path | None
+
+
+def configuration(wishes: Wishes) -> str:
+    """The commented file. A secret that is already in the environment is left to it."""
+    url = wishes.url or EXAMPLE_URL
+    mail = {
+        "address": wishes.address or EXAMPLE_ADDRESS,
+        "kind": "imap" if url.startswith("imap") else "jmap",
+        "url": url,
+        "smtp_url": wishes.smtp_url,
+        "user": wishes.user,
+        "secret_file": not os.environ.get(MAIL_VARIABLE),
+    }
+    kinds = ["keystore"] if wishes.keystore else [] if os.environ.get(KEY_VARIABLE) else ["key_file"]
+    rpc = wishes.rpc or (wishes.network and wishes.network.rpc)
+    key = {kind: KEY_FILES[kind] for kind in kinds}
+    return render("referee.toml", mail=mail, network=wishes.network, rpc=rpc, key=key)
+
+
+def found(file: Path, wishes: Wishes) -> Founded:
+    if file.exists():
+        raise UserError(f"{file} exists: edit it, or name another with --config")
+    if wishes.network is None and (wishes.rpc or wishes.keystore):
+        raise UserError("the free preset uses no chain, so it takes neither --rpc nor --keystore")
+    text, folder = configuration(wishes), file.parent
+    try:
+        settings = Settings(**tomllib.loads(text))
+    except ValidationError as error:
+        raise UserError(mistakes(error, Settings)) from None
+
+    operator, key, key_is_new = None, None, False
+    if chain := settings.chain:
+        if name := chain.keystore or chain.key_file:
+            key = folder / name
+            if key_is_new := not key.exists():
+                _keep_secret(key, _new_key(folder, encrypted=wishes.keystore))
+            chain = chain.model_copy(update={"keystore" if chain.keystore else "key_file": key})
+        operator = operator_account(chain).address
+    mail_secret = settings.mail.secret_file and folder / settings.mail.secret_file
+    if mail_secret and not mail_secret.exists():
+        _keep_secret(mail_secret, "")
+    folder.mkdir(parents=True, exist_ok=True)
+    _create(file, text, 0o640)
+    return Founded(operator, key, key_is_new, mail_secret)
+
+
+def _new_key(folder: Path, *, encrypted: bool) -> str:
+    from eth_account import Account
+
+    for kind, name in KEY_FILES.items():
+        if (folder / name).exists():
+            option = "with" if kind == "keystore" else "without"
+            raise UserError(
+                f"there is already a key in {folder / name}: to use it, run this {option} --keystore"
+            )
+    key = Account.create().key
+    if not encrypted:
+        return f"{key.to_0x_hex()}\n"
+    if not (password := os.environ.get(PASSWORD_VARIABLE)):
+        raise UserError(f"put the password for the new keystore in {PASSWORD_VARIABLE}")
+    return json.dumps(Account.encrypt(key, password))
+
+
+def _keep_secret(file: Path, text: str) -> None:
+    if not file.parent.exists():
+        file.parent.mkdir(mode=0o700, parents=True)
+        _create(file.with_name(".gitignore"), "*\n", 0o600)
+    _create(file, text, 0o600)
+
+
+def _create(file: Path, text: str, mode: int) -> None:
+    with open(file, "x", encoding="utf-8", opener=lambda path, flags: os.open(path, flags, mode)) as new:
+        new.write(text)
+        new.flush()
+        os.fsync(new.fileno())

@@ -1,0 +1,54 @@
+"""What in the status needs the operator. A fault that the referee rides out by itself is not yet one."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from referee.daemon import marks
+from referee.daemon.marks import STALE_TICK
+from referee.durations import ago, roughly
+from referee.operations.status import Status
+
+PATIENCE = 900  # seconds for which mail may be down, a letter wait, or a turn stay open past its time
+LEAST_DISK = 100 * 2**20
+
+KINDS = ("recovery", "tick", "credentials", "mailbox", "outbox", "table", "chain", "aside", "disk")
+
+
+class Problem(NamedTuple):
+    kind: str
+    text: str
+
+
+def problems(state: Status) -> list[Problem]:
+    return list(map(Problem._make, _problems(state)))
+
+
+def _problems(state: Status) -> Iterator[tuple[str, str]]:
+    now, mail, money = state.now, state.mail, state.money
+    if state.needs_recovery:
+        yield "recovery", marks.STALE
+    elif state.ticked_at is None:
+        yield "tick", "no tick has run: start `referee run`, or run `referee tick` to see what stops it"
+    elif now - state.ticked_at > STALE_TICK:
+        yield (
+            "tick",
+            f"the last tick was {ago(now - state.ticked_at)}: run `referee tick` to see what stops it",
+        )
+    elif late := sum(table.closes is not None and now - table.closes > PATIENCE for table in state.tables):
+        yield "table", f"turns that should have closed over {roughly(PATIENCE)} ago: {late}"
+
+    for doing, line in mail.lines.items():
+        if line.denied:
+            yield "credentials", f"{line.error}: renew the mailbox's password or token"
+            break
+        if line.down_since is not None and now - line.down_since > PATIENCE:
+            yield "mailbox", f"{doing} mail has failed for {roughly(now - line.down_since)}: {line.error}"
+    if mail.untried_since is not None and now - mail.untried_since > PATIENCE:
+        yield "outbox", f"the outbox is stuck: its oldest letter was written {ago(now - mail.untried_since)}"
+
+    if money:
+        yield from (("chain", text) for text in money.problems)
+    for item in state.set_aside:
+        yield "aside", f"{item.kind} {item.id} was set aside {ago(now - item.since)}: {item.error}"
+    if state.disk_free < LEAST_DISK:
+        yield "disk", f"the disk has only {state.disk_free >> 20} MB free"

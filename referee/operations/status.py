@@ -1,0 +1,133 @@
+"""The referee's state, as `referee status` shows it. It reads the database, and nothing secret in it."""
+
+import shutil
+from contextlib import closing
+from dataclasses import dataclass, field
+from sqlite3 import Connection
+from typing import Any
+
+from referee.daemon import marks
+from referee.durations import DAY, HOUR
+from referee.settings.referee import Settings
+from referee.store import aside, database, ledger, meta
+
+STAGES = ("invited", "pinged", "pooled", "seated")
+
+
+@dataclass(frozen=True)
+class LobbyState:
+    name: str
+    game: str
+    staked: bool
+    seats: int
+    players: dict[str, int]  # by stage
+
+
+@dataclass(frozen=True)
+class TableState:
+    id: str
+    lobby: str
+    turn: int
+    closes: float | None  # None while one of the turn's letters is yet to be tried
+    over: bool  # only the afterword is open
+    cancelling: bool
+
+
+@dataclass(frozen=True)
+class LineState:
+    error: str | None
+    denied: bool
+    down_since: float | None
+
+
+@dataclass(frozen=True)
+class MailState:
+    lines: dict[str, LineState] = field(default_factory=dict)  # reading, fetching and sending
+    unread: int = 0
+    outbox: int = 0
+    untried_since: float | None = None  # when the oldest letter that no server has been offered was written
+    sent_today: int = 0
+    reserved: int = 0  # of the quota, for the tables in play
+
+
+@dataclass(frozen=True)
+class Status:
+    """Times are on the referee's clock, which follows the mail server's where the two disagree."""
+
+    now: float
+    quota: int
+    disk_free: int
+    lobbies: list[LobbyState]
+    ticked_at: float | None = None
+    skew: float = 0
+    draining: bool = False
+    needs_recovery: bool = False
+    tables: list[TableState] = field(default_factory=list)
+    games_ended: int = 0
+    mail: MailState = field(default_factory=MailState)
+    money: ledger.Summary | None = None
+    set_aside: list[aside.Aside] = field(default_factory=list)
+
+
+def read_status(settings: Settings, now: float) -> Status:
+    file = settings.data / database.FILE_NAME
+    free = shutil.disk_usage(next(folder for folder in file.absolute().parents if folder.exists())).free
+    if not file.exists():
+        return Status(now, settings.limits.quota, free, _lobbies(settings, {}))
+    with closing(database.connect(file, read_only=True)) as db:
+        stale = marks.is_stale(db, settings.data)
+        db.execute("BEGIN")  # one snapshot, whatever the daemon commits meanwhile
+        # Read as stored: the daemon's own reader imports logging, which `status` has no time for.
+        health = meta.get(db, "mail_health", {})
+        now += health.get("skew", 0)
+        query = f"SELECT lobby, stage, count(*) FROM tickets WHERE stage IN {STAGES} GROUP BY stage, lobby"
+        return Status(
+            now=now,
+            quota=settings.limits.quota,
+            disk_free=free,
+            lobbies=_lobbies(settings, {(lobby, stage): count for lobby, stage, count in db.execute(query)}),
+            ticked_at=health.get("ticked_at"),
+            skew=health.get("skew", 0),
+            draining=meta.get(db, meta.DRAINING, False),
+            needs_recovery=stale,
+            tables=open_tables(db),
+            games_ended=db.execute("SELECT count(*) FROM tables WHERE public_at IS NOT NULL").fetchone()[0],
+            mail=_mail(db, health, now),
+            money=ledger.summary(db, now) if settings.chain else None,
+            set_aside=aside.everything(db),
+        )
+
+
+def open_tables(db: Connection) -> list[TableState]:
+    query = """SELECT id, lobby, (SELECT count(*) + 1 FROM turns WHERE game = id), closing, ended, cancel
+               FROM tables WHERE open ORDER BY closing"""
+    return [
+        TableState(id, lobby, turn, closes, ended is not None, cancel is not None)
+        for id, lobby, turn, closes, ended, cancel in db.execute(query)
+    ]
+
+
+def _lobbies(settings: Settings, counts: dict[tuple[str, str], int]) -> list[LobbyState]:
+    return [
+        LobbyState(
+            name,
+            lobby.game,
+            lobby.staked,
+            lobby.table_options.seats,
+            {stage: counts.get((name, stage), 0) for stage in STAGES},
+        )
+        for name, lobby in settings.lobbies.items()
+    ]
+
+
+def _mail(db: Connection, health: dict[str, Any], now: float) -> MailState:
+    query = """SELECT (SELECT count(*) FROM inbox), (SELECT count(*) FROM outbox),
+                      (SELECT min(written) FROM outbox WHERE tries = 0),
+                      (SELECT ifnull(sum(count), 0) FROM sent WHERE hour >= ?),
+                      (SELECT ifnull(sum(letters), 0) FROM tables WHERE open)"""
+    lines = {
+        name: LineState(line["error"], line["denied"], line["down_since"])
+        for name in ("reading", "fetching", "sending")
+        if (line := health.get(name))
+    }
+    return MailState(lines, *db.execute(query, ((now - DAY) // HOUR,)).fetchone())

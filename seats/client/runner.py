@@ -1,0 +1,132 @@
+"""The seats that share one mailbox, and the loop that keeps them playing."""
+
+import signal
+import threading
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager
+from functools import partial
+from pathlib import Path
+
+from referee.errors import UserError
+from referee.mail.dkim.keys import Keys, read_dns_file
+from referee.mail.mailbox import Mailbox, MailboxDenied, MailboxDown
+from referee.mail.settings import open_mailbox
+from seats.client.memory import MemoryFile, remembering
+from seats.client.news import News
+from seats.client.post import Post
+from seats.client.seat import Entrant, Seat
+from seats.client.settings import SeatSettings, Venue
+from seats.client.wallet import Wallet
+
+LONGEST_REST = 30
+
+
+class Runner:
+    def __init__(
+        self,
+        venue: Venue,
+        entrants: Sequence[Entrant],
+        mailbox: Mailbox,
+        file: MemoryFile,
+        tell: Callable[[News], None],
+        clock: Callable[[], float] = time.time,
+    ) -> None:
+        self._venue, self._tell, self._clock = venue, tell, clock
+        self._wake, self._stopping = threading.Event(), False
+        self._post = Post(mailbox, Keys(venue.mail.dns_file), venue.referee, file, self._warn, clock)
+        purse = venue.wallet if isinstance(venue, SeatSettings) else None
+        wallet = Wallet(purse, file.memory.staked) if purse else None
+        self.seats = {
+            entrant.address: Seat(entrant, venue, wallet, file.memory, self._post, tell, self._wake, clock())
+            for entrant in entrants
+        }
+        self.failures: dict[str, UserError] = {}  # the seats that cannot go on, and why
+
+    @property
+    def done(self) -> bool:
+        playing = [s for address, s in self.seats.items() if not s.done and address not in self.failures]
+        return not playing and not self._post.unsent
+
+    def step(self) -> None:
+        """Reads what has come, and sends what is ready. Raises MailboxDown."""
+        for address, letter in self._post.collect(self.seats):
+            self._try(address, partial(self.seats[address].hear, letter))
+        for address, seat in self.seats.items():
+            self._try(address, seat.act)
+        self._post.send()
+
+    def run(self) -> None:
+        """Until every seat is done, or `stop`. It outlasts outages, but not a wrong password at the start."""
+        outages, worked = 0, False
+        while not (self._stopping or self.done):
+            self._wake.clear()
+            try:
+                self.step()
+                outages, worked, pause = 0, True, self._venue.poll_seconds
+            except MailboxDown as fault:
+                if isinstance(fault, MailboxDenied) and not worked:
+                    raise UserError(str(fault)) from None
+                outages, pause = outages + 1, fault.retry_after or min(2**outages, LONGEST_REST)
+                self._warn(f"{fault}. Trying again in {pause:.0f} s")
+            if not (self._stopping or self.done):
+                self._wake.wait(pause)
+        if self.failures:
+            raise next(iter(self.failures.values()))
+
+    def stop(self) -> None:
+        self._stopping = True
+        self._wake.set()
+
+    def _try(self, address: str, act: Callable[[float], None]) -> None:
+        if address in self.failures:
+            return
+        try:
+            act(self._clock())
+        except UserError as error:
+            self.failures[address] = error
+            if not all(other in self.failures for other in self.seats):
+                self._tell(News(address, "trouble", f"stopped: {error}"))
+
+    def _warn(self, text: str) -> None:
+        self._tell(News(self._venue.mail.address, "trouble", text))
+
+
+@contextmanager
+def open_household(
+    config: Path, venue: Venue, entrants: Sequence[Entrant], tell: Callable[[News], None]
+) -> Iterator[Runner]:
+    if venue.mail.dns_file:
+        read_dns_file(venue.mail.dns_file)  # a bad file must not pass for a DNS failure
+    with remembering(config) as file, closing(open_mailbox(venue.mail)) as mailbox:
+        yield Runner(venue, entrants, mailbox, file, tell)
+
+
+def run_all(households: Sequence[Runner], tell: Callable[[News], None]) -> None:
+    """Side by side, until all are done or the process is told to stop. Raises the first failure."""
+    errors: list[BaseException] = []
+
+    def run(runner: Runner) -> None:
+        try:
+            runner.run()
+        except UserError as error:
+            errors.append(error)
+            if len(households) > 1:
+                tell(News(next(iter(runner.seats)), "trouble", f"stopped: {error}"))
+        except Exception as error:  # not one seat's trouble, but the program's or the machine's
+            errors.insert(0, error)
+            stop()
+
+    def stop(*_: object) -> None:
+        for runner in households:
+            runner.stop()
+
+    for number in (signal.SIGTERM, signal.SIGINT):
+        signal.signal(number, stop)
+    threads = [threading.Thread(target=run, args=(runner,)) for runner in households]
+    for thread in threads:
+        thread.start()
+    for thread in threads:
+        thread.join()
+    if errors:
+        raise errors[0]
