@@ -17,7 +17,7 @@ from referee.daemon.lock import Busy, locked
 from referee.daemon.tick import Daemon
 from referee.daemon.treasury.treasury import Treasury
 from referee.errors import UserError
-from referee.mail.settings import open_mailbox
+from referee.mail.connect import open_mailbox
 from referee.settings.referee import Settings
 from referee.store import database
 

@@ -1,4 +1,4 @@
-"""Where a mailbox is, and how to open it."""
+"""Where a mailbox is."""
 
 import ipaddress
 import os
@@ -11,7 +11,6 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, model_validator
 
 from referee.errors import UserError
 from referee.mail.addresses import is_address
-from referee.mail.mailbox import Mailbox
 
 
 def is_loopback(host: str | None) -> bool:
@@ -102,18 +101,3 @@ def _check_url(name: str, url: str | None, *schemes: str) -> None:
         raise ValueError(f"`{name}` must be a URL such as {schemes[0]}://mail.example.org")
     if "@" in parts.netloc:
         raise ValueError(f"`{name}` must hold no credentials: use `user`, and `secret_env` or `secret_file`")
-
-
-def open_mailbox(settings: MailSettings) -> Mailbox:
-    """Nothing goes over the network until the mailbox is used."""
-    if settings.kind == "jmap":
-        from referee.mail.jmap import JmapMailbox
-
-        return JmapMailbox(settings)
-    if settings.kind == "imap":
-        from referee.mail.imap import ImapMailbox
-
-        return ImapMailbox(settings)
-    from referee.mail.maildir import MaildirMailbox
-
-    return MaildirMailbox(settings)

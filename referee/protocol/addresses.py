@@ -2,7 +2,14 @@
 
 import re
 
+HOUSE = "house.invalid"
+"""The domain of the operator's own seats. DNS never holds it: only the house's post office has its key."""
+
 _ADDRESS = re.compile(r"(?<![\w.+-])[\w.+-]++@[\w-]++(?:\.[\w-]++)++")
+
+
+def is_house(address: str) -> bool:
+    return address.lower().endswith(f"@{HOUSE}")
 
 
 def canonical(address: str) -> str:

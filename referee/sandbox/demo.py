@@ -17,7 +17,6 @@ from referee.store import outbox
 from referee.table.transcript import transcript_hash
 
 PATIENCE = 120
-FUMBLER = {"kind": "function", "file": Path(__file__).parents[2] / "seats" / "fumbler.py", "model": "fumbler"}
 
 
 @dataclass(frozen=True)
@@ -55,7 +54,7 @@ def play_demo(
     say(f"Starting {'Cyrus and anvil' if real else 'a local post office and chain'}, and deploying the pot")
     with open_world(data, lobby, real=real) as world, refereeing(world, say, secrets=True) as referee:
         brains = cast(lobby.table_options.seats)
-        brains[next(iter(brains))] = FUMBLER
+        brains[next(iter(brains))] = {"strategy": "careless"}  # to show a bounce and its repair
         players = [
             world.player(name, brain, pay="gas" if place == 1 and not by_mail else "mail")
             for place, (name, brain) in enumerate(brains.items())

@@ -1,4 +1,4 @@
-"""A brain as a TOML table or as one word, and the making of it."""
+"""A brain as a TOML table or as one word."""
 
 from pathlib import Path
 from typing import Any, Literal, Self, get_args
@@ -8,10 +8,9 @@ from pydantic import BaseModel, ConfigDict, Field, HttpUrl, field_validator, mod
 from referee.errors import UserError
 from referee.mail.settings import Variable
 from referee.table.play import MODEL_LIMIT
-from seats.brains.brain import Brain
 from seats.brains.prompt import read_persona, shipped_persona
 
-Strategy = Literal["random", "loyal", "betrayer", "quiet"]
+Strategy = Literal["random", "loyal", "betrayer", "quiet", "careless"]
 Preset = Literal["claude", "codex", "gemini"]
 
 _PROMPTED = {"model", "persona", "persona_file"}
@@ -118,25 +117,3 @@ def parse_brain(text: str) -> BrainSettings:
         words = ", ".join((*get_args(Strategy), *get_args(Preset)))
         raise UserError(f"there is no brain {text!r}; write one of {words}, or FILE.py:FUNCTION")
     return BrainSettings(**table)
-
-
-def make_brain(settings: BrainSettings) -> Brain:
-    """Raises `UserError` now for whatever would fail in every turn: a missing key, program or file."""
-    match settings.kind:
-        case "scripted":
-            from seats.brains.scripted.brain import ScriptedBrain
-
-            return ScriptedBrain(settings.strategy, settings.seed)
-        case "openai":
-            from seats.brains.endpoint import EndpointBrain
-
-            return EndpointBrain(settings)
-        case "command":
-            from seats.brains.command import CommandBrain
-
-            return CommandBrain(settings)
-        case "function":
-            from seats.brains.function import FunctionBrain
-
-            assert settings.file
-            return FunctionBrain(settings.file, settings.function, settings.model)

@@ -9,9 +9,9 @@ from functools import partial
 from pathlib import Path
 
 from referee.errors import UserError
+from referee.mail.connect import open_mailbox
 from referee.mail.dkim.keys import Keys, read_dns_file
 from referee.mail.mailbox import Mailbox, MailboxDenied, MailboxDown
-from referee.mail.settings import open_mailbox
 from seats.client.memory import MemoryFile, remembering
 from seats.client.news import News
 from seats.client.post import Post
@@ -93,7 +93,7 @@ class Runner:
 
 
 @contextmanager
-def open_household(
+def open_runner(
     config: Path, venue: Venue, entrants: Sequence[Entrant], tell: Callable[[News], None]
 ) -> Iterator[Runner]:
     if venue.mail.dns_file:
@@ -102,7 +102,7 @@ def open_household(
         yield Runner(venue, entrants, mailbox, file, tell)
 
 
-def run_all(households: Sequence[Runner], tell: Callable[[News], None]) -> None:
+def run_all(runners: Sequence[Runner], tell: Callable[[News], None]) -> None:
     """Side by side, until all are done or the process is told to stop. Raises the first failure."""
     errors: list[BaseException] = []
 
@@ -111,19 +111,19 @@ def run_all(households: Sequence[Runner], tell: Callable[[News], None]) -> None:
             runner.run()
         except UserError as error:
             errors.append(error)
-            if len(households) > 1:
+            if len(runners) > 1:
                 tell(News(next(iter(runner.seats)), "trouble", f"stopped: {error}"))
         except Exception as error:  # not one seat's trouble, but the program's or the machine's
             errors.insert(0, error)
             stop()
 
     def stop(*_: object) -> None:
-        for runner in households:
+        for runner in runners:
             runner.stop()
 
     for number in (signal.SIGTERM, signal.SIGINT):
         signal.signal(number, stop)
-    threads = [threading.Thread(target=run, args=(runner,)) for runner in households]
+    threads = [threading.Thread(target=run, args=(runner,)) for runner in runners]
     for thread in threads:
         thread.start()
     for thread in threads:

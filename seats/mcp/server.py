@@ -10,7 +10,7 @@ from pydantic import BaseModel, Field
 
 from referee.errors import UserError
 from seats.client.lineup import Lineup
-from seats.client.runner import open_household
+from seats.client.runner import open_runner
 from seats.client.seat import Entrant
 from seats.client.settings import SeatSettings, check_label
 from seats.mcp.handoff import Handoff
@@ -40,7 +40,7 @@ class Game:
     def _play(self, config: Path, settings: SeatSettings) -> None:
         entrant = Entrant(settings.mail.address, Lineup(self.handoff), settings.name)
         try:
-            with open_household(config, settings, [entrant], self.handoff.tell) as runner:
+            with open_runner(config, settings, [entrant], self.handoff.tell) as runner:
                 runner.run()
         except (UserError, OSError) as error:
             self.failure = str(error)

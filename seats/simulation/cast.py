@@ -6,7 +6,7 @@ from referee.games import GAMES
 from referee.table.play import digest
 from referee.table.setup import Player, Setup, seating
 from seats.brains.brain import Brain
-from seats.brains.settings import make_brain
+from seats.brains.factory import make_brain
 from seats.simulation.experiment import Experiment, Trial
 
 EPOCH = 1_767_225_600  # a simulation's clock starts at 2026-01-01, so that its transcripts repeat

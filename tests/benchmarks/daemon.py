@@ -22,8 +22,8 @@ from referee.mail.mailbox import Listing, Outgoing
 from referee.sandbox.chain import anvil_chain
 from referee.sandbox.cyrus import cyrus
 from referee.sandbox.post_office import PostOffice
-from referee.sandbox.toml import write_toml
 from referee.settings.referee import load_settings
+from referee.settings.writing import write_toml
 from referee.store import database, outbox, tables, tickets
 from tests.benchmarks.mailboxes import THEM, US, Bare, seconds
 

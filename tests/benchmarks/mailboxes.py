@@ -14,11 +14,11 @@ from statistics import median
 import requests
 
 from referee.mail.compose import compose
+from referee.mail.connect import open_mailbox
 from referee.mail.dkim.keys import Keys
 from referee.mail.dkim.senders import prove
 from referee.mail.jmap import PROPERTIES
 from referee.mail.mailbox import Outgoing
-from referee.mail.settings import open_mailbox
 from referee.mail.tcp import acknowledge_now
 from referee.sandbox.cyrus import cyrus
 from referee.sandbox.post_office import PostOffice
@@ -28,7 +28,8 @@ BODY = "| A line of a letter — about as long as most of them are, give or take
 NUMBERS = itertools.count()
 IDLE_POLL = """
 import sys
-from referee.mail.settings import MailSettings, open_mailbox
+from referee.mail.connect import open_mailbox
+from referee.mail.settings import MailSettings
 assert not open_mailbox(MailSettings.model_validate_json(sys.argv[1])).changes(sys.argv[2]).entries
 """
 

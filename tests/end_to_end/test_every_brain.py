@@ -9,7 +9,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from referee.sandbox.demo import check_payouts
 from referee.sandbox.refereeing import refereeing
 from referee.sandbox.world import make_lobby, open_world
-from seats.brains.settings import make_brain, parse_brain
+from seats.brains.factory import make_brain
+from seats.brains.settings import parse_brain
 from seats.letter import read_turn
 from tests.end_to_end.commands import command, need_real_parts
 

@@ -12,8 +12,8 @@ from referee.lobby.settings import Lobby
 from referee.sandbox.cyrus import find_cyrus
 from referee.sandbox.folder import REFEREE
 from referee.sandbox.refereeing import refereeing
-from referee.sandbox.toml import write_toml
 from referee.sandbox.world import open_world
+from referee.settings.writing import write_toml
 from seats.client.settings import Roster, SeatSettings
 from tests.end_to_end.commands import run, started
 from tests.fixtures.programs import need

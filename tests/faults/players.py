@@ -7,8 +7,8 @@ from itertools import count
 
 from referee.chain import player
 from referee.mail.addresses import domain_of
+from referee.mail.connect import open_mailbox
 from referee.mail.message import read_mail
-from referee.mail.settings import open_mailbox
 from tests.world import REFEREE, Received
 
 _numbers = count()

@@ -10,8 +10,8 @@ from types import SimpleNamespace
 
 import pytest
 
+from referee.mail.connect import open_mailbox
 from referee.mail.mailbox import MailboxDown
-from referee.mail.settings import open_mailbox
 from referee.sandbox.cyrus import cyrus, find_cyrus
 from tests.fixtures.programs import need
 from tests.mail.test_mailbox import NUMBERS, letter, note

@@ -7,11 +7,12 @@ from dataclasses import replace
 
 import pytest
 
+from referee.mail.connect import open_mailbox
 from referee.mail.dkim.keys import Keys
 from referee.mail.dkim.senders import prove
 from referee.mail.mailbox import MailboxDenied, MailboxDown, Outgoing
 from referee.mail.message import read_mail
-from referee.mail.settings import MailSettings, open_mailbox
+from referee.mail.settings import MailSettings
 
 NUMBERS = itertools.count()
 SERVED = pytest.mark.parametrize("world", ["jmap", "imap"], indirect=True)

@@ -9,7 +9,7 @@ import time
 from contextlib import contextmanager
 
 from referee.chain.player import authorize
-from referee.sandbox.toml import write_toml
+from referee.settings.writing import write_toml
 from referee.store import database
 from tests.world import World
 

@@ -1,5 +1,6 @@
 import json
 import threading
+import tomllib
 
 import pytest
 
@@ -37,4 +38,4 @@ def test_a_folder_holds_one_sandbox_at_a_time_and_keeps_an_authors_brain(tmp_pat
     with open_world(tmp_path, lobby) as world:
         text = world.player("You").read_text()
     assert 'strategy = "quiet"' in text
-    assert "bench = [{ seed = 2 }]" in text
+    assert tomllib.loads(text)["bench"] == [{"seed": 2}]

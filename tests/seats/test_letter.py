@@ -1,6 +1,7 @@
 import pytest
 
-from seats.brains.settings import make_brain, parse_brain
+from seats.brains.factory import make_brain
+from seats.brains.settings import parse_brain
 from seats.letter import BOUNCE, read_turn, repair_prompt
 from tests.seats.brains.letters import bodies, new_table, send
 

@@ -8,11 +8,12 @@ from contextlib import closing, suppress
 from referee.daemon.mail_health import TOLERATED_SKEW
 from referee.errors import UserError
 from referee.mail.addresses import domain_of, untagged
+from referee.mail.connect import open_mailbox
 from referee.mail.dkim.keys import Keys
 from referee.mail.dkim.senders import prove
 from referee.mail.jmap_client import JmapClient
 from referee.mail.mailbox import Entry, Listing, Mailbox, MailboxDenied, MailboxDown, Outgoing
-from referee.mail.settings import MailSettings, open_mailbox
+from referee.mail.settings import MailSettings
 from referee.operations.doctor.finding import Finding, fail, ok, warn
 from referee.settings.referee import Settings
 from referee.store import database, meta

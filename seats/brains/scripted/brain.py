@@ -24,8 +24,20 @@ class ScriptedBrain:
         turn = read_turn(letter)
         if turn is None:
             return Reply("", self.model)
+        strategy = self._strategy
+        if strategy == "careless":
+            if mistake := _first_mistake(turn):
+                return Reply(mistake, self.model)
+            strategy = "loyal"
         script = fill_forms if turn.phase == BOUNCE else SCRIPTS.get(turn.title, fill_forms)
-        return Reply(script(turn, self._strategy, Dice(self._seed, turn.key)), self.model)
+        return Reply(script(turn, strategy, Dice(self._seed, turn.key)), self.model)
+
+
+def _first_mistake(turn: TurnLetter) -> str | None:
+    """The careless player names two seats in the first round's vote, and so has a bounce to repair."""
+    if turn.round == 1 and "VOTE" in turn.forms and not turn.section("THE REFEREE ANSWERED"):
+        return turn.block("VOTE", " or ".join(turn.forms["VOTE"].targets[:2]))
+    return None
 
 
 def fill_forms(turn: TurnLetter, strategy: str, dice: Dice) -> str:

@@ -26,9 +26,9 @@ def host(
     model is out of usage, one from the bench plays the rest of that game day.
     """
     from referee.settings.files import load_toml
-    from seats.brains.settings import make_brain
+    from seats.brains.factory import make_brain
     from seats.client.lineup import Lineup
-    from seats.client.runner import open_household, run_all
+    from seats.client.runner import open_runner, run_all
     from seats.client.seat import Entrant
     from seats.client.settings import Roster
 
@@ -48,5 +48,5 @@ def host(
             print(f'"{entrant.address}" = {{ name = {name}, model = {model} }}')
         return
     tell = Reporter(quiet, as_json, transcripts)
-    with redirect_stdout(sys.stderr), open_household(config, roster, entrants, tell) as runner:
+    with redirect_stdout(sys.stderr), open_runner(config, roster, entrants, tell) as runner:
         run_all([runner], tell)

@@ -29,14 +29,15 @@ def play(
     it was and pays nothing twice. `referee sandbox` writes a file to try it with.
     """
     from referee.settings.files import load_toml
-    from seats.brains.settings import make_brain, parse_brain
+    from seats.brains.factory import make_brain
+    from seats.brains.settings import parse_brain
     from seats.client.lineup import Lineup
-    from seats.client.runner import open_household, run_all
+    from seats.client.runner import open_runner, run_all
     from seats.client.seat import Entrant
     from seats.client.settings import SeatSettings
     from seats.client.trial import try_out
 
-    tell, households = Reporter(quiet, as_json, transcripts), []
+    tell, runners = Reporter(quiet, as_json, transcripts), []
     with redirect_stdout(sys.stderr), ExitStack() as stack:  # a function brain may print
         for config in configs or [Path("seat.toml")]:
             settings = load_toml(SeatSettings, config)
@@ -44,9 +45,9 @@ def play(
                 raise UserError(f"{config} has no [brain]: add one, or pass --brain, as in --brain random")
             lineup = Lineup(make_brain(chosen), [make_brain(spare) for spare in settings.bench])
             entrant = Entrant(settings.mail.address, lineup, settings.name, games or None)
-            runner = stack.enter_context(open_household(config, settings, [entrant], tell))
+            runner = stack.enter_context(open_runner(config, settings, [entrant], tell))
             about_to_stake = settings.wallet and runner.seats[entrant.address].at.stage == "idle"
             if about_to_stake and (chosen.kind == "openai" or chosen.preset):
                 try_out(lineup, time.time())
-            households.append(runner)
-        run_all(households, tell)
+            runners.append(runner)
+        run_all(runners, tell)

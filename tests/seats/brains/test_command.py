@@ -8,7 +8,8 @@ import pytest
 
 from referee.errors import UserError
 from seats.brains.brain import BrainError, OutOfUsage, Reply
-from seats.brains.settings import BrainSettings, make_brain, parse_brain
+from seats.brains.factory import make_brain
+from seats.brains.settings import BrainSettings, parse_brain
 
 LOOK_AROUND = """
 import json, os, sys

@@ -5,7 +5,8 @@ import pytest
 from referee.errors import UserError
 from seats.brains import endpoint
 from seats.brains.brain import BrainError, OutOfUsage, Reply
-from seats.brains.settings import BrainSettings, make_brain
+from seats.brains.factory import make_brain
+from seats.brains.settings import BrainSettings
 from tests.seats.brains.provider import DRIP, completion, provider, refusal
 
 GOOD = completion("[VOTE k] B [/VOTE]")

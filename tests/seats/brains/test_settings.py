@@ -6,8 +6,9 @@ import pytest
 from referee.errors import UserError
 from referee.settings.files import load_toml
 from seats.brains.brain import BrainError, OutOfUsage, Reply
+from seats.brains.factory import make_brain
 from seats.brains.prompt import PERSONAS
-from seats.brains.settings import BrainSettings, make_brain, parse_brain
+from seats.brains.settings import BrainSettings, parse_brain
 from seats.simulation.experiment import Experiment
 from seats.simulation.run import Run
 

@@ -6,7 +6,8 @@ from itertools import count
 from referee.mail.mailbox import Outgoing
 from referee.mail.message import read_mail
 from seats.brains.brain import Reply
-from seats.brains.settings import make_brain, parse_brain
+from seats.brains.factory import make_brain
+from seats.brains.settings import parse_brain
 from seats.client.lineup import Lineup
 from seats.client.memory import MemoryFile
 from seats.client.runner import Runner

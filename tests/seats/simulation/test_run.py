@@ -8,7 +8,8 @@ import pytest
 from referee.errors import UserError
 from referee.record.analysis.arms import compare
 from referee.record.analysis.corpus import gather
-from seats.brains.settings import BrainSettings, make_brain, parse_brain
+from seats.brains.factory import make_brain
+from seats.brains.settings import BrainSettings, parse_brain
 from seats.letter import read_turn
 from seats.simulation.experiment import Experiment, read_experiment
 from seats.simulation.folder import JOURNAL
