@@ -4,7 +4,8 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
-DOLLAR = 1_000_000
+from referee.money import DOLLAR as DOLLAR
+
 MAX_SIGNATURE_BYTES = 2048  # room for a smart wallet's passkey proof
 
 _APPROVE = "0x095ea7b3"  # approve(address,uint256)

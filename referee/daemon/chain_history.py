@@ -13,6 +13,7 @@ from referee.chain.node import Node, reading
 from referee.chain.payment import checksum
 from referee.chain.pot import DEPOSITED, Pot
 from referee.chain.settings import ChainSettings
+from referee.store import ledger_rows
 
 NONCES_SEARCHED = 10  # at each end of a key's history
 
@@ -60,12 +61,9 @@ def send_strays_home(db: Connection, settings: ChainSettings, first: int, now: f
     node = Node(settings.rpc)
     node.expect_chain(settings.chain_id)
     final, head = node.block("finalized").number, node.block("latest").number
-    strays = db.executemany(
-        """INSERT OR IGNORE INTO pot_stakes (wallet, ref, stirred_at, look_at, back)
-           VALUES (?1, ?2, ?3, ?3, 1)""",
-        [(*key, now) for key in _deposits(node, settings.terms.pot, first, head)],
+    return ledger_rows.add_strays(db, _deposits(node, settings.terms.pot, first, head), now), max(
+        first, final
     )
-    return max(strays.rowcount, 0), max(first, final)
 
 
 def _deposits(node: Node, pot: str, first: int, last: int) -> Iterator[Key]:

@@ -5,20 +5,12 @@ from dataclasses import asdict
 from datetime import UTC, datetime
 from typing import Any
 
-from referee.chain.payment import DOLLAR
 from referee.durations import ago, roughly
+from referee.money import dollars, ether
 from referee.operations.problems import problems
 from referee.operations.status import Status, TableState
 
 TABLES_SHOWN = 20
-
-
-def ether(wei: int) -> str:
-    return f"{wei / 10**18:.6f} ETH"
-
-
-def dollars(units: int) -> str:
-    return f"${units / DOLLAR:.2f}"
 
 
 def as_json(state: Status) -> dict[str, Any]:

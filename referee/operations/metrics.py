@@ -5,8 +5,8 @@ from pathlib import Path
 
 from prometheus_client import CollectorRegistry, Gauge, write_to_textfile
 
-from referee.chain.payment import DOLLAR
 from referee.errors import UserError
+from referee.money import DOLLAR
 from referee.operations.problems import KINDS, problems
 from referee.operations.status import Status
 

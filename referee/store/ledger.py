@@ -11,7 +11,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
-from referee.chain.payment import DOLLAR, checksum, read_signature
+from referee.chain.payment import checksum, read_signature
+from referee.money import DOLLAR
 from referee.store import ledger_rows as rows
 from referee.store import meta
 
@@ -165,7 +166,7 @@ def settle(
     """`payouts` has every seat's ref. If a stake is lost or unlocks first, all stakes go home instead."""
     if min(payouts.values()) < 0 or sum(payouts.values()) != DOLLAR * len(payouts):
         raise ValueError("the payouts do not add up to the stakes")
-    if any(stake.ref not in payouts for stake in rows.stakes(db, "game_id = ?", game_id)):
+    if any(stake.ref not in payouts for stake in rows.seats(db, game_id)):
         raise ValueError("the payouts leave out a seat")
     _end(db, game_id, transcript_hash, url, payouts, json.dumps(payouts), now)
 
@@ -202,7 +203,7 @@ def may_invite(db: sqlite3.Connection) -> bool:
 
 def payment(db: sqlite3.Connection, game_id: str) -> Payment | None:
     """What has reached each wallet, once the game's end is confirmed."""
-    seats = rows.stakes(db, "game_id = ?", game_id)
+    seats = rows.seats(db, game_id)
     if (tx := rows.ended_by(db, game_id, seats)) is None:
         return None
     delivered = {s.ref: sum(move.amount for move in s.history if move.delivered) for s in seats}
@@ -210,7 +211,7 @@ def payment(db: sqlite3.Connection, game_id: str) -> Payment | None:
 
 
 def summary(db: sqlite3.Connection, now: float) -> Summary:
-    watch, held = rows.watch(db), rows.stakes(db, "amount > 0")
+    watch, held = rows.watch(db), rows.open_stakes(db)
     on_their_way = [sent for sent in rows.open_transactions(db) if sent.on_its_way]
     stuck = sum(now - sent.created_at > STUCK_SECONDS for sent in on_their_way)
     inviting = may_invite(db)

@@ -2,10 +2,12 @@
 
 import json
 import sqlite3
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from referee.chain.interface import Call, Key, Movement
+from referee.durations import DAY
 from referee.store import meta
 
 # Gas limits, not what is used: the pot sets 200,000 aside for each transfer, whatever the token then needs.
@@ -19,17 +21,17 @@ class StakeRow:
     wallet: str
     payer: str
     until: float
-    stirred_at: float  # when the player last gave a sign of life; looks grow rarer from then
+    stirred_at: float  # when the player last wrote; the chain is read less often as this recedes
     game_id: str | None
-    back: bool  # nobody wants it any more: it goes home, once no game holds it
-    counted: bool  # it was announced as deposited, so its loss is news
+    back: bool  # it is to be returned to its wallet, once no game holds it
+    counted: bool  # the lobby was told of the deposit, and so must be told if it is lost
     lost: bool
     arriving: bool  # a deposit is on its way, or mined and not yet confirmed
     amount: int
     final: bool  # no reorganisation can undo what was last seen
     missing_since: int | None  # the head when a counted stake was found gone
     history: list[Movement]
-    told: list[str]
+    told: list[str]  # the payments that were reported, so that none is reported twice
     failures: int
     retry_at: float
     locked_at: float | None  # the last look, if it found the stake locked
@@ -79,6 +81,14 @@ class EndingRow:
     payouts: dict[str, int] | None
 
 
+class Authorization(NamedTuple):
+    """A player's signature, from a PAY block."""
+
+    ref: str
+    signature: str
+    valid_before: int
+
+
 @dataclass
 class Watch:
     """What the last look at the chain left for the next."""
@@ -122,16 +132,88 @@ def stakes(db: sqlite3.Connection, where: str, *values: Any) -> list[StakeRow]:
     return found
 
 
+def stake(db: sqlite3.Connection, key: Key) -> StakeRow:
+    return stakes(db, "wallet = ? AND ref = ?", *key)[0]
+
+
+def stakes_with_ref(db: sqlite3.Connection, ref: str) -> list[StakeRow]:
+    return stakes(db, "ref = ?", ref)
+
+
+def seats(db: sqlite3.Connection, game_id: str) -> list[StakeRow]:
+    return stakes(db, "game_id = ? ORDER BY ref", game_id)
+
+
+def open_stakes(db: sqlite3.Connection) -> list[StakeRow]:
+    return stakes(db, "amount > 0")
+
+
+def unfinal_stakes(db: sqlite3.Connection) -> list[StakeRow]:
+    return stakes(db, "final = 0")
+
+
+def due_stakes(db: sqlite3.Connection, now: float, most: int) -> list[StakeRow]:
+    due = stakes(db, "look_at <= ? ORDER BY look_at LIMIT ?", now, most)
+    # A stake last looked at in the future means that the clock was set back, so its schedule is wrong.
+    return due + stakes(db, "look_at IS NOT NULL AND looked_at > ? LIMIT ?", now, most)
+
+
+def has_stakes(db: sqlite3.Connection) -> bool:
+    return db.execute("SELECT 1 FROM pot_stakes").fetchone() is not None
+
+
+def add_strays(db: sqlite3.Connection, keys: Iterable[Key], now: float) -> int:
+    """Marks for return those of these stakes that the ledger does not know. Gives their number."""
+    query = (
+        "INSERT OR IGNORE INTO pot_stakes (wallet, ref, stirred_at, look_at, back) VALUES (?1, ?2, ?3, ?3, 1)"
+    )
+    return max(db.executemany(query, [(*key, now) for key in keys]).rowcount, 0)
+
+
+def give_up_all(db: sqlite3.Connection, held: list[Key], now: float) -> None:
+    """Marks every watched stake, and those `held`, for return. Only a decided game keeps its seats."""
+    add_strays(db, held, now)
+    db.executemany("UPDATE pot_stakes SET look_at = 0 WHERE wallet = ? AND ref = ?", held)
+    db.execute("UPDATE pot_stakes SET back = 1, retry_at = 0, look_at = ? WHERE look_at IS NOT NULL", (now,))
+    db.execute("UPDATE pot_stakes SET game_id = NULL WHERE game_id NOT IN (SELECT game_id FROM pot_endings)")
+    db.execute("DELETE FROM pot_authorizations")
+
+
+def authorizations(db: sqlite3.Connection, most: int = -1) -> list[Authorization]:
+    query = "SELECT ref, signature, valid_before FROM pot_authorizations WHERE refusal IS NULL ORDER BY rowid"
+    return list(map(Authorization._make, db.execute(f"{query} LIMIT ?", (most,))))
+
+
+def unusable_authorizations(db: sqlite3.Connection, now: float) -> list[tuple[str, str | None]]:
+    """Each ref, with why its PAY could not be read; or with None, if its invitation is closed."""
+    query = """SELECT ref, refusal FROM pot_authorizations AS pay
+               WHERE refusal IS NOT NULL OR NOT EXISTS (
+                   SELECT 1 FROM pot_stakes WHERE ref = pay.ref AND NOT back AND (counted OR until >= ?))"""
+    return db.execute(query, (now,)).fetchall()
+
+
+def forget_authorization(db: sqlite3.Connection, ref: str) -> None:
+    db.execute("DELETE FROM pot_authorizations WHERE ref = ?", (ref,))
+
+
+def sponsored(db: sqlite3.Connection, stake: StakeRow, now: float) -> tuple[int, int]:
+    """The last day's sponsored deposits: everyone's, and those of the stake's mail address or wallet."""
+    query = """SELECT count(*), max(total(payer = ?), total(wallet = ?)) FROM pot_transactions
+               WHERE payer IS NOT NULL AND created_at BETWEEN ? AND ?"""
+    return tuple(db.execute(query, (stake.payer, stake.wallet, now - DAY, now + DAY)).fetchone())
+
+
 def save_stake(db: sqlite3.Connection, stake: StakeRow) -> None:
     _save(
         db, "pot_stakes", vars(stake) | {"history": json.dumps(stake.history), "told": json.dumps(stake.told)}
     )
 
 
-def open_transactions(db: sqlite3.Connection) -> list[TransactionRow]:
-    """Those that are not yet final, in nonce order."""
-    found = []
-    for row in map(dict, db.execute("SELECT * FROM pot_transactions WHERE state != 'final' ORDER BY nonce")):
+def open_transactions(db: sqlite3.Connection, *, unsent: bool = False) -> list[TransactionRow]:
+    """Those that are not yet final, in nonce order; with `unsent`, only those that wait to be sent."""
+    found, only = [], "AND state = 'pending' AND sent_at IS NULL" if unsent else ""
+    query = f"SELECT * FROM pot_transactions WHERE state != 'final' {only} ORDER BY nonce"
+    for row in map(dict, db.execute(query)):
         call = json.loads(row["call"])
         call["keys"], call["amounts"] = tuple(map(Key._make, call["keys"])), tuple(call["amounts"])
         row["call"], row["hashes"] = Call(**call), json.loads(row["hashes"])

@@ -24,7 +24,7 @@ def demo(
     the referee only by signed mail and on chain. It fails unless the chain paid what the transcript says.
     """
     from referee.cli.logs import start_logging
-    from referee.protocol.letters import dollars
+    from referee.money import dollars
     from referee.sandbox.demo import play_demo
 
     start_logging(verbose=False)

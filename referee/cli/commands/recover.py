@@ -31,8 +31,8 @@ def recover(
     """
     from referee.cli.logs import start_logging
     from referee.daemon.running import stop_on_signals
+    from referee.money import dollars
     from referee.operations import recover as recovery
-    from referee.operations.display import dollars
     from referee.settings.referee import load_settings
 
     start_logging(verbose)

@@ -22,7 +22,7 @@ def close(
     stakes: list[StakeRow],
     failed: list[Call],
     snapshot: Snapshot,
-    sender: Transactions,
+    transactions: Transactions,
     now: float,
 ) -> set[str]:
     """Signs what is due. Gives the games that are decided and have not yet ended on chain."""
@@ -34,27 +34,27 @@ def close(
     read = {stake.key: stake for stake in stakes}
     playing, ending_now = set(), set()
     for game_id in dict.fromkeys(stake.game_id for stake in stakes if stake.game_id):
-        seats = [read.get(seat.key, seat) for seat in rows.stakes(db, "game_id = ? ORDER BY ref", game_id)]
+        seats = [read.get(seat.key, seat) for seat in rows.seats(db, game_id)]
         if (ending := rows.ending(db, game_id)) is None:
             playing.add(game_id)
         elif rows.ended_by(db, game_id, seats) is None:
             ending_now.add(game_id)
-            ready = all(s.key in read and s.retry_at <= now and not sender.busy(s.key) for s in seats)
+            ready = all(s.key in read and s.retry_at <= now and not transactions.busy(s.key) for s in seats)
             if ready and (call := _ending_call(ending, seats, snapshot)):
-                sender.submit(call)
+                transactions.submit(call)
 
-    homeward = []
+    returning = []
     for stake in stakes:
-        waits = stake.game_id in ending_now or stake.retry_at > now or sender.busy(stake.key)
+        waits = stake.game_id in ending_now or stake.retry_at > now or transactions.busy(stake.key)
         if waits or not stake.amount or not snapshot.head_stakes[stake.key].amount:
             continue
         if not snapshot.deep_stakes[stake.key].locked(snapshot.deep.time):
-            _refund(stake, snapshot, sender, now)
+            _refund(stake, snapshot, transactions, now)
         elif stake.back and stake.game_id not in playing:
-            homeward.append(stake.key)
-    for start in range(0, len(homeward), BATCH):
-        keys = tuple(homeward[start : start + BATCH])
-        sender.submit(Call("cancel", keys, _gas(len(keys))))
+            returning.append(stake.key)
+    for start in range(0, len(returning), BATCH):
+        keys = tuple(returning[start : start + BATCH])
+        transactions.submit(Call("cancel", keys, _gas(len(keys))))
     return ending_now
 
 
@@ -75,25 +75,25 @@ def _ending_call(ending: EndingRow, seats: list[StakeRow], snapshot: Snapshot) -
     if ending.payouts is None:
         return Call("cancel", keys, gas, (), *game)
     deadline = snapshot.head.time + SETTLE_MARGIN
-    amiss = [
+    unlocked = [
         s for s in seats if not (s.locked_at is not None and snapshot.head_stakes[s.key].locked(deadline))
     ]
-    if not amiss:
+    if not unlocked:
         return Call("settle", keys, gas, tuple(ending.payouts[key.ref] for key in keys), *game)
-    if any(_beyond_hope(seat, snapshot, deadline) for seat in amiss):
-        log.error("settlement_impossible", game=ending.game_id, refs=[seat.ref for seat in amiss])
+    if any(_cannot_be_settled(seat, snapshot, deadline) for seat in unlocked):
+        log.error("settlement_impossible", game=ending.game_id, refs=[seat.ref for seat in unlocked])
         return Call("cancel", keys, gas, (), *game)
     return None
 
 
-def _beyond_hope(seat: StakeRow, snapshot: Snapshot, deadline: int) -> bool:
+def _cannot_be_settled(seat: StakeRow, snapshot: Snapshot, deadline: int) -> bool:
     stake = snapshot.deep_stakes[seat.key]
     if stake.deposited:
         return not stake.locked(deadline)
     return seat.missing_since is not None and seat.missing_since <= snapshot.final.number
 
 
-def _refund(stake: StakeRow, snapshot: Snapshot, sender: Transactions, now: float) -> None:
+def _refund(stake: StakeRow, snapshot: Snapshot, transactions: Transactions, now: float) -> None:
     call = refund_call(stake.key)
     if call not in snapshot.simulated:
         return
@@ -102,4 +102,4 @@ def _refund(stake: StakeRow, snapshot: Snapshot, sender: Transactions, now: floa
         (log.info if stake.failures else log.warning)("refund_blocked", ref=stake.ref, cause=cause)
         _put_off(stake, now)
     else:
-        sender.submit(call)
+        transactions.submit(call)

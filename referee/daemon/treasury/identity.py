@@ -20,7 +20,7 @@ def check_identity(db: sqlite3.Connection, settings: ChainSettings, operator: st
     if known == given | {"fingerprint": fingerprint}:
         return
     # Until the pot has answered or a player was told of it, a slip in the settings can still be put right.
-    in_use = rows.watch(db).looked_at is not None or db.execute("SELECT 1 FROM pot_stakes").fetchone()
+    in_use = rows.watch(db).looked_at is not None or rows.has_stakes(db)
     for name, value in given.items():
         if in_use and known.get(name, value) != value:
             raise UserError(

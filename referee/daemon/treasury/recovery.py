@@ -29,18 +29,7 @@ def recover(
         key: stake.amount for key, stake in zip(keys, chain.stakes(keys, head), strict=True) if stake.amount
     }
     with transaction(db):
-        db.executemany(
-            """INSERT INTO pot_stakes (wallet, ref, stirred_at, look_at) VALUES (?1, ?2, ?3, ?3)
-               ON CONFLICT DO UPDATE SET look_at = ?3""",
-            [(*key, now) for key in found],
-        )
-        db.execute(
-            "UPDATE pot_stakes SET back = 1, retry_at = 0, look_at = ? WHERE look_at IS NOT NULL", (now,)
-        )
-        db.execute(
-            "UPDATE pot_stakes SET game_id = NULL WHERE game_id NOT IN (SELECT game_id FROM pot_endings)"
-        )
-        db.execute("DELETE FROM pot_authorizations")
+        rows.give_up_all(db, list(found), now)
         watch = rows.watch(db)
         watch.head, watch.head_at, watch.deep, watch.retry_at = head, now, min(watch.deep, head), 0
         rows.save_watch(db, watch)

@@ -8,7 +8,7 @@ from referee.chain.history import history
 from referee.chain.interface import Block, Call, Chain, ChainFault, Key, Lagging, Movement, Receipt, Stake
 from referee.chain.settings import ChainSettings
 from referee.store import ledger_rows as rows
-from referee.store.ledger_rows import StakeRow, TransactionRow, Watch
+from referee.store.ledger_rows import Authorization, StakeRow, TransactionRow, Watch
 
 # These bound the time that one look takes. What is left over stays due.
 STAKES_A_LOOK = 250
@@ -42,16 +42,10 @@ def refund_call(key: Key) -> Call:
     return Call("refund", (key,), rows.CALL_GAS + rows.STAKE_GAS)
 
 
-def deposit_call(key: Key, pay: sqlite3.Row, settings: ChainSettings) -> Call:
+def deposit_call(key: Key, pay: Authorization, settings: ChainSettings) -> Call:
     return Call(
-        "deposit", (key,), settings.sponsor_gas, valid_before=pay["valid_before"], signature=pay["signature"]
+        "deposit", (key,), settings.sponsor_gas, valid_before=pay.valid_before, signature=pay.signature
     )
-
-
-def _due_stakes(db: sqlite3.Connection, now: float, most: int) -> list[StakeRow]:
-    due = rows.stakes(db, "look_at <= ? ORDER BY look_at LIMIT ?", now, most)
-    # A look that lies in the future means that the clock was set back, and its schedule is void.
-    return due + rows.stakes(db, "look_at IS NOT NULL AND looked_at > ? LIMIT ?", now, most)
 
 
 def is_due(db: sqlite3.Connection, now: float) -> bool:
@@ -62,12 +56,7 @@ def is_due(db: sqlite3.Connection, now: float) -> bool:
         return True
     if watch.look_at is not None and not watch.looked_at <= now < watch.look_at:
         return True
-    return bool(_due_stakes(db, now, 1) or _pays(db))
-
-
-def _pays(db: sqlite3.Connection) -> list[sqlite3.Row]:
-    query = "SELECT * FROM pot_authorizations WHERE refusal IS NULL ORDER BY rowid LIMIT ?"
-    return db.execute(query, (PAYS_A_LOOK,)).fetchall()
+    return bool(rows.due_stakes(db, now, 1) or rows.authorizations(db, 1))
 
 
 def _blocks(chain: Chain, watch: Watch, settings: ChainSettings, now: float) -> tuple[Block, Block, Block]:
@@ -84,21 +73,25 @@ def _blocks(chain: Chain, watch: Watch, settings: ChainSettings, now: float) -> 
 
 
 def _to_read(
-    db: sqlite3.Connection, sent: list[TransactionRow], pays: list[sqlite3.Row], reorganised: bool, now: float
+    db: sqlite3.Connection,
+    sent: list[TransactionRow],
+    pays: list[Authorization],
+    reorganised: bool,
+    now: float,
 ) -> dict[Key, StakeRow]:
-    found = _due_stakes(db, now, STAKES_A_LOOK)
+    found = rows.due_stakes(db, now, STAKES_A_LOOK)
     if reorganised:
-        found += rows.stakes(db, "final = 0")
+        found += rows.unfinal_stakes(db)
     touched = [key.ref for one in sent if one.on_its_way or reorganised for key in one.call.keys]
-    for ref in dict.fromkeys(touched + [pay["ref"] for pay in pays]):
-        found += rows.stakes(db, "ref = ?", ref)
+    for ref in dict.fromkeys(touched + [pay.ref for pay in pays]):
+        found += rows.stakes_with_ref(db, ref)
     for game_id in dict.fromkeys(stake.game_id for stake in found if stake.game_id):
-        found += rows.stakes(db, "game_id = ?", game_id)
+        found += rows.seats(db, game_id)
     return {stake.key: stake for stake in found}
 
 
 def look(db: sqlite3.Connection, chain: Chain, settings: ChainSettings, now: float) -> Snapshot:
-    watch, sent, pays = rows.watch(db), rows.open_transactions(db), _pays(db)
+    watch, sent, pays = rows.watch(db), rows.open_transactions(db), rows.authorizations(db, PAYS_A_LOOK)
     lock_period = chain.verify()
     head, deep, final = _blocks(chain, watch, settings, now)
     hashes = {block.number: block.hash for block in (head, deep, final)}
@@ -130,7 +123,7 @@ def look(db: sqlite3.Connection, chain: Chain, settings: ChainSettings, now: flo
         and known[key].retry_at <= now
     ]
     unpaid = {key.ref: key for key, stake in head_stakes.items() if not stake.deposited}
-    calls += [deposit_call(unpaid[pay["ref"]], pay, settings) for pay in pays if pay["ref"] in unpaid]
+    calls += [deposit_call(unpaid[pay.ref], pay, settings) for pay in pays if pay.ref in unpaid]
 
     snapshot = Snapshot(
         lock_period=lock_period,

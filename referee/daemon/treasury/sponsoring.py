@@ -8,7 +8,6 @@ from referee.chain.interface import Call
 from referee.chain.settings import ChainSettings
 from referee.daemon.treasury.snapshot import Snapshot, deposit_call
 from referee.daemon.treasury.transactions import Transactions
-from referee.durations import DAY
 from referee.store import ledger_rows as rows
 from referee.store.ledger import News, PayRefused
 from referee.store.ledger_rows import StakeRow
@@ -24,20 +23,12 @@ def _refuse(ref: str, cause: str) -> PayRefused:
     return PayRefused(ref, cause)
 
 
-def _forget(db: sqlite3.Connection, ref: str) -> None:
-    db.execute("DELETE FROM pot_authorizations WHERE ref = ?", (ref,))
-
-
 def refuse_unread(db: sqlite3.Connection, now: float) -> list[News]:
     """The refusals that need no node."""
-    query = """SELECT ref, ifnull(refusal, 'the invitation is no longer open; join again for a new one')
-               FROM pot_authorizations AS pay
-               WHERE refusal IS NOT NULL OR NOT EXISTS (
-                   SELECT 1 FROM pot_stakes WHERE ref = pay.ref AND NOT back AND (counted OR until >= ?))"""
     news: list[News] = []
-    for ref, cause in db.execute(query, (now,)).fetchall():
-        _forget(db, ref)
-        news.append(_refuse(ref, cause))
+    for ref, cause in rows.unusable_authorizations(db, now):
+        rows.forget_authorization(db, ref)
+        news.append(_refuse(ref, cause or "the invitation is no longer open; join again for a new one"))
     return news
 
 
@@ -58,29 +49,29 @@ def sponsor(
     db: sqlite3.Connection,
     stakes: list[StakeRow],
     snapshot: Snapshot,
-    sender: Transactions,
+    transactions: Transactions,
     settings: ChainSettings,
     now: float,
 ) -> list[News]:
     read = {stake.ref: stake for stake in stakes}
     news: list[News] = []
-    for pay in db.execute("SELECT * FROM pot_authorizations ORDER BY rowid").fetchall():
-        if (stake := read.get(pay["ref"])) is None:
+    for pay in rows.authorizations(db):
+        if (stake := read.get(pay.ref)) is None:
             continue
         call = deposit_call(stake.key, pay, settings)
         if snapshot.head_stakes[stake.key].deposited:
-            _forget(db, stake.ref)
-        elif call in snapshot.simulated and not sender.busy(stake.key):
-            _forget(db, stake.ref)
+            rows.forget_authorization(db, stake.ref)
+        elif call in snapshot.simulated and not transactions.busy(stake.key):
+            rows.forget_authorization(db, stake.ref)
             cause = (
                 _fault(call, snapshot)
                 or _over_cap(db, stake, settings, now)
-                or _too_dear(db, call, snapshot, sender)
+                or _too_dear(db, call, snapshot, transactions)
             )
             if cause:
                 news.append(_refuse(stake.ref, cause))
             else:
-                sender.submit(call, stake.payer)
+                transactions.submit(call, stake.payer)
     return news
 
 
@@ -91,19 +82,22 @@ def _fault(call: Call, snapshot: Snapshot) -> str | None:
 
 
 def _over_cap(db: sqlite3.Connection, stake: StakeRow, settings: ChainSettings, now: float) -> str | None:
-    query = """SELECT count(*), total(payer = ?), total(wallet = ?) FROM pot_transactions
-               WHERE payer IS NOT NULL AND created_at BETWEEN ? AND ?"""
-    everyone, *own = db.execute(query, (stake.payer, stake.wallet, now - DAY, now + DAY)).fetchone()
-    if max(own) >= settings.sponsored_per_address:
+    everyone, own = rows.sponsored(db, stake, now)
+    if own >= settings.sponsored_per_address:
         return f"one player gets gas for {settings.sponsored_per_address} deposits a day; {OTHER_WAY}"
     if everyone >= settings.sponsored_per_day:
         return f"the referee has paid for all the deposits that it will today; {OTHER_WAY}"
     return None
 
 
-def _too_dear(db: sqlite3.Connection, call: Call, snapshot: Snapshot, sender: Transactions) -> str | None:
+def _too_dear(
+    db: sqlite3.Connection, call: Call, snapshot: Snapshot, transactions: Transactions
+) -> str | None:
     """The ether that will send every stake home is never spent on a new one."""
-    reserve = rows.ether_needed(db, sender.fees.most, more=len(sender.deposits()) + 1)
-    if snapshot.head.base_fee > sender.fees.most or sender.ether - call.gas * sender.fees.most < reserve:
+    reserve = rows.ether_needed(db, transactions.fees.most, more=len(transactions.deposits()) + 1)
+    if (
+        snapshot.head.base_fee > transactions.fees.most
+        or transactions.ether - call.gas * transactions.fees.most < reserve
+    ):
         return f"the referee cannot pay for gas at present; {OTHER_WAY}"
     return None

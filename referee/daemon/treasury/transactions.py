@@ -23,7 +23,7 @@ class Transactions:
     def __init__(
         self, db: sqlite3.Connection, chain: Chain, settings: ChainSettings, snapshot: Snapshot, now: float
     ) -> None:
-        self._db, self._chain, self._settings, self._sight, self._now = db, chain, settings, snapshot, now
+        self._db, self._chain, self._settings, self._snapshot, self._now = db, chain, settings, snapshot, now
         self._sent = rows.open_transactions(db)
         self.fees = Fees.going(snapshot.head.base_fee, max(snapshot.tip, 1), settings.max_fee)
         self.trouble: str | None = None
@@ -31,7 +31,7 @@ class Transactions:
     @property
     def ether(self) -> int:
         """What is left if every pending transaction costs the most that it can."""
-        return self._sight.ether - sum(
+        return self._snapshot.ether - sum(
             one.call.gas * one.most for one in self._sent if one.state == "pending"
         )
 
@@ -47,7 +47,7 @@ class Transactions:
         failed = []
         for one in self._sent:
             before = dict(vars(one))
-            if one.nonce >= self._sight.deep_nonce:
+            if one.nonce >= self._snapshot.deep_nonce:
                 self._await(one)
             elif not self._confirm(one):
                 failed.append(one.call)
@@ -55,7 +55,7 @@ class Transactions:
                 rows.save_transaction(self._db, one)
         # A transaction of a lost database can vanish from under ours, and all of ours would wait for it.
         ours = {one.nonce for one in self._sent if one.state != "final"}
-        for nonce in range(self._sight.head_nonce, max(ours, default=0)):
+        for nonce in range(self._snapshot.head_nonce, max(ours, default=0)):
             if nonce not in ours:
                 log.warning("nonce_gap_filled", nonce=nonce)
                 self._store(Call("cancel", (), rows.CALL_GAS), nonce, None)
@@ -64,11 +64,11 @@ class Transactions:
     def submit(self, call: Call, payer: str | None = None) -> bool:
         """Signs the call under the next nonce, if there is ether for it."""
         if self.ether < (cost := call.gas * self.fees.most):
-            if self._is_news(f"no ether to {call.function}: send some to {self._chain.operator}"):
+            if self._first_this_hour(f"no ether to {call.function}: send some to {self._chain.operator}"):
                 log.error("no_gas", operator=self._chain.operator, ether=self.ether, needed=cost)
             return False
         taken = [one.nonce + 1 for one in self._sent if one.state != "final"]
-        self._store(call, max([self._sight.head_nonce, *taken]), payer)
+        self._store(call, max([self._snapshot.head_nonce, *taken]), payer)
         return True
 
     def next_look(self) -> float | None:
@@ -81,7 +81,7 @@ class Transactions:
         ]
         return self._now + min(pauses) if pauses else None
 
-    def _is_news(self, trouble: str) -> bool:
+    def _first_this_hour(self, trouble: str) -> bool:
         """Notes the trouble. While it lasts, cron is to hear of it once an hour and not at each look."""
         self.trouble = trouble
         return allowances.spend(self._db, {f"warning {self._now // HOUR} {trouble}": 1}, self._now)
@@ -98,20 +98,20 @@ class Transactions:
         tx, one.raw = self._chain.sign(one.call, one.nonce, fees)
         one.hashes = [*one.hashes, tx]
         one.most, one.tip = fees
-        one.signed_at, one.signed_in, one.sent_at = self._now, self._sight.head.number, None
+        one.signed_at, one.signed_in, one.sent_at = self._now, self._snapshot.head.number, None
 
     def _confirm(self, one: TransactionRow) -> bool:
         """False the first time that it is seen to have failed."""
-        news_of_failure = False
-        if one.nonce in self._sight.receipts:
-            receipt, before = self._sight.receipts[one.nonce], (one.state, one.tx, one.ok)
+        newly_failed = False
+        if one.nonce in self._snapshot.receipts:
+            receipt, before = self._snapshot.receipts[one.nonce], (one.state, one.tx, one.ok)
             if receipt:
                 one.tx, one.ok, one.mined_by = receipt.tx, receipt.ok, receipt.block
             elif before != ("confirmed", None, False):
-                one.tx, one.ok, one.mined_by = None, False, self._sight.deep.number
+                one.tx, one.ok, one.mined_by = None, False, self._snapshot.deep.number
             one.state = "confirmed"
             if before != (one.state, one.tx, one.ok):
-                news_of_failure = not one.ok
+                newly_failed = not one.ok
                 about = {"call": one.call.function, "nonce": one.nonce, "tx": one.tx, "game": one.game_id}
                 if receipt and receipt.ok:
                     log.info("transaction_confirmed", gas_used=receipt.gas_used, **about)
@@ -119,13 +119,13 @@ class Transactions:
                     (log.info if one.payer else log.warning)("transaction_reverted", **about)
                 else:
                     log.warning("nonce_taken", **about)
-        if one.mined_by <= self._sight.final.number:
+        if one.mined_by <= self._snapshot.final.number:
             one.state, one.raw = "final", ""
-        return not news_of_failure
+        return not newly_failed
 
     def _await(self, one: TransactionRow) -> None:
         one.tx, one.ok = None, False
-        if one.nonce < self._sight.head_nonce:
+        if one.nonce < self._snapshot.head_nonce:
             one.state = "mined"
         elif one.state != "pending":
             log.warning("transaction_dropped", call=one.call.function, nonce=one.nonce, game=one.game_id)
@@ -138,7 +138,7 @@ class Transactions:
 
     def _passed_over(self, one: TransactionRow) -> bool:
         """A higher fee cannot help while no blocks are made."""
-        return self._sight.head.number > one.signed_in or self._sight.head.base_fee > one.most
+        return self._snapshot.head.number > one.signed_in or self._snapshot.head.base_fee > one.most
 
     def _replace(self, one: TransactionRow) -> None:
         affordable = (self.ether + one.call.gas * one.most) // one.call.gas
@@ -149,6 +149,8 @@ class Transactions:
             log.warning("transaction_replaced", nonce=one.nonce, tx=one.hashes[-1], max_fee=most)
         else:
             limit = "the operator's ether" if most == affordable else "chain.max_fee_gwei"
-            one.signed_at, base_fee = self._now, self._sight.head.base_fee
-            if self._is_news(f"transaction {one.hashes[-1]} is stuck, and {limit} allows no higher fee"):
+            one.signed_at, base_fee = self._now, self._snapshot.head.base_fee
+            if self._first_this_hour(
+                f"transaction {one.hashes[-1]} is stuck, and {limit} allows no higher fee"
+            ):
                 log.warning("transaction_stuck", nonce=one.nonce, base_fee=base_fee, limit=limit)

@@ -46,7 +46,7 @@ class Treasury:
         return self._pot
 
     def gather(self, now: float) -> Facts:
-        """Reads the chain if anything is due. A fault is a fact like any other."""
+        """Reads the chain if anything is due. A fault is returned, for `decide` to record."""
         if not is_due(self._db, now):
             return None
         try:
@@ -67,23 +67,22 @@ class Treasury:
 
     def send(self, now: float) -> None:
         """Sends, in nonce order, what a committed decision signed."""
-        query = """SELECT id, nonce, raw FROM pot_transactions
-                   WHERE state != 'final' AND state = 'pending' AND sent_at IS NULL ORDER BY nonce"""
-        unsent = self._db.execute(query).fetchall()
+        unsent = rows.open_transactions(self._db, unsent=True)
         if not unsent or rows.watch(self._db).resting(now):
             return
-        for row, nonce, raw in unsent:
+        for one in unsent:
             try:
-                self.chain.send(raw)
+                self.chain.send(one.raw)
             except Refused as refusal:
-                log.warning("transaction_refused", nonce=nonce, reason=str(refusal))
+                log.warning("transaction_refused", nonce=one.nonce, reason=str(refusal))
                 watch = rows.watch(self._db)
                 watch.error, watch.error_at = str(refusal), now
                 rows.save_watch(self._db, watch)
             except Exception as error:
                 self._rest(_fault(error), now)
                 return
-            self._db.execute("UPDATE pot_transactions SET sent_at = ? WHERE id = ?", (now, row))
+            one.sent_at = now
+            rows.save_transaction(self._db, one)
 
     def _rest(self, fault: UserError, now: float) -> None:
         watch = rows.watch(self._db)
@@ -106,31 +105,29 @@ class Treasury:
             log.warning("chain_reorganised", at_or_below=watch.deep)
         was_inviting = ledger.may_invite(db) or watch.ether is None
         # The ledger may have changed since the look, so its rows are read again.
-        stakes = [
-            rows.stakes(db, "ref = ? AND wallet = ?", key.ref, key.wallet)[0] for key in snapshot.deep_stakes
-        ]
-        sender = Transactions(db, self.chain, settings, snapshot, now)
-        failed = sender.follow()
-        deposits = sender.deposits()
+        stakes = [rows.stake(db, key) for key in snapshot.deep_stakes]
+        transactions = Transactions(db, self.chain, settings, snapshot, now)
+        failed = transactions.follow()
+        deposits = transactions.deposits()
         news: list[ledger.News] = []
         for stake in stakes:
             news += watching.observe(stake, snapshot, stake.key in deposits, now)
         news += sponsoring.report_failures(failed, stakes, snapshot)
-        ending = closing.close(db, stakes, failed, snapshot, sender, now)
+        ending = closing.close(db, stakes, failed, snapshot, transactions, now)
         for stake in stakes:
             stake.look_at = watching.next_look(
                 stake, snapshot, stake.game_id in ending, settings.poll_seconds, now
             )
             rows.save_stake(db, stake)
-        news += sponsoring.sponsor(db, stakes, snapshot, sender, settings, now)
+        news += sponsoring.sponsor(db, stakes, snapshot, transactions, settings, now)
 
         if snapshot.head.number > watch.head or now < watch.head_at:
             watch.head, watch.head_at = snapshot.head.number, now
         watch.deep, watch.deep_hash = snapshot.deep.number, snapshot.deep.hash
-        watch.ether, watch.price = sender.ether, sender.fees.most
-        watch.failures, watch.looked_at, watch.look_at = 0, now, sender.next_look()
-        if sender.trouble:
-            watch.error, watch.error_at = sender.trouble, now
+        watch.ether, watch.price = transactions.ether, transactions.fees.most
+        watch.failures, watch.looked_at, watch.look_at = 0, now, transactions.next_look()
+        if transactions.trouble:
+            watch.error, watch.error_at = transactions.trouble, now
         if watch.ether < (needed := rows.ether_needed(db, watch.price)):
             watch.look_at = now + GAS_POLL if watch.look_at is None else watch.look_at
             if was_inviting:

@@ -5,12 +5,13 @@ from typing import Literal
 import structlog
 
 from referee.daemon.treasury.snapshot import Snapshot
+from referee.durations import DAY, HOUR
 from referee.store.ledger import Deposited, Moved, News, StakeLost
 from referee.store.ledger_rows import StakeRow
 
 log = structlog.get_logger()
 
-MINUTE, HOUR, DAY = 60, 3600, 86400
+MINUTE = 60
 LATE_DEPOSITS_WATCHED = 90 * DAY
 
 
@@ -46,7 +47,7 @@ def observe(row: StakeRow, snapshot: Snapshot, depositing: bool, now: float) -> 
         row.lost = row.back = True
         log.warning("stake_lost", ref=row.ref, game=row.game_id)
         news.append(StakeLost(row.ref, row.game_id))
-    return news + _untold(row)
+    return news + _new_payments(row)
 
 
 def _is_lost(row: StakeRow, snapshot: Snapshot) -> bool:
@@ -54,11 +55,11 @@ def _is_lost(row: StakeRow, snapshot: Snapshot) -> bool:
     if row.missing_since is not None:
         return row.missing_since <= snapshot.final.number if row.game_id else not row.back
     stake = snapshot.deep_stakes[row.key]
-    slipped = stake.deposited and not stake.locked(snapshot.deep.time) and not row.back
-    return slipped and (row.final or not row.game_id)
+    unlocked = stake.deposited and not stake.locked(snapshot.deep.time) and not row.back
+    return unlocked and (row.final or not row.game_id)
 
 
-def _untold(row: StakeRow) -> list[News]:
+def _new_payments(row: StakeRow) -> list[News]:
     """The same outcome under another hash, after a reorganisation, is not told again."""
     kind: Literal["won", "returned"] = "won" if row.settled else "returned"
     news: list[News] = []

@@ -15,7 +15,7 @@ from referee.daemon import marks
 from referee.daemon.chain_history import was_used
 from referee.durations import ago
 from referee.errors import UserError
-from referee.operations.display import ether
+from referee.money import ether
 from referee.operations.doctor.finding import Finding, fail, ok, warn
 from referee.settings.referee import Settings
 from referee.store import database, ledger, meta

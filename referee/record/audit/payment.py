@@ -13,9 +13,8 @@ from eth_utils.address import to_checksum_address
 from referee.chain.history import history
 from referee.chain.interface import Key, Lagging, Movement, Refused, WrongChain
 from referee.chain.node import Node, reading
-from referee.chain.payment import DOLLAR
 from referee.chain.pot import MOVED, TRANSFER, Ending, Pot, ending
-from referee.protocol.letters import dollars
+from referee.money import DOLLAR, dollars
 from referee.record.audit.replay import Replayed
 from referee.record.audit.verdict import Check, Disagreement, Unsettled, counted
 
