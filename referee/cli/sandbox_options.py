@@ -29,7 +29,7 @@ def game_options(given: list[str] | None) -> dict[str, Any]:
         name, _, value = map(str.strip, option.partition("="))
         try:
             options[name] = tomllib.loads(f"value = {value}")["value"]
-        except tomllib.TOMLDecodeError:
+        except (tomllib.TOMLDecodeError, RecursionError):
             options[name] = value
     return options
 

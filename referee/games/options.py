@@ -1,9 +1,10 @@
 """The numbers that a lobby can change. They are frozen into a table, and are part of its id."""
 
+import re
 from typing import Annotated, Literal, Self
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
 
 def _existing(zone: str) -> str:
@@ -14,7 +15,14 @@ def _existing(zone: str) -> str:
     return zone
 
 
+def _hours_and_minutes(given: object) -> str:
+    if not (found := re.fullmatch(r"([01]?[0-9]|2[0-3]):([0-5][0-9])(:00)?", str(given))):
+        raise ValueError('write a time on the 24-hour clock, such as "06:00" or "18:30"')
+    return f"{found[1]:0>2}:{found[2]}"
+
+
 Zone = Annotated[str, Field(max_length=64), AfterValidator(_existing)]
+TimeOfDay = Annotated[str, BeforeValidator(_hours_and_minutes)]
 
 
 class Options(BaseModel):
@@ -32,7 +40,7 @@ class PacedOptions(Options):
     """For a game whose days end in a pause."""
 
     pace: Literal["fast", "daily"] = "fast"
-    dawn: str = Field("06:00", pattern=r"^([01][0-9]|2[0-3]):[0-5][0-9]$")
+    dawn: TimeOfDay = "06:00"
     zone: Zone = "Asia/Seoul"
     visitors: bool = True
     poll_seconds: int = Field(0, ge=0, le=86_400)  # how long a pause lasts at the fast pace

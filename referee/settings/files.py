@@ -2,8 +2,6 @@
 
 import os
 import re
-import tomllib
-import unicodedata
 from collections.abc import Callable, Iterable, Iterator
 from difflib import get_close_matches
 from pathlib import Path
@@ -12,6 +10,7 @@ from typing import Any, TypeVar, get_args, get_origin
 from pydantic import BaseModel, ValidationError
 
 from referee.errors import UserError
+from referee.toml_file import BACKSLASH, read_toml
 
 Model = TypeVar("Model", bound=BaseModel)
 Place = tuple[int | str, ...]
@@ -22,17 +21,10 @@ NO_SUCH = "there is no such setting"
 def load_toml(model: Callable[..., Model], file: Path) -> Model:
     """Relative paths in the file are taken from its own folder, so cron's directory does not matter."""
     try:
-        text = file.read_text(encoding="utf-8-sig")
-        loaded = model(**tomllib.loads(text))
-    except FileNotFoundError:
-        raise UserError(f"there is no file {file}") from None
-    except UnicodeDecodeError:
-        raise UserError(f"{file} is not UTF-8 text; save it as UTF-8") from None
-    except tomllib.TOMLDecodeError as error:
-        raise UserError(f"{file} is not valid TOML: {error}{_look_alike(text, error)}") from None
+        loaded = model(**read_toml(file))
     except ValidationError as error:
         raise UserError(f"{file}: {mistakes(error, model)}") from None
-    _anchor(loaded, file.absolute().parent)
+    _anchor(loaded, file)
     return loaded
 
 
@@ -65,15 +57,6 @@ def setting_paths(model: object) -> Iterator[tuple[str, ...]]:
     for name, inner in _fields(model).items():
         yield (name,)
         yield from ((name, *path) for path in setting_paths(inner))
-
-
-def _look_alike(text: str, error: tomllib.TOMLDecodeError) -> str:
-    """A curly quote or a no-break space, pasted from a page, looks right to whoever reads the line."""
-    if place := re.search(r"line (\d+), column (\d+)", str(error)):
-        character = text.split("\n")[int(place[1]) - 1][int(place[2]) - 1 :][:1]
-        if not character.isascii():
-            return f", which is a {unicodedata.name(character, 'special character').lower()}"
-    return ""
 
 
 def _hint(place: Place, model: object) -> str:
@@ -114,13 +97,16 @@ def _name(place: Place, model: object) -> str:
     return name
 
 
-def _anchor(value: Any, folder: Path) -> None:
+def _anchor(value: Any, file: Path) -> None:
     if isinstance(value, BaseModel):
         for name in type(value).model_fields:
             if isinstance(part := getattr(value, name), Path):
-                vars(value)[name] = folder / os.path.expanduser(part)  # noqa: PTH111 (Path raises on "~nobody")
+                if re.search(r"[\b\t\n\f\r]", str(part)):  # as in "C:\new", which is valid TOML
+                    raise UserError(f"{file}: {name}: {BACKSLASH}")
+                expanded = os.path.expanduser(part)  # noqa: PTH111 (Path raises on "~nobody")
+                vars(value)[name] = file.absolute().parent / expanded
             else:
-                _anchor(part, folder)
+                _anchor(part, file)
     elif isinstance(value, list | dict):
         for part in value.values() if isinstance(value, dict) else value:
-            _anchor(part, folder)
+            _anchor(part, file)

@@ -118,3 +118,29 @@ def test_the_manual_lists_every_setting():
     models = [Settings, Lobby, HouseSeat, *(game.options for game in GAMES.values())]
     names = {path[-1] for model in models for path in setting_paths(model)}
     assert not {name for name in names if not re.search(rf"`\[?{name}[].`]", manual)}
+
+
+@pytest.mark.parametrize(
+    ("line", "said"),
+    [
+        pytest.param("data = " + "[" * 5000 + "]" * 5000, "nested more than 20 deep", id="deep lists"),
+        pytest.param("site" + ".a" * 500 + " = 1", "nested more than 20 deep", id="deep keys"),
+        (r'data = "C:\Users\me\data"', "Windows path between single quotes"),
+        (r'data = "D:\data"', "Windows path between single quotes"),
+        (r'data = "C:\new\temp"', "Windows path between single quotes"),
+    ],
+)
+def test_a_slip_in_the_toml_is_told_its_cause(load, line, said):
+    assert said in refusal(load, line + '\n[mail]\naddress = "r@r.test"\nurl = "https://r.test"')
+
+
+@pytest.mark.parametrize("dawn", ['"6:00"', '"06:00"', "06:00:00", '"06:00:00"'])
+def test_dawn_is_read_as_people_write_it(load, dawn):
+    settings = load(EXAMPLE + f'[lobbies.m]\ngame = "mafia"\noptions = {{ dawn = {dawn} }}')
+    assert settings.lobbies["m"].table_options.dawn == "06:00"
+
+
+@pytest.mark.parametrize("dawn", ['"6 pm"', '"24:00"', "6"])
+def test_an_unclear_dawn_is_shown_the_form(load, dawn):
+    text = EXAMPLE + f'[lobbies.m]\ngame = "mafia"\noptions = {{ dawn = {dawn} }}'
+    assert 'dawn: write a time on the 24-hour clock, such as "06:00"' in refusal(load, text)

@@ -46,7 +46,7 @@ def test_a_mistake_is_named_and_a_secret_is_not(tmp_path, table, words):
 
 
 def test_an_unknown_word_gets_the_list():
-    with pytest.raises(UserError, match="random, loyal, betrayer, quiet, claude, codex, gemini"):
+    with pytest.raises(UserError, match="random, loyal, betrayer, quiet, careless, claude, codex, gemini"):
         parse_brain("loyl")
 
 
