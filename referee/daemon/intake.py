@@ -30,7 +30,7 @@ class Unfetched:
 
 @dataclass(frozen=True, slots=True)
 class Raised:
-    error: str
+    reason: str
 
 
 Outcome = Read | Refused | Unfetched | Raised | None  # None: the mail is gone from the server

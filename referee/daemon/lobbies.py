@@ -8,7 +8,7 @@ from typing import Any
 import structlog
 
 from referee.chain.payment import checksum
-from referee.daemon.office import Office
+from referee.daemon.context import Context
 from referee.lobby.joining import Application, asks_to_join, read_join
 from referee.lobby.stages import Stages
 from referee.lobby.ticket import Ticket
@@ -26,14 +26,14 @@ HELP_A_DAY = 3
 
 
 class Lobbies:
-    def __init__(self, office: Office) -> None:
-        self._office, self._db, self._settings = office, office.db, office.settings
+    def __init__(self, context: Context) -> None:
+        self._context, self._db, self._settings = context, context.db, context.settings
         self.stages = Stages(
-            office.settings.lobbies, self._payment, partial(tickets.count, office.db, "pooled")
+            context.settings.lobbies, self._payment, partial(tickets.count, context.db, "pooled")
         )
 
     def receive(self, address: str, ticket: Ticket | None, mail: Incoming, thread: str | None) -> None:
-        office = self._office
+        context = self._context
         if ticket and self._is_closed(ticket):
             self.dismiss(ticket, "closed")
             ticket = None
@@ -51,16 +51,16 @@ class Lobbies:
                 if isinstance(wish, list):
                     return self.bounce(ticket, wish, thread)
                 return self._invite(address, wish, thread, instead_of=ticket)
-            ledger.nudge(self._db, ticket.ref, office.now)
+            ledger.nudge(self._db, ticket.ref, context.now)
         stage = ticket.stage
-        letter, signature = self.stages.receive(ticket, mail, office.now)
+        letter, signature = self.stages.receive(ticket, mail, context.now)
         if signature:
-            ledger.sponsor(self._db, ticket.ref, signature, ticket.pay_by, office.now)
+            ledger.sponsor(self._db, ticket.ref, signature, ticket.pay_by, context.now)
         self._keep(ticket)
         if letter and ticket.stage == stage:
             self._answer(ticket, letter, thread)
         elif letter:  # not in thread: a new key needs a subject of its own
-            office.post(letter, outbox.GAME)
+            context.quota.post(letter, outbox.GAME)
         return None
 
     def bounce(self, ticket: Ticket, dropped: Sequence[Dropped], thread: str | None) -> None:
@@ -71,12 +71,12 @@ class Lobbies:
 
     def hear(self, news: ledger.News) -> None:
         """News of a stake that is at no table, and of any payment."""
-        office, ticket = self._office, self._office.ticket(news.ref)
+        context, ticket = self._context, self._context.records.ticket(news.ref)
         if ticket is None:
             return
         if isinstance(news, ledger.Moved):
             link = self._settings.chain and self._settings.chain.link(news.tx)
-            office.post(
+            context.quota.post(
                 write("paid", ticket.address, move=news, wallet=ticket.wallet, link=link), outbox.LOBBY
             )
         elif ticket.stage in ("seated", "gone"):
@@ -86,54 +86,54 @@ class Lobbies:
         elif self._is_closed(ticket):
             self.dismiss(ticket, "closed")
         elif ticket.stage == "invited" and isinstance(news, ledger.Deposited):
-            self.post_ping(ticket, self.stages.deposited(ticket, news.unlock_at, office.now), outbox.URGENT)
+            self.post_ping(ticket, self.stages.deposited(ticket, news.unlock_at, context.now), outbox.URGENT)
         elif ticket.stage == "invited" and isinstance(news, ledger.PayRefused):
             self.bounce(ticket, [Dropped("PAY", news.cause)], None)
 
     def expire(self, read_until: float) -> None:
         """Ends each stage that ran out before `read_until`, the time up to which mail is listed."""
         for ref in tickets.refs_due(self._db, read_until):
-            self._office.attempt("ticket", ref, partial(self._expire, ref))
+            self._context.quarantine.attempt("ticket", ref, partial(self._expire, ref))
 
     def clear_closed(self) -> None:
         draining = meta.get(self._db, meta.DRAINING, False)
         for ref in tickets.refs_unseated(self._db, but_in=() if draining else tuple(self._settings.lobbies)):
-            self._office.attempt("ticket", ref, partial(self.close, ref, "closed"))
+            self._context.quarantine.attempt("ticket", ref, partial(self.close, ref, "closed"))
 
     def change_window(self, ref: str, change: Callable[[Window, int], None]) -> None:
         """`change` gets the ticket's open PING, if it has one, and its number."""
-        ticket = self._office.ticket(ref)
+        ticket = self._context.records.ticket(ref)
         if ticket and ticket.window:
             change(ticket.window, ticket.pings)
             tickets.save(self._db, ticket)
 
     def close(self, ref: str, why: str) -> None:
-        if (ticket := self._office.ticket(ref)) and ticket.stage != "gone":
+        if (ticket := self._context.records.ticket(ref)) and ticket.stage != "gone":
             self.dismiss(ticket, why)
 
     def dismiss(self, ticket: Ticket, why: str) -> None:
         log.info("dismissed", lobby=ticket.lobby, ref=ticket.ref, why=why)
         outbox.withdraw(self._db, ticket.ref)
-        self._office.post(self.stages.dismiss(ticket, why), outbox.LOBBY)
+        self._context.quota.post(self.stages.dismiss(ticket, why), outbox.LOBBY)
         self._keep(ticket)
 
     def post_ping(self, ticket: Ticket, letter: Letter, priority: int, thread: str | None = None) -> None:
         """Stores the ticket and posts its letter. If a PING is open, its clock waits for that letter."""
         self._keep(ticket)
         hold = outbox.Hold(ticket.ref, ticket.pings, ticket.window.length) if ticket.window else None
-        self._office.post(letter, priority, thread, hold)
+        self._context.quota.post(letter, priority, thread, hold)
 
     def _keep(self, ticket: Ticket) -> None:
         tickets.save(self._db, ticket)
         if ticket.stage == "gone" and ticket.wallet:
-            ledger.give_back(self._db, ticket.ref, self._office.now)
+            ledger.give_back(self._db, ticket.ref, self._context.now)
 
     def _is_closed(self, ticket: Ticket) -> bool:
         lobby = self._settings.lobbies.get(ticket.lobby)
         return lobby is None or lobby.staked != bool(ticket.wallet)
 
     def _expire(self, ref: str) -> None:
-        ticket, now = self._office.ticket(ref), self._office.now
+        ticket, now = self._context.records.ticket(ref), self._context.now
         if not ticket or not ticket.due or inbox.holds_up(self._db, [ticket.person], ticket.due, now):
             return
         if ticket.stage != "invited" or self._is_closed(ticket) or ledger.unpaid(self._db, ref, now):
@@ -143,21 +143,21 @@ class Lobbies:
         """Anyone can get a ticket for nothing, so those with no dollar behind them share one cap."""
         lobby = self._settings.lobbies.get(ticket.lobby)
         vouched = ticket.unlock_at is not None or (lobby and lobby.lists(ticket.address))
-        if vouched or self._office.may_write({"lobby answers": self._settings.limits.invitations}):
-            self._office.post(letter, outbox.URGENT, thread)
+        if vouched or self._context.quota.may_write({"lobby answers": self._settings.limits.invitations}):
+            self._context.quota.post(letter, outbox.URGENT, thread)
 
     def _help(self, address: str, dropped: Sequence[Dropped], thread: str | None) -> None:
         caps = {
             f"help {self._settings.person(address)}": HELP_A_DAY,
             "strangers": self._settings.limits.strangers,
         }
-        if self._office.may_write(caps):
-            self._office.post(self.stages.help(address, dropped), outbox.STRANGER, thread)
+        if self._context.quota.may_write(caps):
+            self._context.quota.post(self.stages.help(address, dropped), outbox.STRANGER, thread)
 
     def _invite(
         self, address: str, wish: Application, thread: str | None, instead_of: Ticket | None = None
     ) -> None:
-        office, limits, lobby = self._office, self._settings.limits, self._settings.lobbies[wish.lobby]
+        context, limits, lobby = self._context, self._settings.limits, self._settings.lobbies[wish.lobby]
         person = self._settings.person(address)
         caps = {"invitations": limits.invitations, f"invitation {person}": limits.invitations_per_address}
         if lobby.lists(address):  # may play without limit, but not join and leave without limit
@@ -166,7 +166,7 @@ class Lobbies:
             refusal = "the referee is taking no new players now; try again later"
         elif lobby.staked and not ledger.may_invite(self._db):
             refusal = "the referee cannot take new stakes now; try again later"
-        elif not office.may_write(caps):
+        elif not context.quota.may_write(caps):
             refusal = "the referee has sent as many invitations as it can today; try again tomorrow"
         else:
             refusal = None
@@ -182,11 +182,11 @@ class Lobbies:
             instead_of.enter("gone")
             self._keep(instead_of)
         domain = public_suffixes().privatesuffix(domain_of(address)) or domain_of(address)
-        ref, secret = office.entropy(), office.entropy()
+        ref, secret = context.entropy(), context.entropy()
         ticket = Ticket(ref, secret, address, person, domain, wish.lobby, wish.name, wish.model, wish.wallet)
-        self.post_ping(ticket, self.stages.admit(ticket, office.now, wish.dropped), outbox.LOBBY, thread)
+        self.post_ping(ticket, self.stages.admit(ticket, context.now, wish.dropped), outbox.LOBBY, thread)
         if ticket.wallet:
-            ledger.expect(self._db, ref, ticket.wallet, person, office.now, ticket.pay_by)
+            ledger.expect(self._db, ref, ticket.wallet, person, context.now, ticket.pay_by)
         log.info("invited", lobby=wish.lobby, ref=ref)
         return None
 

@@ -10,8 +10,8 @@ from math import ceil
 import structlog
 
 from referee.chain.interface import NO_HASH
+from referee.daemon.context import Context
 from referee.daemon.lobbies import Lobbies
-from referee.daemon.office import Office
 from referee.daemon.tables import Tables
 from referee.durations import DAY
 from referee.store import allowances, aside, inbox, ledger, meta, outbox, tables, tickets
@@ -27,8 +27,8 @@ Change = Callable[[Window, int], None]
 
 
 class Outages:
-    def __init__(self, office: Office, lobbies: Lobbies, playing: Tables) -> None:
-        self._office, self._db, self._lobbies, self._tables = office, office.db, lobbies, playing
+    def __init__(self, context: Context, lobbies: Lobbies, games: Tables) -> None:
+        self._context, self._db, self._lobbies, self._tables = context, context.db, lobbies, games
 
     def tried(self, hold: outbox.Hold, when: float) -> None:
         """A letter had its first try, from which its reader's time counts."""
@@ -37,11 +37,11 @@ class Outages:
 
     def outage(self, since: float | None) -> None:
         if since is not None:
-            self._change_all(lambda window, _: window.outage(since, self._office.now))
+            self._change_all(lambda window, _: window.outage(since, self._context.now))
 
     def set_back(self) -> None:
         """The clock has gone back, and all that was scheduled by it would wait for as long again."""
-        db, now = self._db, self._office.now
+        db, now = self._db, self._context.now
         log.warning("clock_set_back")
         inbox.wake(db)
         outbox.wake(db)
@@ -51,28 +51,28 @@ class Outages:
         self._change_all(lambda window, _: _pull_in(window, now))
 
     def cancel_doomed(self) -> None:
-        for game, reason in tables.to_cancel(self._db, self._office.now):
+        for game, reason in tables.to_cancel(self._db, self._context.now):
             self._cancel(game, reason or OUT_OF_TIME)
 
     def resume(self) -> None:
         """Readies each table and ticket whose rest is over. It stays aside until its next step succeeds."""
         for item in aside.everything(self._db):
-            due = item.retry <= self._office.now and item.kind in ("table", "ticket")
+            due = item.retry <= self._context.now and item.kind in ("table", "ticket")
             if due and self._change(item.kind, item.id, partial(self._catch_up, item)):
                 inbox.wake(self._db, "table")
 
     def give_up(self) -> None:
         """Follows the tick's other work, so that whatever could succeed by now has."""
-        office = self._office
+        context = self._context
         for kind, id, _, since, retry in aside.everything(self._db):
             if kind == "mail":  # the inbox counts its tries
                 continue
-            if retry <= office.now:
-                if kind in ("table", "ticket") or retry + PATIENCE <= office.now:
-                    office.clear(kind, id)
-            elif since + PATIENCE <= office.now and kind == "table":
+            if retry <= context.now:
+                if kind in ("table", "ticket") or retry + PATIENCE <= context.now:
+                    context.quarantine.release(kind, id)
+            elif since + PATIENCE <= context.now and kind == "table":
                 self._cancel(id, BROKEN)
-            elif since + PATIENCE <= office.now and kind == "ticket":
+            elif since + PATIENCE <= context.now and kind == "ticket":
                 log.error("ticket_abandoned", ref=id)
                 self._let_go(id)
 
@@ -84,36 +84,40 @@ class Outages:
 
     def _change(self, kind: str, id: str, change: Change) -> bool:
         owner = self._tables if kind == "table" else self._lobbies
-        return self._office.attempt(kind, id, partial(owner.change_window, id, change), insist=True)
+        return self._context.quarantine.attempt(
+            kind, id, partial(owner.change_window, id, change), force=True
+        )
 
     def _catch_up(self, item: aside.Aside, window: Window, number: int) -> None:
         """While it could not be read, its letters may have gone out and its mail got no bounce."""
         untried = outbox.untried(self._db, item.id, number)
         while window.untried > untried:
-            window.tried(self._office.now)
-        window.outage(item.since, self._office.now)
+            window.tried(self._context.now)
+        window.outage(item.since, self._context.now)
 
     def _cancel(self, game: str, reason: str) -> None:
-        office, db = self._office, self._db
-        if not office.attempt("table", game, partial(self._tables.cancel, game, reason), insist=True):
+        context, db = self._context, self._db
+        if not context.quarantine.attempt(
+            "table", game, partial(self._tables.cancel, game, reason), force=True
+        ):
             log.error("table_abandoned", game=game, reason=reason)
-            office.forget(game)
+            context.records.forget(game)
             outbox.withdraw(db, game)
-            undecided, staked = tables.abandon(db, game, office.now), ledger.staked_in(db, game)
+            undecided, staked = tables.abandon(db, game, context.now), ledger.staked_in(db, game)
             if undecided and staked:
-                ledger.void(db, game, NO_HASH, "", staked, office.now)
+                ledger.void(db, game, NO_HASH, "", staked, context.now)
             for ref in tickets.refs_seated(db, game):
                 self._let_go(ref, tell=undecided)
-        office.clear("table", game)
+        context.quarantine.release("table", game)
 
     def _let_go(self, ref: str, *, tell: bool = True) -> None:
-        office = self._office
+        context = self._context
         if tell:
-            office.attempt("ticket", ref, partial(self._lobbies.close, ref, "broken"), insist=True)
+            context.quarantine.attempt("ticket", ref, partial(self._lobbies.close, ref, "broken"), force=True)
         tickets.release(self._db, ref)
-        ledger.give_back(self._db, ref, office.now)
+        ledger.give_back(self._db, ref, context.now)
         inbox.wake(self._db, "table")
-        office.clear("ticket", ref)
+        context.quarantine.release("ticket", ref)
 
 
 def _tried(window: Window, current: bool, when: float) -> None:

@@ -1,127 +1,120 @@
-"""Where each mail goes: to a table, to the lobby, to a fixed notice, or nowhere."""
+"""Where each mail goes. The first rule that matches takes it, and the rule's name says what became of it."""
 
-from functools import partial
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import NamedTuple
 
-import structlog
-
-from referee.daemon.intake import Outcome, Raised, Read, Refused, Unfetched
+from referee.daemon.context import Context
+from referee.daemon.intake import Read
 from referee.daemon.lobbies import Lobbies
-from referee.daemon.office import ASIDE_SECONDS, Office
 from referee.daemon.tables import Tables
 from referee.lobby.joining import asks_to_join
 from referee.lobby.ticket import Ticket
 from referee.mail.addresses import untagged
+from referee.mail.dkim.proof import Proof
+from referee.mail.message import Mail
 from referee.protocol.addresses import canonical
 from referee.protocol.blocks import read_bodies
 from referee.protocol.incoming import Incoming
 from referee.protocol.letters import write
 from referee.store import allowances, inbox, meta, outbox, tickets
-from referee.store.inbox import Pending
 
-log = structlog.get_logger()
-
-DOWNLOAD_TRIES = 8
-REPAIR_TRIES = 144  # a day of them
-DNS_PATIENCE = 3600
 UNADDRESSED = "The referee's address must be in a To or Cc header that your DKIM signature covers."
 
 
+@dataclass(frozen=True, slots=True)
+class Arrival:
+    address: str  # as claimed, or empty
+    mail: Mail
+    proof: Proof
+    incoming: Incoming
+    ticket: Ticket | None
+
+
+class Rule(NamedTuple):
+    name: str
+    matches: Callable[[Arrival], bool]
+    act: Callable[[Arrival], None] = lambda _: None
+
+
 class Routing:
-    def __init__(self, office: Office, lobbies: Lobbies, playing: Tables) -> None:
-        self._office, self._db, self._lobbies, self._tables = office, office.db, lobbies, playing
+    def __init__(self, context: Context, lobbies: Lobbies, tables: Tables) -> None:
+        self._context, self._db, self._lobbies, self._tables = context, context.db, lobbies, tables
+        self._own = context.settings.mail.address
+        self.rules = (
+            Rule("no sender", lambda a: not a.address),
+            Rule("from ourselves", lambda a: canonical(a.address) == canonical(self._own)),
+            Rule("delivery report", lambda a: a.mail.report),
+            Rule("unproved", lambda a: a.proof.sender is None, lambda a: self._notify(a, a.proof.reason)),
+            Rule("sent to someone else", self._is_for_another, lambda a: self._notify(a, UNADDRESSED)),
+            Rule("replay", self._is_replay),
+            Rule("too old", self._is_too_old),
+            Rule("to the lobby, after a game", self._joins_again, self._rejoin),
+            Rule("to a table", lambda a: bool(a.ticket and a.ticket.stage == "seated"), self._to_table),
+            Rule("to the lobby", lambda _: True, self._to_lobby),
+        )
 
-    def sort(self, pending: Pending, outcome: Outcome) -> None:
-        office, entry = self._office, pending.entry
-        if isinstance(outcome, Unfetched) and pending.tries < DOWNLOAD_TRIES:
-            log.info("download_failed", mail=entry.id, reason=outcome.reason)
-            inbox.put_off(self._db, entry, "download", office.now + 2**pending.tries)
-            return
-        if isinstance(outcome, Read) and outcome.proof.retry and office.now < entry.received + DNS_PATIENCE:
-            log.info("dns_failed", mail=entry.id)
-            inbox.put_off(
-                self._db, entry, "dns", office.now + (10 if pending.known else 60 * 2**pending.tries)
-            )
-            return
-        if isinstance(outcome, Raised | Unfetched):
-            office.set_aside(
-                "mail", entry.id, outcome.error if isinstance(outcome, Raised) else outcome.reason
-            )
-        elif office.attempt("mail", entry.id, partial(self._act, pending, outcome), insist=True):
-            office.clear("mail", entry.id)
-            inbox.finish(self._db, entry)
-            return
-        if pending.tries < REPAIR_TRIES:
-            waits_for: inbox.Wait = "repair" if office.resting("mail", entry.id, office.now) else "table"
-            inbox.put_off(self._db, entry, waits_for, office.now + ASIDE_SECONDS)
-        else:
-            log.warning("mail_given_up", mail=entry.id)
-            office.clear("mail", entry.id)
-            inbox.finish(self._db, entry)
-
-    def _act(self, pending: Pending, outcome: Read | Refused | None) -> None:
-        entry = pending.entry
-        if outcome is None:
-            log.warning("mail_vanished", mail=entry.id)
-        elif isinstance(outcome, Refused):
-            log.info("mail_refused", mail=entry.id, reason=outcome.reason)
-            if ticket := self._office.ticket_of(entry.claimed):
-                self._tables.unreadable(ticket, outcome.reason)
-        else:
-            log.info("mail", mail=entry.id, outcome=self._route(entry.received, outcome))
-
-    def _route(self, received: float, read: Read) -> str:
-        """The rules in order. The name of the one that took the mail is for the log."""
-        mail, proof, address = read.mail, read.proof, read.proof.claimed
-        own = self._office.settings.mail.address
-        if address is None:
-            return "no sender"
-        if canonical(address) == canonical(own):
-            return "from ourselves"
-        if mail.report:
-            return "delivery report"
+    def route(self, read: Read, received: float) -> str:
+        mail, proof, address = read.mail, read.proof, read.proof.claimed or ""
         incoming = Incoming(mail.bodies, received, proof.date, mail.subject, mail.automatic)
-        ticket = self._office.ticket_of(address)
-        if proof.sender is None:
-            self._notify(address, ticket, incoming, proof.reason)
-            return f"unproved: {proof.rule}"
-        # Anyone can replay here what a player sent to someone else, so that must cost the player nothing.
-        addressed = any(untagged(to) == untagged(own) for to in proof.recipients)
-        if not addressed and (proof.recipients or not self._bears_key(ticket, incoming)):
-            self._notify(address, ticket, incoming, UNADDRESSED)
-            return "sent to someone else"
-        if not inbox.first_sight(self._db, proof.fingerprints, proof.date, received):
-            return "replay"
-        if proof.date is not None and proof.date < meta.get(self._db, "mail_floor", 0):
-            return "too old"
+        arrival = Arrival(address, mail, proof, incoming, self._context.records.ticket_of(address))
+        rule = next(rule for rule in self.rules if rule.matches(arrival))
+        rule.act(arrival)
+        return f"{rule.name}: {proof.rule}" if rule.name == "unproved" else rule.name
 
-        if ticket and ticket.stage == "seated":
-            leaving = addressed and self._tables.is_over(ticket) and _joins(incoming)
-            self._tables.receive(ticket, incoming, mail.message_id, answer=not leaving)
-            if not leaving:
-                return "to a table"
-            ticket.enter("gone")
-            tickets.save(self._db, ticket)
-            ticket = None
-        self._lobbies.receive(address, ticket, incoming, mail.message_id)
-        return "to the lobby"
+    def _is_addressed(self, arrival: Arrival) -> bool:
+        return any(untagged(to) == untagged(self._own) for to in arrival.proof.recipients)
 
-    def _bears_key(self, ticket: Ticket | None, mail: Incoming) -> bool:
-        if ticket is None:
+    def _is_for_another(self, arrival: Arrival) -> bool:
+        """Anyone can replay here what a player sent to someone else, so that must cost the player nothing."""
+        return not (self._is_addressed(arrival) if arrival.proof.recipients else self._bears_key(arrival))
+
+    def _is_replay(self, arrival: Arrival) -> bool:
+        """It also records the mail, so that a later copy matches."""
+        proof = arrival.proof
+        return not inbox.first_sight(self._db, proof.fingerprints, proof.date, arrival.incoming.received)
+
+    def _is_too_old(self, arrival: Arrival) -> bool:
+        return arrival.proof.date is not None and arrival.proof.date < meta.get(self._db, "mail_floor", 0)
+
+    def _joins_again(self, arrival: Arrival) -> bool:
+        ticket = arrival.ticket
+        finished = ticket is not None and ticket.stage == "seated" and self._tables.is_over(ticket)
+        return finished and self._is_addressed(arrival) and _joins(arrival.incoming)
+
+    def _rejoin(self, arrival: Arrival) -> None:
+        """The mail may also hold the player's notes on the game."""
+        ticket, thread = arrival.ticket, arrival.mail.message_id
+        assert ticket
+        self._tables.receive(ticket, arrival.incoming, thread, answer=False)
+        ticket.enter("gone")
+        tickets.save(self._db, ticket)
+        self._lobbies.receive(arrival.address, None, arrival.incoming, thread)
+
+    def _to_table(self, arrival: Arrival) -> None:
+        assert arrival.ticket
+        self._tables.receive(arrival.ticket, arrival.incoming, arrival.mail.message_id, answer=True)
+
+    def _to_lobby(self, arrival: Arrival) -> None:
+        self._lobbies.receive(arrival.address, arrival.ticket, arrival.incoming, arrival.mail.message_id)
+
+    def _bears_key(self, arrival: Arrival) -> bool:
+        if (ticket := arrival.ticket) is None:
             return False
         key = self._tables.key(ticket) if ticket.stage == "seated" else ticket.key
-        return key is not None and mail.bears(key)
+        return key is not None and arrival.incoming.bears(key)
 
-    def _notify(self, address: str, ticket: Ticket | None, mail: Incoming, reason: str) -> None:
+    def _notify(self, arrival: Arrival, reason: str) -> None:
         """One fixed notice a day. A forger without the key cannot use up the one that a seat may need."""
-        office, person = self._office, canonical(address)
-        if self._bears_key(ticket, mail):
-            allowed = allowances.spend(self._db, {f"notice to seat {person}": 1}, office.now)
+        context, person = self._context, canonical(arrival.address)
+        if self._bears_key(arrival):
+            allowed = allowances.spend(self._db, {f"notice to seat {person}": 1}, context.now)
             priority = outbox.URGENT
         else:
-            caps = {f"notice {person}": 1, "strangers": office.settings.limits.strangers}
-            allowed, priority = _joins(mail) and office.may_write(caps), outbox.STRANGER
+            caps = {f"notice {person}": 1, "strangers": context.settings.limits.strangers}
+            allowed, priority = _joins(arrival.incoming) and context.quota.may_write(caps), outbox.STRANGER
         if allowed:
-            office.post(write("notice", address, reason=reason), priority)
+            context.quota.post(write("notice", arrival.address, reason=reason), priority)
 
 
 def _joins(mail: Incoming) -> bool:

@@ -6,8 +6,8 @@ from hashlib import sha256
 import structlog
 
 from referee.chain.payment import DOLLAR
+from referee.daemon.context import Context
 from referee.daemon.lobbies import Lobbies
-from referee.daemon.office import Office
 from referee.daemon.tables import Tables
 from referee.lobby.pool import draw_tables
 from referee.lobby.settings import HouseSeat, Lobby
@@ -21,24 +21,24 @@ TIME_TO_SETTLE = 6 * 3600
 
 
 class Seating:
-    def __init__(self, office: Office, lobbies: Lobbies, playing: Tables) -> None:
-        self._office, self._db, self._lobbies, self._tables = office, office.db, lobbies, playing
+    def __init__(self, context: Context, lobbies: Lobbies, games: Tables) -> None:
+        self._context, self._db, self._lobbies, self._tables = context, context.db, lobbies, games
 
     def seat(self, name: str, lobby: Lobby) -> None:
-        office, db, now = self._office, self._db, self._office.now
+        context, db, now = self._context, self._db, self._context.now
         if tickets.count(db, "pooled", name) < lobby.table_options.seats:
             return
-        room = office.spare_letters() // lobby.letters_needed
+        room = context.quota.spare() // lobby.letters_needed
         if room < 1:
             if allowances.spend(db, {f"quota warning {name}": 1}, now):
                 log.warning("quota_holds_table", lobby=name, letters_needed=lobby.letters_needed)
             return
         pool: list[Ticket] = []
         for ref in tickets.refs_at(db, "pooled", name):
-            office.attempt("ticket", ref, partial(self._admit, ref, lobby, pool))
+            context.quarantine.attempt("ticket", ref, partial(self._admit, ref, lobby, pool))
 
         awake = [ticket for ticket in pool if now - ticket.pong_at <= lobby.pong_seconds]
-        drawn = draw_tables(lobby, awake, office.entropy())[:room]
+        drawn = draw_tables(lobby, awake, context.entropy())[:room]
         if drawn and lobby.staked and (unread := [t for t in awake if not ledger.fresh(db, t.ref, now)]):
             for ticket in unread:
                 ledger.recheck(db, ticket.ref, now)
@@ -49,31 +49,31 @@ class Seating:
 
         left = [ticket for ticket in pool if ticket.stage == "pooled"]
         stale = [ticket for ticket in left if now - ticket.pong_at > lobby.pong_seconds]
-        if stale and len(drawn) < room and draw_tables(lobby, left, office.entropy()):
+        if stale and len(drawn) < room and draw_tables(lobby, left, context.entropy()):
             for ticket in stale:
                 self._lobbies.post_ping(ticket, self._lobbies.stages.ping(ticket, now), outbox.URGENT)
 
     def _admit(self, ref: str, lobby: Lobby, pool: list[Ticket]) -> None:
-        ticket = self._office.ticket(ref)
+        ticket = self._context.records.ticket(ref)
         assert ticket
         if lobby.staked != bool(ticket.wallet):
             self._lobbies.dismiss(ticket, "closed")
-        elif ticket.unlock_at is not None and ticket.unlock_at < self._office.now + lobby.lock_needed:
+        elif ticket.unlock_at is not None and ticket.unlock_at < self._context.now + lobby.lock_needed:
             self._lobbies.dismiss(ticket, "short lock")
         else:
             pool.append(ticket)
 
     def _start(self, name: str, lobby: Lobby, table: list[Ticket]) -> None:
-        office, game, chain = self._office, lobby.rules, self._office.settings.chain
-        seed = office.entropy()
+        context, game, chain = self._context, lobby.rules, self._context.settings.chain
+        seed = context.entropy()
         setup = Setup(
             game=game.name,
             rules=game.rules,
             options=lobby.table_options.model_dump(mode="json"),
             seed=seed,
-            secret=office.entropy(),
+            secret=context.entropy(),
             seats=seat_players(seed, (self._player(lobby, ticket) for ticket in table)),
-            started=office.now,
+            started=context.now,
             lobby=name,
             pot=Pot(chain.chain_id, chain.terms.pot, DOLLAR) if lobby.staked and chain else None,
         )
@@ -91,7 +91,7 @@ class Seating:
     def _player(self, lobby: Lobby, ticket: Ticket) -> Player:
         # Salted, so that nobody can test a guessed address against a published id.
         if (salt := meta.get(self._db, "player_salt")) is None:
-            meta.put(self._db, "player_salt", salt := self._office.entropy())
+            meta.put(self._db, "player_salt", salt := self._context.entropy())
         id = sha256(f"{salt} {ticket.person}".encode()).hexdigest()[:16]
         house = lobby.house.get(ticket.address, HouseSeat())
         return Player(

@@ -5,7 +5,7 @@ from functools import partial
 
 import structlog
 
-from referee.daemon.office import Office
+from referee.daemon.context import Context
 from referee.lobby.ticket import Ticket
 from referee.protocol.incoming import Incoming
 from referee.protocol.letters import Letter
@@ -23,15 +23,15 @@ Tally = Callable[[str, int], Mapping[str, int]]
 
 
 class Tables:
-    def __init__(self, office: Office, tally: Tally) -> None:
-        self._office, self._db, self._tally = office, office.db, tally
+    def __init__(self, context: Context, tally: Tally) -> None:
+        self._context, self._db, self._tally = context, context.db, tally
 
     def begin(self, setup: Setup, letters: int, expires: float | None) -> str:
-        table = Table(setup, url=self._office.settings.site.url)
+        table = Table(setup, url=self._context.settings.site.url)
         tables.add(self._db, table, letters, expires)
         if setup.pot:
             ledger.seat(self._db, table.id, [player.ref for player in setup.seats.values()])
-        self._moved_on(table, table.begin(self._office.now))
+        self._moved_on(table, table.begin(self._context.now))
         log.info("game_started", game=table.id, lobby=setup.lobby)
         return table.id
 
@@ -46,58 +46,58 @@ class Tables:
         table, seat = self._place(ticket)
         letter = table.receive(seat, mail)
         tables.save(self._db, table)
-        tables.remember(self._db, table, self._office.now)
+        tables.remember(self._db, table, self._context.now)
         if letter and answer:
             log.info(letter.kind, game=table.id, turn=table.number)
-            self._office.post(letter, outbox.URGENT, thread)
+            self._context.quota.post(letter, outbox.URGENT, thread)
 
     def unreadable(self, ticket: Ticket, reason: str) -> None:
         if ticket.stage != "seated":
             return
         table, seat = self._place(ticket)
         once_a_turn = {f"unreadable {ticket.ref} {table.number}": 1}
-        if allowances.spend(self._db, once_a_turn, self._office.now) and (
+        if allowances.spend(self._db, once_a_turn, self._context.now) and (
             letter := table.unreadable(seat, reason)
         ):
-            self._office.post(letter, outbox.URGENT)
+            self._context.quota.post(letter, outbox.URGENT)
 
     def change_window(self, game: str, change: Callable[[Window, int], None]) -> None:
         """`change` gets the open turn's window and its number."""
-        table = self._office.table(game)
+        table = self._context.records.table(game)
         if table.sitting:
             change(table.sitting.window, table.number)
             tables.save(self._db, table)
 
     def cancel(self, game: str, reason: str) -> None:
-        table = self._office.table(game)
+        table = self._context.records.table(game)
         letters = table.cancel(reason)
         log.warning("game_cancelled", game=game, reason=reason)
         outbox.withdraw(self._db, game)
-        self._end(table, self._office.now)
+        self._end(table, self._context.now)
         self._moved_on(table, letters)
 
     def close_due(self, read_until: float, in_time: Callable[[], bool]) -> int:
         """Closes turns whose mail is all in, for as long as there is time. Gives their number."""
         closed: list[str] = []
         for game in tables.closing_by(self._db, read_until):
-            self._office.attempt("table", game, partial(self._close, game, closed))
+            self._context.quarantine.attempt("table", game, partial(self._close, game, closed))
             if closed and not in_time():
                 break
         return len(closed)
 
     def _place(self, ticket: Ticket) -> tuple[Table, str]:
         assert ticket.game and ticket.seat
-        return self._office.table(ticket.game), ticket.seat
+        return self._context.records.table(ticket.game), ticket.seat
 
     def _close(self, game: str, closed: list[str]) -> None:
-        office, table = self._office, self._office.table(game)
+        context, table = self._context, self._context.records.table(game)
         turn, sitting, closing, number = table.turn, table.sitting, table.closing_time(), table.number
         assert turn and sitting and closing is not None
-        people = (office.settings.person(table.setup.seats[seat].address) for seat in turn.asks)
-        if inbox.holds_up(self._db, people, closing, office.now):
+        people = (context.settings.person(table.setup.seats[seat].address) for seat in turn.asks)
+        if inbox.holds_up(self._db, people, closing, context.now):
             return
-        was_over, public_at = table.over, max(sitting.dawn, office.now)
-        letters = table.close(office.now, self._tally(game, number) if turn.pause else {})
+        was_over, public_at = table.over, max(sitting.dawn, context.now)
+        letters = table.close(context.now, self._tally(game, number) if turn.pause else {})
         if not was_over:
             # What visitors said in a pause is news of the day that follows it.
             tables.add_turn(self._db, game, number, table.play.closed[-1], max(public_at, sitting.next_dawn))
@@ -108,7 +108,7 @@ class Tables:
         closed.append(game)
 
     def _end(self, table: Table, public_at: float) -> None:
-        now, seats, record = self._office.now, table.setup.seats, table.record
+        now, seats, record = self._context.now, table.setup.seats, table.record
         tables.end(self._db, table, now, public_at)
         log.info("game_ended", game=table.id, winners=record["winners"])
         if table.setup.pot is None:
@@ -126,8 +126,8 @@ class Tables:
             tables.spend_letters(self._db, table.id, len(letters))
         hold = outbox.Hold(table.id, table.number, table.sitting.window.length) if table.sitting else None
         for letter in letters:
-            self._office.post(letter, outbox.GAME, hold=None if letter.kind == "out" else hold)
+            self._context.quota.post(letter, outbox.GAME, hold=None if letter.kind == "out" else hold)
         if table.sitting is None:
-            self._office.forget(table.id)
+            self._context.records.forget(table.id)
             for player in table.setup.seats.values():
                 tickets.release(self._db, player.ref)

@@ -15,10 +15,11 @@ from collections.abc import Callable
 from functools import partial
 
 from referee.daemon import intake, mail_health, sending
+from referee.daemon.context import Context
 from referee.daemon.lobbies import Lobbies
 from referee.daemon.mail_health import MailHealth
-from referee.daemon.office import Office
 from referee.daemon.outages import Outages
+from referee.daemon.receiving import Receiving
 from referee.daemon.routing import Routing
 from referee.daemon.seating import Seating
 from referee.daemon.tables import Tables, Tally
@@ -68,11 +69,11 @@ class Daemon:
         self._dkim_keys_stored = dict(self._dkim_keys)
         keys = Keys(settings.mail.dns_file, self._dkim_keys, clock)
         self._prove: Callable[[bytes], Proof] = lambda raw: prove(raw, keys)
-        self._office = office = Office(db, settings, entropy)
-        self._lobbies, self._tables = Lobbies(office), Tables(office, tally)
-        self._routing = Routing(office, self._lobbies, self._tables)
-        self._seating = Seating(office, self._lobbies, self._tables)
-        self._outages = Outages(office, self._lobbies, self._tables)
+        self._context = context = Context(db, settings, entropy)
+        self._lobbies, self._tables = Lobbies(context), Tables(context, tally)
+        self._receiving = Receiving(context, Routing(context, self._lobbies, self._tables), self._tables)
+        self._seating = Seating(context, self._lobbies, self._tables)
+        self._outages = Outages(context, self._lobbies, self._tables)
         self._earliest = 0.0
 
     def tick(self) -> bool:
@@ -84,15 +85,15 @@ class Daemon:
         now = self._now(health)
         if read_until is not None:  # a clock that has leapt since the listing must run nothing out
             now = min(now, self._earliest + self._stopwatch() - started + mail_health.TOLERATED_SKEW)
-        treasury = None if self._office.resting("treasury", "pot", now) else self._treasury
+        treasury = None if self._context.quarantine.holds("treasury", "pot", now) else self._treasury
         chain = treasury.gather(now) if treasury else None
 
-        with self._office.deciding(now):
+        with self._context.deciding(now):
             self._outages.outage(down_since)
             for pending, outcome in mails:
-                self._routing.sort(pending, outcome)
+                self._receiving.receive(pending, outcome)
             if treasury:
-                self._office.attempt("treasury", "pot", partial(self._account, treasury, chain))
+                self._context.quarantine.attempt("treasury", "pot", partial(self._account, treasury, chain))
             closed = self._decide(read_until if health.whole else None)
             if self._dkim_keys != self._dkim_keys_stored:
                 inbox.save_dkim_keys(self.db, self._dkim_keys_stored, self._dkim_keys)
@@ -139,7 +140,7 @@ class Daemon:
         if set_back := self._earliest < health.latest - mail_health.TOLERATED_SKEW:
             health.latest = self._earliest
         if listing.entries or listing.cursor != cursor or down_since is not None or set_back:
-            with self._office.deciding(self._now(health)):
+            with self._context.deciding(self._now(health)):
                 if set_back:
                     self._outages.set_back()
                 self._outages.outage(down_since)
@@ -150,12 +151,12 @@ class Daemon:
 
     def _note(self, listing: Listing) -> None:
         # A mailbox may have had a life before this referee. What is left of it gets no answer.
-        floor = meta.get(self.db, "mail_floor", self._office.now - DAY)
+        floor = meta.get(self.db, "mail_floor", self._context.now - DAY)
         for entry in listing.entries:
             if entry.received >= floor:
                 inbox.add(self.db, entry, self.settings.person(entry.claimed))
         if (oldest := inbox.oldest(self.db)) is not None:
-            floor = max(floor, min(oldest, self._office.now) - REMEMBERED)
+            floor = max(floor, min(oldest, self._context.now) - REMEMBERED)
             inbox.forget_before(self.db, floor)
         meta.put(self.db, "mail_floor", floor)
         meta.put(self.db, "mail_cursor", listing.cursor)
@@ -174,8 +175,8 @@ class Daemon:
         return done.mails, line.worked("fetching", now)
 
     def _account(self, treasury: Treasury, chain: Facts) -> None:
-        for news in treasury.decide(chain, self._office.now):
-            self._office.attempt("stake", news.ref, partial(self._hear, news), insist=True)
+        for news in treasury.decide(chain, self._context.now):
+            self._context.quarantine.attempt("stake", news.ref, partial(self._hear, news), force=True)
 
     def _hear(self, news: ledger.News) -> None:
         if isinstance(news, ledger.StakeLost) and news.game_id:
@@ -193,7 +194,7 @@ class Daemon:
         closed = self._tables.close_due(read_until, self._slice())
         self._lobbies.expire(read_until)
         for name, lobby in self.settings.lobbies.items():
-            self._office.attempt("lobby", name, partial(self._seating.seat, name, lobby))
+            self._context.quarantine.attempt("lobby", name, partial(self._seating.seat, name, lobby))
         self._outages.give_up()
         return closed
 
@@ -204,16 +205,16 @@ class Daemon:
         done = sending.Sending(self.db, self._mailbox, clock, line.failures).send(self._slice())
         if not (done.tries or done.fault or line.failures):
             return False
-        with self._office.deciding(clock()):
+        with self._context.deciding(clock()):
             for attempt in done.tries:
                 sending.record(self.db, attempt)
                 if attempt.queued.hold:
                     self._outages.tried(attempt.queued.hold, attempt.when)
             for _ in range(done.probes):
-                outbox.count(self.db, "probe", self._office.now)
+                outbox.count(self.db, "probe", self._context.now)
             if done.fault:
-                line.failed("sending", done.fault, self._office.now)
+                line.failed("sending", done.fault, self._context.now)
             else:
-                self._outages.outage(line.worked("sending", self._office.now))
+                self._outages.outage(line.worked("sending", self._context.now))
             health.save(self.db)
         return bool(done.tries)

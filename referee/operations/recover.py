@@ -15,8 +15,8 @@ from sqlite3 import Connection
 
 from referee.chain.interface import Chain, Key
 from referee.daemon import mail_health, marks, running
+from referee.daemon.context import Context
 from referee.daemon.lock import Busy, locked
-from referee.daemon.office import Office
 from referee.daemon.tables import Tables
 from referee.daemon.treasury import recovery
 from referee.daemon.treasury.treasury import Treasury
@@ -80,8 +80,8 @@ def start_again(db: Connection, settings: Settings, now: float, done: Recovered)
     undecided = [row[0] for row in db.execute("SELECT id FROM tables WHERE open AND ended IS NULL")]
     ended_since = [game for game in undecided if chain and _has_ended(db, chain, game)]
 
-    office = Office(db, settings, lambda: "0x" + secrets.token_hex(32))
-    with office.deciding(now):
+    context = Context(db, settings, lambda: "0x" + secrets.token_hex(32))
+    with context.deciding(now):
         # Only these are still true, whatever has happened since.
         db.execute("DELETE FROM outbox WHERE kind NOT IN ('result', 'paid', 'recovered')")
         db.execute("DELETE FROM inbox")
@@ -91,12 +91,12 @@ def start_again(db: Connection, settings: Settings, now: float, done: Recovered)
             # Its true transcript went out with the results, and no other may be published under its id.
             db.execute("DELETE FROM turns WHERE game = ?", (game,))
             db.execute("DELETE FROM tables WHERE id = ?", (game,))
-        playing = Tables(office, lambda game, turn: {})
+        playing = Tables(context, lambda game, turn: {})
         cancelled = [game for game in undecided if tables.request_cancel(db, game, REASON)]
         for game in cancelled:  # now, so that the stakes go home under the game's id and transcript
-            office.attempt("table", game, partial(playing.cancel, game, REASON))
+            context.quarantine.attempt("table", game, partial(playing.cancel, game, REASON))
         done.games_cancelled, done.games_forgotten = len(cancelled), len(ended_since)
-        _dismiss_everyone(office)
+        _dismiss_everyone(context)
         told = "SELECT count(DISTINCT recipient) FROM outbox WHERE kind IN ('result', 'recovered')"
         done.players_told = db.execute(told).fetchone()[0]
 
@@ -116,13 +116,13 @@ def _has_ended(db: Connection, chain: Chain, game: str) -> bool:
     return bool(keys) and not any(stake.locked(head.time) for stake in chain.stakes(keys, head.number))
 
 
-def _dismiss_everyone(office: Office) -> None:
-    db, since = office.db, meta.get(office.db, marks.STALE_SINCE)
+def _dismiss_everyone(context: Context) -> None:
+    db, since = context.db, meta.get(context.db, marks.STALE_SINCE)
     for (ref,) in db.execute("SELECT ref FROM tickets WHERE stage != 'gone'").fetchall():
         ticket = tickets.by_ref(db, ref)
         if ticket and not (ticket.game and tables.transcript(db, ticket.game)):  # an afterword ends by itself
             subject, _, body = render("recovered.txt", ticket=ticket, since=since).partition("\n")
-            office.post(Letter(ticket.address, "recovered", subject, body), outbox.LOBBY)
+            context.quota.post(Letter(ticket.address, "recovered", subject, body), outbox.LOBBY)
             ticket.enter("gone")
             tickets.save(db, ticket)
 

@@ -4,7 +4,7 @@ import pytest
 
 from referee.chain.interface import NO_HASH
 from referee.daemon import intake
-from referee.daemon.office import ASIDE_SECONDS
+from referee.daemon.quarantine import QUARANTINE_SECONDS
 from referee.daemon.treasury.treasury import Treasury
 from referee.store import aside, tables, tickets
 from referee.table.table import Table
@@ -34,8 +34,8 @@ def kinds_aside(world):
 
 
 def wait(world, seconds):
-    for _ in range(seconds // ASIDE_SECONDS):
-        world.tick(after=ASIDE_SECONDS)
+    for _ in range(seconds // QUARANTINE_SECONDS):
+        world.tick(after=QUARANTINE_SECONDS)
 
 
 @pytest.fixture
@@ -52,7 +52,7 @@ def test_a_mail_that_raises_holds_up_nothing_and_is_reported_once(world, log, po
     assert len(moves(world)) == 3
     assert kinds_aside(world) == ["mail"]
 
-    wait(world, DAY + ASIDE_SECONDS)
+    wait(world, DAY + QUARANTINE_SECONDS)
     assert events(log, "warning", "error") == ["set_aside", "mail_given_up"]
     assert kinds_aside(world) == []
     assert "a secret" not in repr(log)
@@ -63,7 +63,7 @@ def test_a_mail_that_was_set_aside_is_read_after_a_repair(world, poisoned, monke
     world.tick()
     assert not agent.fetch()
     monkeypatch.undo()
-    wait(world, ASIDE_SECONDS)
+    wait(world, QUARANTINE_SECONDS)
     assert "invitation" in agent.last.subject
     assert kinds_aside(world) == []
 
@@ -81,7 +81,7 @@ def test_an_unreadable_table_stops_no_other_and_loses_no_move_if_it_is_repaired(
     assert events(log, "warning", "error") == ["set_aside"]
 
     repair()
-    wait(world, 2 * ASIDE_SECONDS)
+    wait(world, 2 * QUARANTINE_SECONDS)
     assert len(moves(world, game)) == 3
     assert kinds_aside(world) == []
 
@@ -99,7 +99,7 @@ def test_a_table_that_was_unreadable_while_its_letters_left_is_not_stuck(world):
     world.mailbox.broken = set()
     world.tick(after=60)
     repair()
-    wait(world, 4 * ASIDE_SECONDS)
+    wait(world, 4 * QUARANTINE_SECONDS)
     assert tables.transcript(world.db, game)
 
 
@@ -108,7 +108,7 @@ def test_a_table_that_cannot_close_its_turn_is_cancelled_after_a_day(tmp_path, l
     seats = world.seated()
     monkeypatch.setattr(Table, "close", raising)
     vote(seats)
-    wait(world, DAY + 3 * ASIDE_SECONDS)
+    wait(world, DAY + 3 * QUARANTINE_SECONDS)
     assert "It was cancelled: the referee failed" in letters(seats["A"], "the result")[0].body
     assert world.dollars() == [10, 10, 10]
     assert events(log, "warning", "error") == ["set_aside", "game_cancelled"]
@@ -121,9 +121,9 @@ def test_an_unreadable_table_returns_its_dollars_and_frees_its_players(tmp_path,
     seats = world.seated()
     damage(world, game := world.table().id)
     if asked:
-        wait(world, 2 * ASIDE_SECONDS)
+        wait(world, 2 * QUARANTINE_SECONDS)
         assert tables.request_cancel(world.db, game, "it is broken")
-    wait(world, ASIDE_SECONDS * 3 + DAY * (not asked))
+    wait(world, QUARANTINE_SECONDS * 3 + DAY * (not asked))
 
     assert world.dollars() == [10, 10, 10]
     assert [(call.game_id, call.transcript_hash) for call in world.pot.ended] == [(game, NO_HASH)]
@@ -143,11 +143,11 @@ def test_an_unreadable_ticket_stops_no_lobby_and_no_recovery_and_its_dollar_goes
     world.mailbox.broken = set()
     world.tick(after=5)
     vote(world.seated())
-    wait(world, DAY + 3 * ASIDE_SECONDS)
+    wait(world, DAY + 3 * QUARANTINE_SECONDS)
     assert sorted(world.dollars()) == [9, 10, 10, 10.5, 10.5]
     assert events(log).count("ticket_abandoned") == 2
     assert tickets.refs_unseated(world.db, ()) == []
-    wait(world, DAY + ASIDE_SECONDS)
+    wait(world, DAY + QUARANTINE_SECONDS)
     assert kinds_aside(world) == []
 
 
@@ -164,7 +164,7 @@ def test_a_treasury_that_raises_stops_no_turn(tmp_path, log, monkeypatch, step):
     assert len(moves(world)) == 3
     assert events(log, "warning", "error") == ["node_fault" if step == "look" else "set_aside"]
     monkeypatch.undo()
-    wait(world, 2 * ASIDE_SECONDS)
+    wait(world, 2 * QUARANTINE_SECONDS)
     assert sorted(world.dollars()) == [9, 10.5, 10.5]
 
 
@@ -174,7 +174,7 @@ def test_a_listing_that_raises_is_an_outage_and_stops_no_payment(tmp_path, log):
     world.pot.down = True
     world.tick(after=31)
     world.pot.down, world.mailbox.changes = False, raising
-    wait(world, 2 * ASIDE_SECONDS)
+    wait(world, 2 * QUARANTINE_SECONDS)
     assert sorted(world.dollars()) == [9, 10.5, 10.5]
     assert "mailbox_down" in events(log)
     assert "a secret" not in repr(log)

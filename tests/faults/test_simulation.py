@@ -8,8 +8,9 @@ from pathlib import Path
 
 import pytest
 
-from referee.daemon import office, sending
+from referee.daemon import sending
 from referee.daemon.outages import Outages
+from referee.daemon.records import Records
 from referee.daemon.tick import Daemon
 from referee.daemon.treasury import watching
 from referee.store import inbox, ledger, meta
@@ -103,12 +104,7 @@ def a_refused_letter_holds_its_clock(patch):
 
 
 def a_table_keeps_what_a_failed_commit_did(patch):
-    class Stubborn(dict):
-        def clear(self):
-            pass
-
-    start = office.Office.__init__
-    patch(office.Office, "__init__", lambda self, *a: start(self, *a) or setattr(self, "_tables", Stubborn()))
+    patch(Records, "forget_all", lambda _: None)
 
 
 PLANTED = {

@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 
 import referee.protocol
+from referee.daemon.context import Context
 from referee.daemon.lobbies import Lobbies
-from referee.daemon.office import Office
 from referee.daemon.routing import UNADDRESSED
 from referee.lobby.stages import Stages
 from referee.lobby.ticket import Ticket
@@ -31,7 +31,7 @@ def lobby_letters():
     lobbies = {"island": {"game": "island", "staked": True, "house": house}, "mafia": {"game": "mafia"}}
     mail = {"address": "referee@game.test", "kind": "maildir", "folder": "."}
     settings = Settings(mail=mail, chain=MemoryChain().settings, lobbies=lobbies)
-    payment = Lobbies(Office(None, settings, None)).stages.payment
+    payment = Lobbies(Context(None, settings, None)).stages.payment
     desk = Stages(settings.lobbies, payment, lambda lobby: 3)
     yield "help", desk.help(ADDRESS)
     yield "help-bounce", desk.help(ADDRESS, [Dropped("JOIN", "it names no lobby of this referee")])

@@ -1,0 +1,33 @@
+"""What every part of a tick shares."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from sqlite3 import Connection
+
+from referee.daemon.quarantine import Quarantine
+from referee.daemon.quota import Quota
+from referee.daemon.records import Records
+from referee.settings.referee import Settings
+from referee.store.database import transaction
+
+
+class Context:
+    def __init__(self, db: Connection, settings: Settings, entropy: Callable[[], str]) -> None:
+        self.db, self.settings = db, settings
+        self.entropy = entropy  # 0x and 64 fresh hexadecimal digits
+        self.now = 0.0
+        self.records = Records(db, settings)
+        self.quarantine = Quarantine(db, lambda: self.now, self.records.forget_all)
+        self.quota = Quota(db, settings, lambda: self.now, entropy)
+
+    @contextmanager
+    def deciding(self, now: float) -> Iterator[None]:
+        """A transaction. If it does not commit, no table in memory keeps what it did."""
+        self.now = now
+        try:
+            with transaction(self.db):
+                self.quarantine.load()
+                yield
+        except BaseException:
+            self.records.forget_all()
+            raise
