@@ -9,6 +9,8 @@ from typing import Any, NamedTuple
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+FOR_PROGRAMS = "For programs: "  # begins the last line of every letter
+
 
 class Letter(NamedTuple):
     to: str

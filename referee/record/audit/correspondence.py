@@ -1,22 +1,12 @@
-"""Saved mail, sorted into the referee's letters of each game and what each address sent.
+"""Saved mail, sorted into the referee's letters of each game and what each address sent."""
 
-A letter is known by its first and last lines. No player's line can pass for those: it starts with a bar.
-"""
-
-import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass
-from datetime import datetime
 from math import inf
 
 from referee.protocol.addresses import canonical
+from referee.protocol.letter_reader import LetterText
 from referee.record.audit.saved_mail import Saved
-
-_HASH = "(0x[0-9a-f]{64})"
-_OPENING = re.compile(r"\s*(?:Your key is (\w{8})\. )?You (?:are|were) seat ([A-Z]) in ")
-_GAME = re.compile(rf"^Game {_HASH}(?:\s+Turn ([0-9]{{1,6}}), receipt\s+{_HASH})?\s*$", re.MULTILINE)
-_DEADLINE = re.compile(r"^Reply by ([-0-9]{10} [:0-9]{8}) UTC", re.MULTILINE)
-_SEALED = re.compile(rf"^Its keccak-256 is\s+{_HASH}", re.MULTILINE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,27 +56,17 @@ class Correspondence:
 
 
 def _letter(saved: Saved) -> Letter | None:
-    opening = _OPENING.match(saved.text)
-    if not opening or len(saved.recipients) != 1 or not (ends := _GAME.findall(saved.text)):
+    text = LetterText(saved.text)
+    if not (text.seat and text.game and len(saved.recipients) == 1):
         return None
-    (to,), (game, turn, receipt) = saved.recipients, ends[-1]
-    sealed = _SEALED.search(saved.text)
     return Letter(
         saved=saved,
-        to=to,
-        game=game,
-        seat=opening[2],
-        key=opening[1],
-        turn=int(turn) if turn else None,
-        receipt=receipt or None,
-        deadline=_deadline(saved.text),
-        transcript_hash=sealed[1] if sealed else None,
+        to=min(saved.recipients),
+        game=text.game,
+        seat=text.seat,
+        key=text.key or None,
+        turn=text.number if text.receipt else None,
+        receipt=text.receipt or None,
+        deadline=text.deadline or None,
+        transcript_hash=text.transcript_hash or None,
     )
-
-
-def _deadline(text: str) -> float | None:
-    found = _DEADLINE.search(text)
-    try:
-        return datetime.fromisoformat(f"{found[1]}Z").timestamp() if found else None
-    except ValueError:
-        return None

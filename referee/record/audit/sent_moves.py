@@ -15,6 +15,7 @@ from referee.games.rules import Move
 from referee.protocol.addresses import canonical
 from referee.protocol.incoming import Incoming
 from referee.protocol.keys import keys_in
+from referee.protocol.letter_reader import LetterText
 from referee.record.audit.correspondence import Correspondence, Letter
 from referee.record.audit.replay import Replayed
 from referee.record.audit.saved_mail import Saved
@@ -181,9 +182,8 @@ def _replaces(saved: Saved, holders: list[Saved]) -> bool:
 
 
 def _stands(move: Move, bounce: str) -> bool:
-    listed = re.search(r"(?m)^What stands: (.*)\.$", bounce)
     block = f"{move.name} {move.to}" if move.to else move.name
-    return bool(listed and {block, f"{block} {move.text}"} & set(listed[1].split(", ")))
+    return not {block, f"{block} {move.text}"}.isdisjoint(LetterText(bounce).standing)
 
 
 def _same(sent: str, recorded: str) -> bool:

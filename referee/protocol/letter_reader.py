@@ -1,0 +1,160 @@
+"""Reading a letter of the referee's: for seats, brains, the audit and the sandbox.
+
+Players' words stand on lines that start with "|". Every pattern here is tied to the start of a line, so
+nothing that a rival writes can pass for the referee's.
+"""
+
+import re
+from collections.abc import Mapping
+from datetime import datetime
+from functools import cached_property
+from typing import NamedTuple
+
+from referee.games.rules import Form
+from referee.protocol.forms import read_forms
+from referee.protocol.letters import FOR_PROGRAMS
+
+_HASH = "(0x[0-9a-f]{64})"
+_OPENING = re.compile(
+    r"(?:Your key is (\w{8})\. )?"
+    r"((?:You (?:are|were) seat ([A-Z]) in ([^:.,\n]+)(?:: \w+ ([0-9]{1,6}), (\w+) ?([\w ]*))?)?.*)"
+)
+_HEADING = re.compile(r"\n(?=\n([A-Z][A-Z:? ]+(?:\([a-z ]+\))?)\n|\nGame 0x)")
+_GAME = re.compile(rf"\nGame {_HASH}(?:\s+Turn ([0-9]{{1,6}}), receipt\s+{_HASH})?(?= *(?:\n|\Z))")
+_DEADLINE = re.compile(r"\nReply by ([-0-9]{10} [:0-9]{8}) UTC")
+
+# The first release wrote no line for programs, so its letters are known by how they open.
+_KINDS = {
+    "turn": r"You are seat \w in [^:]+: .*",
+    "bounce": r"You are seat \w in [^:]+\.",
+    "out": r"You were seat \w in .*, and you are out\.",
+    "result": r"You were seat \w in .*\. The game is over\.",
+    "invitation": r"You are invited to .*",
+    "ping": r".* Are you ready to play .*\?",
+    "pool": r"You are in the pool .*",
+    "dismissed": r"You are no longer in the lobby .*",
+    "paid": r"Your (?:winnings|stake), .*",
+    "help": r"This is a referee .*",
+    "notice": r"A mail under your address .*",
+}
+
+
+class Section(NamedTuple):
+    heading: str  # empty for the opening lines, and for the closing ones from "Game 0x"
+    text: str  # with the heading, and with the blank line above it
+
+
+class Cause(NamedTuple):
+    """Why a block was dropped."""
+
+    block: str  # such as "VOTE" or "TO B"
+    words: str
+    code: str  # empty in a letter of the first release
+
+
+class LetterText:
+    """What a letter's body says. A string that the letter does not give is empty, and a number is 0."""
+
+    def __init__(self, body: str) -> None:
+        self.body = body = body.replace("\r\n", "\n").lstrip("\ufeff \n")
+        opening = _OPENING.match(body)
+        assert opening  # every part of it is optional
+        self.key, self.opening, self.seat, self.title, round, phase, self.step = opening.groups("")
+        _, found, last_line = body.rpartition(f"\n{FOR_PROGRAMS}")
+        words = last_line.partition("\n\n")[0].split() if found else ()
+        self._fields = dict(word.split("=", 1) for word in words if "=" in word)
+        self.phase = self._fields.get("phase", phase)
+        self.round = int(round) if (round := self._fields.get("round", round)[:6]).isdecimal() else 0
+
+    @property
+    def kind(self) -> str:
+        known = (kind for kind, opening in _KINDS.items() if re.fullmatch(opening, self.opening))
+        return self._fields.get("kind") or next(known, "")
+
+    @property
+    def reasons(self) -> list[str]:
+        return self._fields["reasons"].split(",") if "reasons" in self._fields else []
+
+    @property
+    def dropped(self) -> list[Cause]:
+        listed = re.findall(r"\n- ([^:\n]+): (.*)", self.section("DROPPED FROM YOUR MAIL", "DROPPED"))
+        codes = self.reasons or [""] * len(listed)
+        return [Cause(block, words, code) for (block, words), code in zip(listed, codes, strict=False)]
+
+    @property
+    def standing(self) -> list[str]:
+        """The blocks that a bounce or a reminder says stand, such as "TO B" or "VOTE D"."""
+        listed = self._find(r"(?:Your mail held no block.* )?What stands: (.*)\.$")
+        return [] if listed in ("", "nothing yet") else listed.split(", ")
+
+    @cached_property
+    def forms(self) -> Mapping[str, Form]:
+        body = self.body
+        asked = body[max(0, body.rfind("\nHOW TO REPLY\n")) : body.rfind("]")]
+        return read_forms(asked.replace(self.key, ""))  # without the key, many letters share one reading
+
+    @property
+    def deadline(self) -> float:
+        """The last that is printed, since a repair prompt ends with the newest."""
+        try:
+            return datetime.fromisoformat(_DEADLINE.findall(self.body)[-1] + "Z").timestamp()
+        except (IndexError, ValueError):
+            return 0
+
+    @property
+    def lobby(self) -> str:
+        return self._find(r'[^|\n]* the lobby "([^"]+)"')
+
+    @property
+    def game(self) -> str:
+        return self._closing[0]
+
+    @property
+    def number(self) -> int:
+        """Of the turn, counting from 1."""
+        return int(self._closing[1] or 0)
+
+    @property
+    def receipt(self) -> str:
+        return self._closing[2]
+
+    @property
+    def verdict(self) -> str:
+        """The line of a result that says how the game ended."""
+        return self._find(r"(You (?:won|lost)\. .*|It is a draw\.|It was cancelled: .*)")
+
+    @property
+    def outcome(self) -> str:
+        """One of won, lost, draw and cancelled."""
+        return self._find(r"(?:You|It is a|It was) (won|lost|draw|cancelled)\b")
+
+    @property
+    def transcript_hash(self) -> str:
+        return self._find(rf"Its keccak-256 is\s+{_HASH}")
+
+    def value(self, label: str) -> str:
+        """The word on a line such as "Chain id: 8453"."""
+        return self._find(rf"{re.escape(label)}: (\S{{1,200}})$")
+
+    def section(self, *headings: str) -> str:
+        """The paragraph under the first of these headings, each line with the line break before it."""
+        for heading in headings:
+            if (start := self.body.find(f"\n\n{heading}\n")) >= 0:
+                return self.body[start + len(heading) + 2 :].partition("\n\n")[0]
+        return ""
+
+    @property
+    def sections(self) -> list[Section]:
+        """The whole body, cut above each heading. Joined again, the texts are the body."""
+        cuts = [(0, ""), *((found.end(), found[1] or "") for found in _HEADING.finditer(self.body))]
+        ends = [start for start, _ in cuts[1:]] + [len(self.body)]
+        return [Section(name, self.body[start:end]) for (start, name), end in zip(cuts, ends, strict=True)]
+
+    @property
+    def _closing(self) -> tuple[str, str, str]:
+        """The last match, since a provider that wraps lines can bring a player's words to the margin."""
+        return next(reversed(_GAME.findall(self.body)), ("", "", ""))
+
+    def _find(self, line: str) -> str:
+        found = re.search(f"^{line}", self.body, re.MULTILINE)
+        return found[1] if found else ""
