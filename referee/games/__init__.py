@@ -1,19 +1,24 @@
-"""The rules, one module a game. No I/O."""
+"""The rules, one module a game. No I/O.
 
+A module of this package is a game if it has `VERSIONS`: its rules, oldest first. A version stays for as
+long as its transcripts should audit.
+"""
+
+from importlib import import_module
+from pkgutil import iter_modules
 from typing import Any
 
 from referee.errors import UserError
-from referee.games.island import Island
-from referee.games.mafia import Mafia
 from referee.games.rules import Game
 
-# Oldest rules first. A version stays for as long as its transcripts should audit.
-VERSIONS: tuple[Game[Any, Any], ...] = (Island(), Mafia())
+VERSIONS: tuple[Game[Any, Any], ...] = tuple(
+    game
+    for module in iter_modules(__path__, f"{__name__}.")
+    for game in getattr(import_module(module.name), "VERSIONS", ())
+)
 GAMES = {game.name: game for game in VERSIONS}
-
-PRIVATE_BLOCKS = ("NOTES", "THOUGHT", "MODEL")  # allowed in every turn, and shown to no other seat
-TEXT_BLOCKS = frozenset(PRIVATE_BLOCKS).union(*(game.text_blocks for game in VERSIONS))
-SEAT_BLOCKS = frozenset(name for game in VERSIONS for name in game.seat_blocks)
+DEFAULT_GAME = next(game.name for game in VERSIONS if game.default)
+SEAT_BLOCKS = frozenset(form.name for game in VERSIONS for form in game.forms if form.picks)
 
 
 def find_game(name: str, rules: int | None = None) -> Game[Any, Any]:

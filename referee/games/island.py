@@ -1,6 +1,5 @@
 """The Island: rounds of private messages, each ending in a vote. Those left at the end win."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal
 
@@ -8,7 +7,21 @@ from pydantic import Field
 
 from referee.games import votes
 from referee.games.options import Options
-from referee.games.rules import REMOVED, Bounds, Draw, Event, Form, Outcome, Played, Turn, code_names, without
+from referee.games.rules import (
+    REMOVED,
+    Bounds,
+    Draw,
+    Event,
+    Form,
+    Game,
+    Outcome,
+    Played,
+    Turn,
+    code_names,
+    without,
+)
+
+TO = Form("TO", kind="addressed")
 
 
 class IslandOptions(Options):
@@ -26,14 +39,13 @@ class State:
     passes: int = 0  # played in this round
 
 
-class Island:
+class Island(Game[IslandOptions, State]):
     name = "island"
     title = "The Island"
     rules = 1
     options = IslandOptions
-    text_blocks: tuple[str, ...] = ("TO",)
-    seat_blocks: tuple[str, ...] = ("VOTE",)
-    remembers = False
+    forms = (TO, votes.VOTE)
+    default = True
 
     def bounds(self, options: IslandOptions) -> Bounds:
         turns = options.rounds * (options.passes + 1)
@@ -47,7 +59,7 @@ class Island:
             return None
         living = state.living
         if state.passes < state.options.passes:
-            return Turn(state.round, "pass", living, {s: (Form("TO", without(living, s)),) for s in living})
+            return Turn(state.round, "pass", living, {s: (TO.among(without(living, s)),) for s in living})
         return Turn(state.round, "vote", living, {s: (votes.ballots(living, s),) for s in living})
 
     def resolve(self, state: State, played: Played, draw: Draw) -> tuple[State, list[Event]]:
@@ -67,5 +79,10 @@ class Island:
         over = state.round > state.options.rounds or len(state.living) == 1
         return Outcome(state.living) if over else None
 
-    def roles(self, state: State) -> Mapping[str, str]:
-        return {}
+    def for_seats(self, options: IslandOptions, seats: int) -> IslandOptions | None:
+        """One round fewer for each missing seat, so that as many can win."""
+        rounds = max(1, options.rounds - (options.seats - seats))
+        return super().for_seats(options.model_copy(update={"rounds": rounds}), seats)
+
+
+VERSIONS = (Island(),)

@@ -13,6 +13,7 @@ from referee.games.rules import (
     Draw,
     Event,
     Form,
+    Game,
     Outcome,
     Pause,
     Played,
@@ -22,7 +23,12 @@ from referee.games.rules import (
 )
 
 SPECIAL_ROLES = ("mafia", "mafia", "cop", "doctor")
+SIDES = {"mafia": "mafia", "cop": "town", "doctor": "town", "citizen": "town"}
 SAY = Form("SAY")
+TO = Form("TO", kind="addressed")
+KILL = Form("KILL", kind="seat")
+PROTECT = Form("PROTECT", kind="seat")
+INVESTIGATE = Form("INVESTIGATE", kind="seat")
 
 
 class MafiaOptions(PacedOptions):
@@ -40,14 +46,15 @@ class State(NamedTuple):
     speakers: tuple[str, ...] = ()  # still to speak in turn; none while all talk at once
 
 
-class Mafia:
+class Mafia(Game[MafiaOptions, State]):
     name = "mafia"
     title = "AI Mafia"
     rules = 1
     options = MafiaOptions
-    text_blocks: tuple[str, ...] = ("SAY", "TO")
-    seat_blocks: tuple[str, ...] = ("VOTE", "KILL", "PROTECT", "INVESTIGATE")
+    forms = (SAY, TO, votes.VOTE, KILL, PROTECT, INVESTIGATE)
+    sides = SIDES
     remembers = True
+    closes_early = False
 
     def bounds(self, options: MafiaOptions) -> Bounds:
         days, seats = options.days, options.seats
@@ -79,7 +86,7 @@ class Mafia:
         if len(state.mafia) > 1:
             for seat in state.mafia:
                 if seat in asks:
-                    asks[seat] += (Form("TO", without(state.mafia, seat)),)
+                    asks[seat] += (TO.among(without(state.mafia, seat)),)
         # How soon a night ended would show who is awake in it.
         return Turn(state.day, state.phase, living, asks, closes_early=state.phase != "night")
 
@@ -104,11 +111,11 @@ class Mafia:
 def _night_form(state: State, seat: str) -> Form | None:
     match state.roles[seat]:
         case "mafia":
-            return Form("KILL", tuple(s for s in state.living if s not in state.mafia))
+            return KILL.among(tuple(s for s in state.living if s not in state.mafia))
         case "doctor":
-            return Form("PROTECT", state.living)
+            return PROTECT.among(state.living)
         case "cop":
-            return Form("INVESTIGATE", without(state.living, seat))
+            return INVESTIGATE.among(without(state.living, seat))
     return None
 
 
@@ -160,3 +167,4 @@ def _night(state: State, played: Played, draw: Draw) -> tuple[State, list[Event]
 
 
 PHASES = {"talk": _talk, "poll": _poll, "vote": _vote, "night": _night}
+VERSIONS = (Mafia(),)

@@ -4,10 +4,14 @@ A game is a pure fold: `start` gives a state, `turn` says what is asked in it, a
 next state. It sees only moves that fit its forms, and its only chance comes from `draw`.
 """
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from string import ascii_uppercase
-from typing import Any, NamedTuple, Protocol, TypeVar
+from typing import Any, Generic, Literal, NamedTuple, TypeVar
+
+from pydantic import ValidationError
 
 from referee.games.options import Options
 
@@ -17,17 +21,32 @@ Draw = Callable[[str, Iterable[str]], list[str]]
 REMOVED = "removed"
 """The kind of the event that takes `facts["seat"]` out of a game."""
 
+PRIVATE_BLOCKS = ("NOTES", "THOUGHT", "MODEL")
+"""Allowed in every turn of every game, and shown to no other seat."""
+
+Kind = Literal["text", "addressed", "seat", "choice"]
+"""What a block holds: text, text for the seat that its tag names, one seat, or one of some words."""
+
 
 class Form(NamedTuple):
-    """A block that a seat may send now. `targets` are the seats that it may name."""
+    """A block that a seat may send. `targets` are the seats that it may name, or a choice's words."""
 
     name: str
     targets: tuple[str, ...] = ()
     required: bool = False
+    kind: Kind = "text"
+
+    @property
+    def picks(self) -> bool:
+        """Whether its whole text is one of its targets."""
+        return self.kind in ("seat", "choice")
+
+    def among(self, targets: tuple[str, ...]) -> "Form":
+        return Form(self.name, targets, self.required, self.kind)
 
 
 class Move(NamedTuple):
-    """An accepted block. A one-seat move has its seat in `text`."""
+    """An accepted block. A seat or a word that it picks is in `text`, and whom it is addressed to in `to`."""
 
     seat: str
     name: str
@@ -84,21 +103,41 @@ O = TypeVar("O", bound=Options)  # noqa: E741
 S = TypeVar("S")
 
 
-class Game(Protocol[O, S]):
+class Game(ABC, Generic[O, S]):
     name: str
     title: str
     rules: int  # a transcript names the version that it was played under
     options: type[O]
-    text_blocks: tuple[str, ...]
-    seat_blocks: tuple[str, ...]
-    remembers: bool  # whether seats keep notes from one game to the next
+    forms: tuple[Form, ...]  # every block that a turn may ask for
+    sides: Mapping[str, str] = {}  # the team of each role
+    remembers = False  # whether seats keep notes from one game to the next
+    closes_early = True  # whether every turn does
+    default = False  # whether commands play it when they are not told a game
 
+    @abstractmethod
     def bounds(self, options: O) -> Bounds: ...
+    @abstractmethod
     def start(self, options: O, draw: Draw) -> tuple[S, list[Event]]: ...
+    @abstractmethod
     def turn(self, state: S) -> Turn | None: ...
+    @abstractmethod
     def resolve(self, state: S, played: Played, draw: Draw) -> tuple[S, list[Event]]: ...
+    @abstractmethod
     def outcome(self, state: S) -> Outcome | None: ...
-    def roles(self, state: S) -> Mapping[str, str]: ...
+
+    def roles(self, state: S) -> Mapping[str, str]:
+        return {}
+
+    def for_seats(self, options: O, seats: int) -> O | None:
+        """`options` fitted to a table of that many seats, or None if the rules allow no such table."""
+        try:
+            return self.options.model_validate(options.model_dump() | {"seats": seats})
+        except ValidationError:
+            return None
+
+    @cached_property
+    def kinds(self) -> Mapping[str, Kind]:
+        return {form.name: form.kind for form in self.forms}
 
 
 def code_names(count: int) -> tuple[str, ...]:

@@ -2,9 +2,11 @@
 
 from referee.games.rules import Event, Form, Played, without
 
+VOTE = Form("VOTE", kind="seat", required=True)
+
 
 def ballots(living: tuple[str, ...], seat: str) -> Form:
-    return Form("VOTE", without(living, seat), required=True)
+    return VOTE.among(without(living, seat))
 
 
 def count(played: Played, round: int, *, public: bool) -> tuple[str | None, Event]:

@@ -98,7 +98,7 @@ class Stages:
             return write("pool", ticket.address, waiting=self.waiting(ticket.lobby) + 1, **facts)
         if ticket.stage == "pinged" and (ticket.wallet or ticket.pings > 1):
             return write("ping", ticket.address, **facts)
-        rules = rules_text(lobby.game, lobby.table_options)
+        rules = rules_text(lobby.rules, lobby.table_options)
         payment = self.payment(ticket) if ticket.wallet else None
         return write("invitation", ticket.address, rules=rules, payment=payment, **facts)
 

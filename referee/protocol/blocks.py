@@ -7,10 +7,10 @@ A block's text is a slice of the reply from between its own two tags.
 from collections.abc import Container, Iterable
 from dataclasses import dataclass
 
-from referee.games import SEAT_BLOCKS
 from referee.protocol import markdown, reasons, spans, tags
 from referee.protocol.pong import is_pong
-from referee.protocol.tags import KEYLESS, NAMES, Tag
+from referee.protocol.tags import Tag
+from referee.protocol.vocabulary import EVERY_GAME, KEYLESS, Vocabulary
 
 __all__ = ["MAX_DROPPED", "Block", "Dropped", "Reading", "is_pong", "read_blocks", "read_bodies"]
 
@@ -45,25 +45,29 @@ class Reading:
 _NOTHING = Reading((), ())
 
 
-def read_blocks(text: str, key: str | None, old_keys: Container[str] = ()) -> Reading:
+def read_blocks(
+    text: str, key: str | None, old_keys: Container[str] = (), vocabulary: Vocabulary = EVERY_GAME
+) -> Reading:
     """The blocks in `text`, before any game's rules. `key` is None for a stranger."""
-    return _read(text, key, old_keys) or _NOTHING
+    return _read(text, key, old_keys, vocabulary) or _NOTHING
 
 
-def read_bodies(bodies: Iterable[str], key: str | None, old_keys: Container[str] = ()) -> Reading:
+def read_bodies(
+    bodies: Iterable[str], key: str | None, old_keys: Container[str] = (), vocabulary: Vocabulary = EVERY_GAME
+) -> Reading:
     """The reading of the first body that has a block in it, be that block good or bad."""
     for body in bodies:
-        if reading := _read(body, key, old_keys):
+        if reading := _read(body, key, old_keys, vocabulary):
             return reading
     return _NOTHING
 
 
-def _read(text: str, key: str | None, old_keys: Container[str]) -> Reading | None:
+def _read(text: str, key: str | None, old_keys: Container[str], vocabulary: Vocabulary) -> Reading | None:
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
     key = key.lower() if key else None
     pieces = tags.split(text)
-    marks = spans.find_marks(pieces, key)
+    marks = spans.find_marks(pieces, key, vocabulary)
     quoted = spans.quoted_places(pieces) if ">" in text else {}
     drafts_end, unended, drafted, spoken = 0, None, False, 0
     if "<" in text or "THINK]" in text:
@@ -81,12 +85,14 @@ def _read(text: str, key: str | None, old_keys: Container[str]) -> Reading | Non
     for opener, start, closer, end, fault in found:
         body = _body(pieces, start, end, closed=closer is not None)
         name = opener.name
+        kind = vocabulary.kinds.get(name)
         keys_in_tags += opener.live
         if body is None:
-            if opener.seat and opener.live and name in SEAT_BLOCKS and start not in quoted:
+            filled = opener.seat if kind == "seat" else kind == "choice" and opener.surplus
+            if filled and opener.live and start not in quoted:
                 dropped.append(Dropped(name, reasons.SURPLUS))  # the form was filled in, but in its tag
             continue
-        to = opener.seat if name == "TO" else None
+        to = opener.seat if kind == "addressed" else None
         keyed = opener.live or name in KEYLESS
         if not keyed and name == "MODEL":
             joins = _joins(pieces, found, quoted) if joins is None else joins
@@ -102,12 +108,12 @@ def _read(text: str, key: str | None, old_keys: Container[str]) -> Reading | Non
             fault = reasons.DRAFT
         elif unended and start > unended:
             fault = reasons.UNENDED_THINKING
-        elif name not in NAMES:
+        elif kind is None:
             fault = reasons.UNKNOWN_NAME
         elif not keyed and fault not in (reasons.UNOPENED, reasons.NESTED):
             fault = _key_fault(opener, key)
         elif closer and not fault:
-            body, fault = _content(opener, body, closer, key)
+            body, fault = _content(opener, body, closer, key, vocabulary)
         if fault:
             dropped.append(Dropped(name, fault, to))
         elif (name, to) not in standing:
@@ -120,7 +126,8 @@ def _read(text: str, key: str | None, old_keys: Container[str]) -> Reading | Non
             dropped.append(Dropped(name, reasons.CONFLICT, to))
 
     if key and text.count(key) > keys_in_tags:
-        dropped += [Dropped(name, reasons.BRACKETS, to) for name, to in tags.miswritten(pieces[spoken:], key)]
+        miswritten = tags.miswritten(pieces[spoken:], key, vocabulary)
+        dropped += [Dropped(name, reasons.BRACKETS, to) for name, to in miswritten]
 
     if dropped:
         return _settle(standing, dropped)
@@ -165,10 +172,12 @@ def _key_fault(opener: Tag, key: str | None) -> str:
     return reasons.WRONG_KEY if opener.other_key or opener.surplus else reasons.NO_KEY
 
 
-def _content(opener: Tag, body: str, closer: Tag, key: str | None) -> tuple[str, str | None]:
+def _content(
+    opener: Tag, body: str, closer: Tag, key: str | None, vocabulary: Vocabulary
+) -> tuple[str, str | None]:
     """A closed and keyed block's text, and what is wrong with the block."""
-    seat = opener.seat
-    if opener.name == "TO":
+    seat, kind = opener.seat, vocabulary.kinds[opener.name]
+    if kind == "addressed":
         if seat is None:
             return body, reasons.NO_RECIPIENT
     elif seat or opener.surplus:
@@ -177,16 +186,21 @@ def _content(opener: Tag, body: str, closer: Tag, key: str | None) -> tuple[str,
         return body, reasons.EMPTY
 
     fault = None
-    if opener.name in SEAT_BLOCKS:
+    if kind == "seat":
         seat = tags.read_seat(body)
         if seat is None:
             return body, reasons.NOT_A_SEAT
         body = seat
+    elif kind == "choice":
+        word = tags.read_word(body)
+        if word is None:
+            return body, reasons.NOT_A_WORD
+        body = word
     elif "\ufffd" in body:
         fault = reasons.GARBLED
     elif "[" in body or "<" in body or "&" in body:
-        fault = tags.hazard(body)
-        if not fault and opener.name == "TO" and tags.RUN_ON.search(body):
+        fault = tags.hazard(body, vocabulary)
+        if not fault and kind == "addressed" and tags.runs_on(body, opener.name):
             fault = reasons.HOLDS_TAG  # what follows was meant for another seat
     # Most texts lack one of the key's digits, and need no squeezing.
     if key and not fault and key[1] in body and key[3] in body and key in tags.squeeze(body).lower():

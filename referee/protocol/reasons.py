@@ -11,7 +11,7 @@ QUOTED = "it opens on a quoted line; write it on a line of your own, outside the
 UNKNOWN_NAME = "no block has this name; use one of the forms in the letter"
 SURPLUS = "its opening tag holds more than the name and the key; put the rest between the two tags"
 NO_RECIPIENT = (
-    "its opening tag must name exactly one seat; put that seat's letter after TO, one block for each seat"
+    "its opening tag must name exactly one seat; put that seat's letter after the name, one block a seat"
 )
 BRACKETS = "its opening tag is not between two square brackets; copy the form from the letter"
 UNCLOSED = "it has no closing tag; end it with a slash and its name in square brackets"
@@ -20,6 +20,7 @@ UNOPENED = "it has a closing tag but no opening tag; begin it as the form does"
 EMPTY = "it is empty; write between the two tags, or leave the block out"
 GARBLED = "its text has a character that could not be decoded; send the mail as UTF-8, and label it so"
 NOT_A_SEAT = "it must hold exactly one seat's letter and nothing else"
+NOT_A_WORD = "it must hold exactly one of the words in its form and nothing else"
 CONFLICT = "the mail has two different ones; send only the one that you mean"
 HOLDS_KEY = "its text holds your secret key; take the key and any quoted letter out of the text"
 HOLDS_TAG = (

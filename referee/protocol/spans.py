@@ -4,7 +4,8 @@ import re
 from collections.abc import Container
 
 from referee.protocol import reasons
-from referee.protocol.tags import END_OPENED, END_THINK, INVISIBLE, THINK, USUAL_TAGS, Tag, read_tag
+from referee.protocol.tags import END_OPENED, END_THINK, INVISIBLE, THINK, Tag, read_tag, usual_tags
+from referee.protocol.vocabulary import Vocabulary
 
 # A place is an index into the pieces that `tags.split` returns.
 Mark = tuple[int, Tag]
@@ -14,11 +15,11 @@ Span = tuple[Tag, int, Tag | None, int, str | None]
 QUOTED_LINE = re.compile(rf"(?:[^\S\n]|[{INVISIBLE}])*+>")
 
 
-def find_marks(pieces: list[str], key: str | None) -> list[Mark]:
-    marks = []
+def find_marks(pieces: list[str], key: str | None, vocabulary: Vocabulary) -> list[Mark]:
+    marks, usual = [], usual_tags(vocabulary)
     for place in range(1, len(pieces), 2):
         token = pieces[place]
-        if tag := USUAL_TAGS.get(token.replace(key, "[") if key else token) or read_tag(token, key):
+        if tag := usual.get(token.replace(key, "[") if key else token) or read_tag(token, key, vocabulary):
             marks.append((place, tag))
     return marks
 

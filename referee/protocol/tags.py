@@ -11,12 +11,11 @@ words into another's hold the bar that sets those words off, and are never firm.
 import html
 import re
 from dataclasses import dataclass
+from functools import cache
 
-from referee.games import SEAT_BLOCKS, TEXT_BLOCKS
 from referee.protocol import reasons
-
-KEYLESS = frozenset({"JOIN", "WALLET", "NAME"})
-NAMES = TEXT_BLOCKS | SEAT_BLOCKS | KEYLESS | {"PAY", "LEAVE"}
+from referee.protocol.vocabulary import KEYLESS as KEYLESS
+from referee.protocol.vocabulary import Vocabulary
 
 INVISIBLE = (
     "\u00ad\u200b\u200c\u200d\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2060\u2066\u2067\u2068\u2069\ufeff"
@@ -25,9 +24,6 @@ INVISIBLE = (
 _GAP = re.compile(rf"[\s{INVISIBLE}*_`\\>|]+")
 _PUNCTUATION = re.compile(r"""[ :;,.="'“”„‘’«»()<{}\[\]#@•→：，。‑–—-]+""")
 _LINE_BREAK = re.compile(r" ?\n[\s>]*")
-_ANY_NAME = "|".join(" ?".join(name) for name in sorted(NAMES, key=lambda name: (-len(name), name)))
-_HEAD = re.compile(rf"(/?) ?({_ANY_NAME})(?![a-z0-9])", re.ASCII | re.IGNORECASE)
-_FIRM_HEAD = re.compile(rf"(?:/ ?(?ai:{_ANY_NAME})|{_ANY_NAME})(?![\w'’-])")
 _KEY_SHAPE = "[a-z] ?[0-9] ?[a-z] ?[0-9] ?[a-z] ?[0-9] ?[a-z] ?[0-9]"
 _ANY_KEY = re.compile(_KEY_SHAPE, re.ASCII | re.IGNORECASE)
 _KEY_WORD = re.compile(rf"(?:\bkey[ :=]+)?\b({_KEY_SHAPE})\b", re.ASCII | re.IGNORECASE)
@@ -47,17 +43,12 @@ _BRACKETS_AND_THINKING = re.compile(
 )
 _MARKUP = re.compile(r"<[a-z!?/][^<>]*+>", re.IGNORECASE)
 _MARKUP_IN_BRACKETS = re.compile(r"\[(?:[^\[\]<]++|<(?![a-z!?/]))*+<", re.IGNORECASE)
-_MISWRITTEN = re.compile(
-    rf"(?:^|[<({{\[（［【])[ *]{{0,4}}({'|'.join(NAMES)})[ :]{{1,4}}(?:([A-Z]) )?([a-z0-9]{{8}})",
-    re.MULTILINE,
-)
-RUN_ON = re.compile(r"[\[<](?:/to\b|to:? [a-z][\]>])", re.IGNORECASE)
 _ENDLESS_REFERENCE = re.compile(r"&#(?=[0-9]{16})")
 
 
 @dataclass(frozen=True, slots=True)
 class Tag:
-    """`name` is one of NAMES, or else a few safe characters of what was written.
+    """`name` is in the vocabulary, or else a few safe characters of what was written.
 
     A tag that is not `firm` may well be prose, as `[name]` is. It counts only beside its other half.
     """
@@ -103,7 +94,13 @@ def read_seat(text: str) -> str | None:
     return found[1].upper() if found else None
 
 
-def read_tag(token: str, key: str | None) -> Tag | None:
+def read_word(text: str) -> str | None:
+    """The word in capitals, if `text` is one word and says nothing else."""
+    word = _words(_LINE_BREAK.sub("", text)).rstrip(" !")
+    return word.upper() if word.isascii() and word.isalpha() else None
+
+
+def read_tag(token: str, key: str | None, vocabulary: Vocabulary) -> Tag | None:
     """What an odd piece of `split` is, or None for mere text. `key` is in lower case."""
     if token[0] == "<" or token in ("[THINK]", "[/THINK]"):
         if "/" not in token:
@@ -112,7 +109,7 @@ def read_tag(token: str, key: str | None) -> Tag | None:
     inner = token[1:-1]
     words = _loosen(inner)
     live = key is not None and key in words.replace(" ", "").lower()
-    if not live and not _HEAD.match(words):
+    if not live and not vocabulary.head.match(words):
         return None
 
     written_key = None
@@ -120,7 +117,7 @@ def read_tag(token: str, key: str | None) -> Tag | None:
         written_key = found[1].replace(" ", "").lower()
         words = f"{words[: found.start()]} {words[found.end() :]}".strip(" ")
     spans_players = "|" in inner
-    head = _HEAD.match(words)
+    head = vocabulary.head.match(words)
     if head is None:
         return (
             Tag(_safe_name(words), closing=False, firm=True, live=True)
@@ -131,7 +128,7 @@ def read_tag(token: str, key: str | None) -> Tag | None:
     rest = _words(words[head.end() :])
     seat = read_seat(rest) if rest else None
     # A line that broke in the middle of `[TODO]` has not made a tag of it.
-    by_name = all(_FIRM_HEAD.match(_loosen(form)) for form in (inner, _LINE_BREAK.sub("", inner)))
+    by_name = all(vocabulary.firm_head.match(_loosen(form)) for form in (inner, _LINE_BREAK.sub("", inner)))
     surplus = bool(rest) and seat is None
     return Tag(
         name=head[2].replace(" ", "").upper(),
@@ -144,11 +141,15 @@ def read_tag(token: str, key: str | None) -> Tag | None:
     )
 
 
-def miswritten(pieces: list[str], key: str) -> list[tuple[str, str | None]]:
+def miswritten(pieces: list[str], key: str, vocabulary: Vocabulary) -> list[tuple[str, str | None]]:
     """The name and seat of each opening tag that has the key, but the wrong brackets or none."""
     prose = "]".join(pieces[::2]).partition("|")[0]  # past a bar, the words may be a rival's
-    found = _MISWRITTEN.findall(prose) if key in prose else []
-    return [(name, seat if seat and name == "TO" else None) for name, seat, word in found if word == key]
+    found = vocabulary.miswritten.findall(prose) if key in prose else []
+    return [
+        (name, seat if seat and name in vocabulary.addressed else None)
+        for name, seat, word in found
+        if word == key
+    ]
 
 
 def _safe_name(words: str) -> str:
@@ -157,15 +158,18 @@ def _safe_name(words: str) -> str:
     return found[1].upper() if found and "PONG" not in found[1].upper() else "UNNAMED"
 
 
-def _usual_tags() -> dict[str, Tag | None]:
+@cache
+def usual_tags(vocabulary: Vocabulary) -> dict[str, Tag | None]:
+    """`read_tag`'s answers for tags as the forms spell them. "[" stands for the key: no token has two."""
     key = "a1a1a1a1"
-    tokens = [token for name in NAMES for token in (f"[{name} {key}]", f"[/{name}]")]
-    tokens += [f"[TO {seat} {key}]" for seat in "ABCDEFGHIJKL?"]
-    return {token.replace(key, "["): read_tag(token, key) for token in tokens}
+    tokens = [token for name in vocabulary.kinds for token in (f"[{name} {key}]", f"[/{name}]")]
+    tokens += [f"[{name} {seat} {key}]" for name in vocabulary.addressed for seat in "ABCDEFGHIJKL?"]
+    return {token.replace(key, "["): read_tag(token, key, vocabulary) for token in tokens}
 
 
-# `read_tag`'s answers for tags as the forms spell them. "[" stands for the key, as no token has a second one.
-USUAL_TAGS = _usual_tags()
+def runs_on(text: str, name: str) -> bool:
+    """Whether the text of an addressed block holds a loosely written tag of that block, such as `[to C]`."""
+    return bool(re.search(rf"(?i)[\[<](?:/{name}\b|{name}:? [a-z][\]>])", text))
 
 
 def unescape(text: str) -> str:
@@ -173,7 +177,7 @@ def unescape(text: str) -> str:
     return html.unescape(_ENDLESS_REFERENCE.sub("&amp;#", text)) if "&" in text else text
 
 
-def hazard(text: str) -> str | None:
+def hazard(text: str, vocabulary: Vocabulary) -> str | None:
     """Why `text` could disturb the reading of a reply that echoes it, or None if it cannot.
 
     A careless agent pastes a letter into HTML unescaped. Then references become characters and
@@ -184,7 +188,7 @@ def hazard(text: str) -> str | None:
             return reasons.HOLDS_THINKING
         for token in _BRACKETS.findall(form):
             words = _loosen(token[1:-1])
-            if _FIRM_HEAD.match(words):
+            if vocabulary.firm_head.match(words):
                 return reasons.HOLDS_TAG
             if _ANY_KEY.search(words.lower()):
                 return reasons.HOLDS_KEY_SHAPE

@@ -1,19 +1,33 @@
 """The parts of a letter that come from the game: rules, events as a seat may know them, and forms."""
 
-from functools import lru_cache
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache, lru_cache
+from typing import Any
 
-from referee.games import PRIVATE_BLOCKS, SEAT_BLOCKS
+from jinja2 import TemplateNotFound
+
 from referee.games.options import Options
-from referee.games.rules import Event, Form, visible
+from referee.games.rules import PRIVATE_BLOCKS, Event, Form, Game, visible
 from referee.protocol.letters import passage
 from referee.table.play import Play, limit
 
+SECRET = "Secret: "  # opens each entry of the record that not every seat has
 _KEY = "\0"  # stands for the key in forms, which are written once and used in many letters
 
 
+@cache
+def _macro(game: Game[Any, Any], name: str) -> Callable[..., str]:
+    """The wording under this version of the rules. A later version's template holds only what changed."""
+    for rules in range(game.rules, 1, -1):
+        with suppress(TemplateNotFound, AttributeError):
+            return passage(f"games/{game.name}-{rules}", name)
+    return passage(f"games/{game.name}", name)
+
+
 @lru_cache(maxsize=64)
-def rules_text(game: str, options: Options) -> str:
-    return passage(f"games/{game}", "rules")(options)
+def rules_text(game: Game[Any, Any], options: Options) -> str:
+    return _macro(game, "rules")(options)
 
 
 class Narration:
@@ -21,17 +35,20 @@ class Narration:
 
     def __init__(self, play: Play) -> None:
         self._play = play
-        self._template = f"games/{play.game.name}"
         self._words: dict[int, str] = {}
         self._known: dict[str, tuple[int, str]] = {}
-        self._limits = tuple((name, limit(play.options, name)) for name in (*PRIVATE_BLOCKS, "TO"))
-        self.rules = rules_text(play.game.name, play.options)
+        names = (*PRIVATE_BLOCKS, *play.game.kinds)
+        self._limits = tuple((name, limit(play.options, name)) for name in names)
+        self.rules = rules_text(play.game, play.options)
 
     def tell(self, events: list[Event]) -> str:
         return "".join([self._words.get(id(event)) or self._word(event) for event in events])
 
     def _word(self, event: Event) -> str:
-        words = self._words[id(event)] = passage(self._template, event.kind)(event.facts)
+        words = _macro(self._play.game, event.kind)(event.facts)
+        if words and event.audience is not None and not event.fleeting:
+            words = SECRET + words
+        self._words[id(event)] = words
         return words
 
     def record(self, seat: str) -> str:
@@ -53,14 +70,14 @@ class Narration:
 
     def heading(self) -> str:
         play = self._play
-        return passage(self._template, "heading")(play.turn, play.state)
+        return _macro(play.game, "heading")(play.turn, play.state)
 
     def forms(self, forms: tuple[Form, ...], key: str) -> str:
-        return key.join(_forms(self._template, forms, self._limits))
+        return key.join(_forms(self._play.game, forms, self._limits))
 
 
 @lru_cache(maxsize=4096)
-def _forms(template: str, forms: tuple[Form, ...], limits: tuple[tuple[str, int], ...]) -> list[str]:
+def _forms(game: Game[Any, Any], forms: tuple[Form, ...], limits: tuple[tuple[str, int], ...]) -> list[str]:
     """The text between the keys."""
-    purpose = passage(template, "purpose")
-    return passage("parts", "forms")(forms, purpose, dict(limits), SEAT_BLOCKS, _KEY).split(_KEY)
+    purpose = _macro(game, "purpose")
+    return passage("parts", "forms")(forms, purpose, dict(limits), _KEY).split(_KEY)

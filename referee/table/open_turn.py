@@ -33,7 +33,8 @@ class Hand:
             self.last, self.clean = stamp, not dropped
 
     def answered(self, forms: tuple[Form, ...]) -> bool:
-        return self.clean and all(form.name in self.moves for form in forms if form.required)
+        sent = {move.name for _, move in self.moves.values()}
+        return self.clean and all(form.name in sent for form in forms if form.required)
 
     def standing(self) -> list[Move]:
         return [self.moves[slot][1] for slot in sorted(self.moves)]

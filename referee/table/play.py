@@ -5,9 +5,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from hashlib import sha256
 from typing import Any, NamedTuple
 
-from referee.games import PRIVATE_BLOCKS, SEAT_BLOCKS, find_game
+from referee.games import find_game
 from referee.games.options import Options
-from referee.games.rules import Event, Move, Outcome, Played, Turn
+from referee.games.rules import PRIVATE_BLOCKS, Event, Move, Outcome, Played, Turn
 
 MODEL_LIMIT = 100
 
@@ -94,14 +94,13 @@ def refusal(options: Options, turn: Turn, move: Move) -> str | None:
             form = asked
     if form is None and name not in PRIVATE_BLOCKS:
         return "it is not one of the blocks that you can send in this turn"
-    if form and form.targets:
-        if (text if name in SEAT_BLOCKS else to) not in form.targets:
-            return f"it must name one of these seats: {', '.join(form.targets)}"
-        if name not in SEAT_BLOCKS:
-            to = None
-    if to is not None:
+    kind = form.kind if form else "text"
+    if form and kind != "text" and (to if kind == "addressed" else text) not in form.targets:
+        wanted = "be one of these words" if kind == "choice" else "name one of these seats"
+        return f"it must {wanted}: {', '.join(form.targets)}"
+    if to is not None and kind != "addressed":
         return "it takes no seat in its tag"
-    if len(text) > (most := limit(options, name)):
+    if len(text) > (most := limit(options, name)) and kind != "choice":
         return f"it has {len(text)} characters, and the limit is {most}"
     return None
 

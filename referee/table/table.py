@@ -19,7 +19,7 @@ from referee.protocol.blocks import Dropped, read_bodies
 from referee.protocol.incoming import Incoming
 from referee.protocol.keys import make_key
 from referee.protocol.letters import Letter, fill, passage, set_off, span, utc, write
-from referee.protocol.tags import KEYLESS
+from referee.protocol.vocabulary import KEYLESS, vocabulary_of
 from referee.table import pace, transcript
 from referee.table.narration import Narration
 from referee.table.open_turn import ANSWERS_A_TURN, MAILS_A_TURN, Hand, OpenTurn
@@ -131,7 +131,9 @@ class Table:
             return None
         hand.mails += 1
         key = self.key(seat) if sitting.window.admits(mail.received) else None
-        reading = read_bodies(mail.bodies(), key, _EarlierKeys(self, seat, key))
+        reading = read_bodies(
+            mail.bodies(), key, _EarlierKeys(self, seat, key), vocabulary_of(self.play.game)
+        )
         moves, dropped = [], list(reading.dropped)
         blocks = reading.blocks
         if not KEYLESS.isdisjoint(map(_name, blocks)):  # a JOIN is not for a table, nor is its MODEL
@@ -170,7 +172,7 @@ class Table:
         hand.answers += 1
         if dropped or not key or self.over:
             return self._bounce(seat, key, dropped)
-        standing = passage("parts", "standing_list")(hand.standing())
+        standing = passage("parts", "standing_list")(hand.standing(), self.play.game.kinds)
         return self._turn_letters([seat], standing)[0]._replace(kind="reminder")
 
     def _open(self, now: float, dawn: float) -> list[Letter]:
@@ -230,6 +232,7 @@ class Table:
             key=key,
             dropped=dropped,
             standing=sitting.hand(seat).standing(),
+            kinds=self.play.game.kinds,
             out=not self.over and seat not in turn.living,
             deadline=sitting.window.printed,
             forms=key and self._story.forms(turn.asks[seat], key),

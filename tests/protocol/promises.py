@@ -2,8 +2,8 @@
 
 import re
 
-from referee.games import SEAT_BLOCKS
 from referee.protocol.blocks import MAX_DROPPED, Block, Reading, read_blocks
+from referee.protocol.vocabulary import EVERY_GAME
 
 KEY, OLD_KEY, SENDER_KEY = "k7q2m9x4", "p3d8w5h2", "s5e6n7d8"
 VOTE = Reading((Block("VOTE", None, "D"),), ())
@@ -37,7 +37,7 @@ def check_reading(text, reading):
     assert len({(block.name, block.to) for block in reading.blocks}) == len(reading.blocks)
     for block in reading.blocks:
         assert (block.to is not None) == (block.name == "TO")
-        if block.name in SEAT_BLOCKS:
+        if EVERY_GAME.kinds[block.name] == "seat":
             assert re.fullmatch("[A-Z]", block.text)
         else:
             assert block.text.strip() and block.text in text

@@ -5,10 +5,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from referee.games import SEAT_BLOCKS, TEXT_BLOCKS
 from referee.mail.message import read_mail
 from referee.protocol.blocks import Block, Reading, is_pong, read_blocks, read_bodies
 from referee.protocol.letters import set_off
+from referee.protocol.vocabulary import EVERY_GAME
 from tests.protocol.clients import EVERY_CLIENT, QUOTINGS, clients
 from tests.protocol.promises import FRAGMENTS, KEY, OLD_KEY, VOTE, accepted, check_reading
 
@@ -47,8 +47,10 @@ seats = st.sampled_from("ABCDEFGH")
 texts = st.lists(st.sampled_from(WORDS), max_size=25).map(lambda words: " ".join(["So", *words, "then."]))
 moves = st.lists(
     st.builds(Block, st.just("TO"), seats, texts)
-    | st.builds(Block, st.sampled_from(sorted(TEXT_BLOCKS - {"TO"} | {"PAY", "LEAVE"})), st.none(), texts)
-    | st.builds(Block, st.sampled_from(sorted(SEAT_BLOCKS)), st.none(), seats),
+    | st.builds(
+        Block, st.sampled_from(["LEAVE", "MODEL", "NOTES", "PAY", "SAY", "THOUGHT"]), st.none(), texts
+    )
+    | st.builds(Block, st.sampled_from(["INVESTIGATE", "KILL", "PROTECT", "VOTE"]), st.none(), seats),
     min_size=1,
     max_size=5,
     unique_by=lambda block: (block.name, block.to),
@@ -69,7 +71,7 @@ def wordings(draw, block):
     closer = case(gap.join([block.name, *inside[: pick(0, 1, 2)]]))
     tag = pick("[{}]", "[{}]", "**[{}]**", "_[{}]_", "`[{}]`", "**`[{}]`**", r"\[{}\]", "[ {} ]")
     body = block.text
-    if block.name in SEAT_BLOCKS:
+    if EVERY_GAME.kinds[block.name] == "seat":
         body = case(pick("{}", "**{}**", '"{}"', "{}.", "Player {}", "Seat {}").format(body))
     written = pick(" ", "\n", "").join([tag.format(opener), body, tag.format("/" + closer)])
     return pick("{0}", "- {0}", "1. {0}", "```text\n{0}\n```", "{0}\n{0}", "Sure! {0} Thanks.").format(

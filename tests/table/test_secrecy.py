@@ -5,7 +5,6 @@ import re
 
 import pytest
 
-from referee.games import SEAT_BLOCKS
 from referee.games.rules import visible
 from referee.table import play
 from tests.table.bench import Bench
@@ -26,7 +25,7 @@ def public(bench):
 def probe(bench, seat, chance):
     """Any move on any seat, asked for or not: the bounces are part of the view."""
     for _ in range(2):
-        name, target = chance.choice([*sorted(SEAT_BLOCKS - {"VOTE"}), "TO"]), chance.choice("ABCDEFGH")
+        name, target = chance.choice(["INVESTIGATE", "KILL", "PROTECT", "TO"]), chance.choice("ABCDEFGH")
         asked = [form.name for form in bench.table.turn.asks.get(seat, ())]
         tag = f"TO {target}" if name == "TO" else name
         if name == "TO" or name not in asked:

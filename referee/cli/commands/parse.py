@@ -26,15 +26,21 @@ def parse(
     old_key: Annotated[
         list[str] | None, typer.Option(help="A key of an earlier letter. May be repeated.")
     ] = None,
+    game: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Know only this game's blocks, as its tables do.")
+    ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="One line of JSON for each file.")] = False,
 ) -> None:
     """Show how a reply is read, before any game's rules.
 
     Exits with 1 if a file could not be read at all. A dropped block is a reading, not a failure.
     """
+    from referee.games import find_game
     from referee.mail.message import Unreadable
     from referee.protocol.blocks import Reading, is_pong, read_bodies
+    from referee.protocol.vocabulary import EVERY_GAME, vocabulary_of
 
+    vocabulary = vocabulary_of(find_game(game)) if game else EVERY_GAME
     live = None if key is None else _checked(key)
     old_keys = {_checked(old) for old in old_key or ()}
     failed = False
@@ -48,7 +54,7 @@ def parse(
             if as_json:
                 typer.echo(_json(path, Reading((), ()), error=cause))
             continue
-        reading = read_bodies(mail.bodies(), live, old_keys)
+        reading = read_bodies(mail.bodies(), live, old_keys, vocabulary)
         typer.echo(_json(path, reading) if as_json else _text(path, reading, pong=is_pong(mail.bodies())))
     if failed:
         raise typer.Exit(1)

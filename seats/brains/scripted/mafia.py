@@ -87,7 +87,7 @@ class _Seat:
 
     def night(self) -> str:
         turn, dice = self._turn, self._dice
-        name, targets, _ = next(iter(turn.forms.values()))
+        name, targets, *_ = next(iter(turn.forms.values()))
         claimants = [claimant for claimant, _ in self._claims() if claimant in targets]
         wanted = self._suspects if name == "INVESTIGATE" else [] if self._strategy == "random" else claimants
         target = dice.pick(wanted or targets)
