@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
-from referee.daemon.trouble import describe
+from referee.daemon.log_text import describe
 from referee.mail.dkim.proof import Proof
 from referee.mail.mailbox import Entry, Mailbox, MailboxDenied, MailboxDown
 from referee.mail.message import MAX_BYTES, Mail, Unreadable, read_mail
@@ -50,7 +50,7 @@ def take_in(
     fetched: Entry | None,
     in_time: Callable[[], bool],
 ) -> Intake:
-    """As many as there is time for, and at least one. `fetched` is a mail that could be downloaded before."""
+    """As many as there is time for, and at least one. `fetched` is one that downloaded earlier."""
     done = Intake(fetched=fetched)
     for pending in waiting:
         try:
@@ -67,7 +67,7 @@ def take_in(
 
 
 def _serves_others(mailbox: Mailbox, fault: MailboxDown, fetched: Entry | None) -> bool:
-    """Whether the failure is this one mail's. Only then may the game go on without it."""
+    """Whether the server still hands over other mail. If not, it is an outage, and turns must wait."""
     if fault.retry_after is not None or isinstance(fault, MailboxDenied):
         return False
     try:

@@ -6,7 +6,7 @@ from sqlite3 import Connection
 import structlog
 from pydantic import TypeAdapter
 
-from referee.daemon.trouble import persists, without_addresses
+from referee.daemon.log_text import persists, without_addresses
 from referee.mail.mailbox import Entry, Listing, MailboxDenied, MailboxDown
 from referee.store import meta
 

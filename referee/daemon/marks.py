@@ -1,10 +1,10 @@
-"""Facts about a database's past that decide whether a daemon may run on it."""
+"""Whether a database is stale (a backup, or cut short) or new, which decides whether a daemon may run."""
 
 from contextlib import suppress
 from pathlib import Path
 from sqlite3 import Connection
 
-from referee.store import meta
+from referee.store import meta, outbox
 
 # Set in every backup, and while a recovery is under way. The world has moved on since such a database.
 STALE_SINCE = "stale_since"
@@ -23,21 +23,17 @@ def is_marked(db: Connection) -> bool:
 
 
 def is_stale(db: Connection, data: Path) -> bool:
-    """Call it outside a transaction: a running daemon's note is then never ahead of what is read."""
+    """Call it outside a transaction. An older snapshot could lag behind a running daemon's letters file."""
     noted = 0
-    with suppress(OSError, ValueError):  # a note that was never made, or cut short, proves nothing
+    with suppress(OSError, ValueError):  # a file that is missing or cut short proves nothing
         noted = int((data / LETTERS_FILE).read_bytes())
-    return is_marked(db) or _letters(db) < noted
+    return is_marked(db) or outbox.ever_written(db) < noted
 
 
 def note_progress(db: Connection, data: Path) -> None:
-    """After a commit. A full disk is the database's to report."""
+    """Call it after a commit. A full disk is ignored here, since the next commit reports it."""
     with suppress(OSError):
-        (data / LETTERS_FILE).write_bytes(b"%d\n" % _letters(db))
-
-
-def _letters(db: Connection) -> int:
-    return int(db.execute("SELECT total(seq) FROM sqlite_sequence WHERE name = 'outbox'").fetchone()[0])
+        (data / LETTERS_FILE).write_bytes(b"%d\n" % outbox.ever_written(db))
 
 
 def is_new(db: Connection) -> bool:

@@ -1,7 +1,7 @@
 """Sending the outbox. A letter is sent at least once; a repeat has the same Message-ID and Date.
 
-Servers refuse a letter in the same words whether its recipient or our own quota is the cause. So a refusal
-counts against the recipient only if the server then takes another letter, if need be one to ourselves.
+A server's refusal does not say whether the recipient or our own quota is the cause. So it counts against
+the recipient only if the server then accepts another letter, if need be a test letter to ourselves.
 """
 
 from collections.abc import Callable
@@ -10,7 +10,7 @@ from sqlite3 import Connection
 
 import structlog
 
-from referee.daemon.trouble import describe, without_addresses
+from referee.daemon.log_text import describe, without_addresses
 from referee.mail.mailbox import Mailbox, MailboxDenied, MailboxDown, Outgoing
 from referee.protocol.letters import with_deadline
 from referee.store import outbox
@@ -96,7 +96,7 @@ class Sending:
 
 
 def record(db: Connection, attempt: Try) -> None:
-    """A recipient's refusal is the player's trouble, so it is no warning."""
+    """A refused recipient is the player's problem and not the operator's, so it is logged as info."""
     queued = attempt.queued
     about = {"kind": queued.kind, "letter": queued.letter.message_id, "reason": attempt.refusal}
     if attempt.refusal is None:
@@ -110,12 +110,12 @@ def record(db: Connection, attempt: Try) -> None:
 
 
 def _matters(queued: Queued) -> bool:
-    """A first refusal may start a clock, and a last one loses the letter."""
+    """Whether a refusal is worth a test letter: the first may start a deadline, the last loses the letter."""
     return queued.priority != outbox.STRANGER and queued.tries in (0, len(RETRIES))
 
 
 def _as_of(queued: Queued, now: float) -> Outgoing:
-    """A letter that waited for us must not reach its reader with a deadline that is already spent."""
+    """A letter that was held up in the outbox gets its printed deadline moved on."""
     letter = queued.letter
     if queued.hold and now - letter.date > REPRINT:
         return replace(letter, body=with_deadline(letter.body, int(now + queued.hold.length)))

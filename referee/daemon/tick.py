@@ -24,7 +24,7 @@ from referee.daemon.routing import Routing
 from referee.daemon.seating import Seating
 from referee.daemon.tables import Tables, Tally
 from referee.daemon.treasury.treasury import Facts, Treasury
-from referee.daemon.trouble import describe
+from referee.daemon.log_text import describe
 from referee.durations import DAY
 from referee.errors import UserError
 from referee.mail.dkim.keys import Keys

@@ -44,17 +44,13 @@ def cancel(db: Connection, settings: Settings, game: str, reason: str) -> tuple[
             running.catch_up(daemon, running.stop_on_signals())
     except running.Busy:
         ends = time.monotonic() + DAEMON_WAIT
-        while not _has_ended(db, game) and time.monotonic() < ends:
+        while not tables.has_ended(db, game) and time.monotonic() < ends:
             time.sleep(0.1)
     except UserError as fault:
         raise UserError(f"the next tick will cancel the game, but none can run now: {fault}") from None
     if (sealed := tables.transcript(db, game)) and not json.loads(sealed).get("cancelled"):
         raise UserError(f"game {game} was decided before it could be cancelled")
-    return game, _has_ended(db, game)
-
-
-def _has_ended(db: Connection, game: str) -> bool:
-    return db.execute("SELECT ended FROM tables WHERE id = ?", (game,)).fetchone()[0] is not None
+    return game, tables.has_ended(db, game)
 
 
 def _whole_id(db: Connection, start: str) -> str:
@@ -63,7 +59,7 @@ def _whole_id(db: Connection, start: str) -> str:
         raise UserError(
             "name the game by its id, or by six or more of its first digits; `referee status` shows them"
         )
-    found = db.execute("SELECT id FROM tables WHERE id GLOB ? LIMIT 2", (f"0x{digits}*",)).fetchall()
+    found = tables.ids_beginning(db, f"0x{digits}")
     if len(found) != 1:
         raise UserError(f"{'more than one' if found else 'no'} game has an id that begins with 0x{digits}")
-    return str(found[0][0])
+    return found[0]

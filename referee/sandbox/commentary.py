@@ -5,36 +5,28 @@ import sqlite3
 from collections.abc import Callable
 
 from referee.games.rules import visible
-from referee.store import tables
+from referee.store import outbox, tables
 from referee.table.narration import Narration
 from referee.table.play import Closed
 from referee.table.table import Table
 
 LONGEST_QUOTE = 90
 
-# Temporary, so it lives in this connection alone and leaves nothing in the database.
-_OVERHEAR = """
-CREATE TEMP TABLE overheard (kind, recipient, body);
-CREATE TEMP TRIGGER overhear AFTER INSERT ON main.outbox
-BEGIN INSERT INTO overheard VALUES (new.kind, new.recipient, new.body); END;
-"""
-
 
 class Commentary:
     def __init__(self, db: sqlite3.Connection, say: Callable[[str], None], *, secrets: bool) -> None:
         """With `secrets` it tells what only some seats know, so it is for a game that no viewer plays in."""
         self._db, self._say, self._secrets = db, say, secrets
-        db.executescript(_OVERHEAR)
+        outbox.overhear(db)
         self._told: dict[str, int] = {}  # turns of each game that is going on
         self._bounced: dict[tuple[str, str], set[str]] = {}  # blocks, by game and seat
         self.ended: list[Table] = []
 
     def catch_up(self) -> bool:
         """True if there was news."""
-        letters = self._db.execute("SELECT * FROM overheard").fetchall()
+        letters = outbox.overheard(self._db)
         if not letters:  # a turn that closes with no letter is told with the next one
             return False
-        self._db.execute("DELETE FROM overheard")
         for kind, to, body in letters:
             self._letter(kind, to, "\n".join(line for line in body.split("\n") if not line.startswith("|")))
         for game in {*tables.open_ids(self._db), *self._told} - {table.id for table in self.ended}:

@@ -1,4 +1,4 @@
-"""What raised, and was set aside so that all else could go on."""
+"""The quarantine's rows: each mail, ticket, table or lobby that raised, and when to try it again."""
 
 from sqlite3 import Connection
 from typing import NamedTuple
@@ -25,6 +25,10 @@ def add(db: Connection, kind: str, id: str, error: str, now: float, retry: float
 
 def remove(db: Connection, kind: str, id: str) -> None:
     db.execute("DELETE FROM aside WHERE kind = ? AND id = ?", (kind, id))
+
+
+def clear(db: Connection) -> None:
+    db.execute("DELETE FROM aside")
 
 
 def set_back(db: Connection, now: float) -> None:

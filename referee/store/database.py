@@ -108,3 +108,27 @@ def transaction(db: sqlite3.Connection) -> Iterator[None]:
             if nested:
                 db.execute("RELEASE part")
         raise
+
+
+def open_any(file: Path) -> sqlite3.Connection:
+    """Read-only, and of whatever schema: a backup may be older than this referee."""
+    return sqlite3.connect(f"{file.resolve().as_uri()}?mode=ro", uri=True, timeout=30)
+
+
+def check(db: sqlite3.Connection) -> None:
+    """Raises DatabaseError if the file is damaged."""
+    if (verdict := db.execute("PRAGMA quick_check(1)").fetchone()[0]) != "ok":
+        raise sqlite3.DatabaseError(" ".join(verdict.split()))
+
+
+def copy(source: Path, target: sqlite3.Connection) -> None:
+    """One consistent, checked file, with no log beside it."""
+    with closing(open_any(source)) as original:
+        original.backup(target)
+    target.execute("PRAGMA journal_mode = DELETE")
+    check(target)
+
+
+def freeze(db: sqlite3.Connection) -> None:
+    """From now on a reader sees one snapshot, whatever the daemon commits meanwhile."""
+    db.execute("BEGIN")

@@ -1,4 +1,4 @@
-"""Mail that is listed and not yet acted on, and the marks that make each mail count once."""
+"""Mail that is listed and not yet acted on, and the fingerprints (marks) that make each mail count once."""
 
 from collections.abc import Iterable, Mapping
 from sqlite3 import Connection
@@ -60,6 +60,14 @@ def ready(db: Connection, now: float) -> list[Pending]:
 
 def finish(db: Connection, entry: Entry) -> None:
     db.execute("DELETE FROM inbox WHERE id = ?", (entry.id,))
+
+
+def clear(db: Connection) -> None:
+    db.execute("DELETE FROM inbox")
+
+
+def size(db: Connection) -> int:
+    return int(db.execute("SELECT count(*) FROM inbox").fetchone()[0])
 
 
 def put_off(db: Connection, entry: Entry, waits_for: Wait, retry: float) -> None:

@@ -1,5 +1,6 @@
 """Letters that are committed and not yet sent, and the count of those that were."""
 
+import json
 from sqlite3 import Connection
 from typing import NamedTuple
 
@@ -123,3 +124,34 @@ def sent_by_kind(db: Connection, since: float = 0) -> dict[str, int]:
 
 def size(db: Connection) -> int:
     return int(db.execute("SELECT count(*) FROM outbox").fetchone()[0])
+
+
+def ever_written(db: Connection) -> int:
+    return int(db.execute("SELECT total(seq) FROM sqlite_sequence WHERE name = 'outbox'").fetchone()[0])
+
+
+def oldest_untried(db: Connection) -> float | None:
+    written: float | None = db.execute("SELECT min(written) FROM outbox WHERE tries = 0").fetchone()[0]
+    return written
+
+
+def keep_only(db: Connection, *kinds: str) -> None:
+    db.execute("DELETE FROM outbox WHERE kind NOT IN (SELECT value FROM json_each(?))", (json.dumps(kinds),))
+
+
+def recipients(db: Connection, kind: str) -> set[str]:
+    return {row[0] for row in db.execute("SELECT recipient FROM outbox WHERE kind = ?", (kind,))}
+
+
+def overhear(db: Connection) -> None:
+    """From now on, keeps a copy of each new letter for `overheard`. Only this connection has the copies."""
+    db.executescript("""CREATE TEMP TABLE overheard (kind, recipient, body);
+        CREATE TEMP TRIGGER overhear AFTER INSERT ON main.outbox
+        BEGIN INSERT INTO overheard VALUES (new.kind, new.recipient, new.body); END;""")
+
+
+def overheard(db: Connection) -> list[tuple[str, str, str]]:
+    """The kind, recipient and body of each letter since the last call."""
+    letters = db.execute("SELECT * FROM overheard").fetchall()
+    db.execute("DELETE FROM overheard")
+    return letters

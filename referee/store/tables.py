@@ -1,6 +1,7 @@
 """Tables: the setup, the closed turns, the open one, and at the end the transcript."""
 
 import json
+from dataclasses import dataclass
 from sqlite3 import Connection
 
 from referee.games.rules import Move
@@ -9,6 +10,16 @@ from referee.table.open_turn import OpenTurn
 from referee.table.play import Closed
 from referee.table.setup import Setup
 from referee.table.table import Table
+
+
+@dataclass(frozen=True)
+class TableState:
+    id: str
+    lobby: str
+    turn: int
+    closes: float | None  # None while one of the turn's letters is yet to be tried
+    over: bool  # only the afterword is open
+    cancelling: bool
 
 
 def add(db: Connection, table: Table, letters: int, expires: float | None) -> None:
@@ -68,6 +79,34 @@ def is_open(db: Connection, game: str) -> bool:
 
 def open_ids(db: Connection) -> list[str]:
     return [row[0] for row in db.execute("SELECT id FROM tables WHERE open")]
+
+
+def states(db: Connection) -> list[TableState]:
+    """Of the open tables."""
+    query = """SELECT id, lobby, (SELECT count(*) + 1 FROM turns WHERE game = id), closing, ended, cancel
+               FROM tables WHERE open ORDER BY closing"""
+    return [
+        TableState(id, lobby, turn, closes, ended is not None, cancel is not None)
+        for id, lobby, turn, closes, ended, cancel in db.execute(query)
+    ]
+
+
+def has_ended(db: Connection, game: str) -> bool:
+    return db.execute("SELECT 1 FROM tables WHERE id = ? AND ended NOT NULL", (game,)).fetchone() is not None
+
+
+def count_ended(db: Connection) -> int:
+    return int(db.execute("SELECT count(*) FROM tables WHERE public_at IS NOT NULL").fetchone()[0])
+
+
+def ids_beginning(db: Connection, start: str) -> list[str]:
+    """At most two, which is enough to tell that `start` is ambiguous."""
+    return [row[0] for row in db.execute("SELECT id FROM tables WHERE id GLOB ? LIMIT 2", (f"{start}*",))]
+
+
+def delete(db: Connection, game: str) -> None:
+    db.execute("DELETE FROM turns WHERE game = ?", (game,))
+    db.execute("DELETE FROM tables WHERE id = ?", (game,))
 
 
 def closing_by(db: Connection, time: float) -> list[str]:

@@ -15,9 +15,10 @@ STORED_AT = 1_798_901_107.0
 LOBBIES = {"island": {"game": "island"}, "mafia": {"game": "mafia"}}
 
 
-def test_every_schema_has_a_sample():
-    versions = {file.name.partition("-")[0] for file in database.SCHEMA.glob("*.sql")}
-    assert {file.stem.removeprefix("schema-") for file in SAMPLES} == versions
+def test_every_earlier_schema_has_a_sample():
+    """The newest may still change, so its sample is made when it is released."""
+    versions = {int(file.name.partition("-")[0]) for file in database.SCHEMA.glob("*.sql")}
+    assert {int(file.stem.removeprefix("schema-")) for file in SAMPLES} >= versions - {max(versions)}
 
 
 @pytest.mark.parametrize("sample", SAMPLES, ids=lambda file: file.stem)

@@ -1,4 +1,4 @@
-"""How trouble is put into the log: without secrets, and not so often that the operator stops reading."""
+"""How errors are put into the log: without secrets, and not so often that the operator stops reading."""
 
 import re
 import traceback
