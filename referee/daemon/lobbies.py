@@ -9,7 +9,7 @@ import structlog
 
 from referee.chain.payment import checksum
 from referee.daemon.context import Context
-from referee.lobby.joining import Application, asks_to_join, read_join
+from referee.lobby.joining import Application, is_for_ticket, read_join, refusal
 from referee.lobby.stages import Stages
 from referee.lobby.ticket import Ticket
 from referee.mail.addresses import domain_of
@@ -40,17 +40,10 @@ class Lobbies:
         if ticket is None or ticket.stage == "invited":
             reading = read_bodies(mail.bodies(), ticket.key if ticket else None)
             wish = read_join(reading, address, self._settings.lobbies, checksum)
-            if ticket is None and isinstance(wish, Application):
-                return self._invite(address, wish, thread)
-            if ticket is None and isinstance(wish, list):
-                return self._help(address, wish, thread) if wish or not mail.automatic else None
-            assert ticket
-            paying = any(block.name == "PAY" for block in reading.blocks)
-            changed = isinstance(wish, list) or (wish.lobby, wish.wallet) != (ticket.lobby, ticket.wallet)
-            if asks_to_join(reading) and changed and not paying:
-                if isinstance(wish, list):
-                    return self.bounce(ticket, wish, thread)
-                return self._invite(address, wish, thread, instead_of=ticket)
+            if ticket is None or not is_for_ticket(reading, wish, ticket):
+                if isinstance(wish, Application):
+                    return self._invite(address, ticket, wish, thread)
+                return self._refuse(address, ticket, wish, thread) if wish or not mail.automatic else None
             ledger.nudge(self._db, ticket.ref, context.now)
         stage = ticket.stage
         letter, signature = self.stages.receive(ticket, mail, context.now)
@@ -146,41 +139,35 @@ class Lobbies:
         if vouched or self._context.quota.may_write({"lobby answers": self._settings.limits.invitations}):
             self._context.quota.post(letter, outbox.URGENT, thread)
 
-    def _help(self, address: str, dropped: Sequence[Dropped], thread: str | None) -> None:
+    def _refuse(
+        self, address: str, unpaid: Ticket | None, dropped: Sequence[Dropped], thread: str | None
+    ) -> None:
         caps = {
             f"help {self._settings.person(address)}": HELP_A_DAY,
             "strangers": self._settings.limits.strangers,
         }
-        if self._context.quota.may_write(caps):
+        if unpaid:
+            self.bounce(unpaid, dropped, thread)
+        elif self._context.quota.may_write(caps):
             self._context.quota.post(self.stages.help(address, dropped), outbox.STRANGER, thread)
 
-    def _invite(
-        self, address: str, wish: Application, thread: str | None, instead_of: Ticket | None = None
-    ) -> None:
+    def _invite(self, address: str, unpaid: Ticket | None, wish: Application, thread: str | None) -> None:
+        """The new ticket replaces the sender's unpaid one, if it has one."""
         context, limits, lobby = self._context, self._settings.limits, self._settings.lobbies[wish.lobby]
         person = self._settings.person(address)
         caps = {"invitations": limits.invitations, f"invitation {person}": limits.invitations_per_address}
         if lobby.lists(address):  # may play without limit, but not join and leave without limit
             caps = {f"unseated {person}": limits.invitations_per_address}
-        if meta.get(self._db, meta.DRAINING, False):
-            refusal = "the referee is taking no new players now; try again later"
-        elif lobby.staked and not ledger.may_invite(self._db):
-            refusal = "the referee cannot take new stakes now; try again later"
-        elif not context.quota.may_write(caps):
-            refusal = "the referee has sent as many invitations as it can today; try again tomorrow"
-        else:
-            refusal = None
-        if refusal:
-            log.info("join_refused", lobby=wish.lobby, reason=refusal)
-            dropped = [Dropped("JOIN", refusal)]
-            return (
-                self.bounce(instead_of, dropped, thread)
-                if instead_of
-                else self._help(address, dropped, thread)
-            )
-        if instead_of:
-            instead_of.enter("gone")
-            self._keep(instead_of)
+        draining = meta.get(self._db, meta.DRAINING, False)
+        cause = refusal(lobby, draining=draining, takes_stakes=ledger.may_invite(self._db))
+        if not cause and not context.quota.may_write(caps):
+            cause = "the referee has sent as many invitations as it can today; try again tomorrow"
+        if cause:
+            log.info("join_refused", lobby=wish.lobby, reason=cause)
+            return self._refuse(address, unpaid, [Dropped("JOIN", cause)], thread)
+        if unpaid:
+            unpaid.advance("closed")
+            self._keep(unpaid)
         domain = public_suffixes().privatesuffix(domain_of(address)) or domain_of(address)
         ref, secret = context.entropy(), context.entropy()
         ticket = Ticket(ref, secret, address, person, domain, wish.lobby, wish.name, wish.model, wish.wallet)

@@ -87,7 +87,7 @@ class Routing:
         ticket, thread = arrival.ticket, arrival.mail.message_id
         assert ticket
         self._tables.receive(ticket, arrival.incoming, thread, answer=False)
-        ticket.enter("gone")
+        ticket.advance("closed")
         tickets.save(self._db, ticket)
         self._lobbies.receive(arrival.address, None, arrival.incoming, thread)
 

@@ -83,7 +83,7 @@ class Seating:
         )
         seats = {player.ref: seat for seat, player in setup.seats.items()}
         for ticket in table:
-            ticket.enter("seated")
+            ticket.advance("drawn")
             ticket.game, ticket.seat = game_id, seats[ticket.ref]
             tickets.save(self._db, ticket)
             allowances.restore(self._db, f"unseated {ticket.person}")

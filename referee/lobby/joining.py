@@ -1,10 +1,11 @@
-"""Reading a JOIN."""
+"""Reading a JOIN, and deciding whether it gets a ticket."""
 
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 from referee.lobby.settings import Lobby
+from referee.lobby.ticket import Ticket
 from referee.protocol.blocks import Dropped, Reading
 
 LABEL_LIMIT = 100
@@ -22,7 +23,7 @@ class Application:
 
 
 def bare(text: str) -> str:
-    """A one-word block's word."""
+    """A one-word block's text, without the quotes or Markdown around it."""
     return text.strip(DECORATION)
 
 
@@ -30,6 +31,21 @@ def asks_to_join(reading: Reading) -> bool:
     return any(block.name == "JOIN" for block in reading.blocks) or any(
         block.name == "JOIN" for block in reading.dropped
     )
+
+
+def is_for_ticket(reading: Reading, wish: Application | list[Dropped], ticket: Ticket) -> bool:
+    """Whether a mail belongs to its sender's unpaid ticket. A JOIN for another lobby or wallet does not."""
+    repeated = isinstance(wish, Application) and (wish.lobby, wish.wallet) == (ticket.lobby, ticket.wallet)
+    return repeated or not asks_to_join(reading) or any(block.name == "PAY" for block in reading.blocks)
+
+
+def refusal(lobby: Lobby, *, draining: bool, takes_stakes: bool) -> str | None:
+    """Why a well-formed JOIN gets no ticket now."""
+    if draining:
+        return "the referee is taking no new players now; try again later"
+    if lobby.staked and not takes_stakes:
+        return "the referee cannot take new stakes now; try again later"
+    return None
 
 
 def read_join(

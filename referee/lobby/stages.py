@@ -1,10 +1,4 @@
-"""What happens to a ticket before it is seated.
-
-    invited --deposit--> pinged --PONG--> pooled --draw--> seated
-                           ^----stale PONG---'
-A free lobby starts at pinged. Every other way out is `dismiss`, and the caller returns the dollar of
-any ticket that is gone.
-"""
+"""What a ticket's player is told, and what its mail does, at each stage before it is seated."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -53,9 +47,9 @@ class Stages:
         return self.position(ticket)
 
     def dismiss(self, ticket: Ticket, why: str) -> Letter:
-        """`why` is a case of the letter's template."""
+        """`why` is one of the causes that dismissed.txt lists."""
         paid = ticket.wallet is not None and ticket.stage != "invited"
-        ticket.enter("gone")
+        ticket.advance("closed")
         return write("dismissed", ticket.address, ticket=ticket, why=why, paid=paid)
 
     def receive(self, ticket: Ticket, mail: Incoming, now: float) -> Heard:
@@ -103,12 +97,12 @@ class Stages:
         return write("invitation", ticket.address, rules=rules, payment=payment, **facts)
 
     def _start_ping(self, ticket: Ticket, now: float) -> None:
-        ticket.enter("pinged")
+        ticket.advance("admitted" if ticket.stage == "invited" else "called")
         ticket.pings += 1
         ticket.window = Window.open(now, self.lobbies[ticket.lobby].ping_seconds, letters=1)
 
     def _pool(self, ticket: Ticket, received: float, now: float) -> Letter | None:
-        ticket.enter("pooled")
+        ticket.advance("pong")
         ticket.pong_at = received
         if ticket.pool_until is not None:
             return None

@@ -7,6 +7,20 @@ from referee.protocol.keys import make_key
 from referee.table.window import Window
 
 Stage = Literal["invited", "pinged", "pooled", "seated", "gone"]
+Event = Literal["admitted", "pong", "called", "drawn", "closed"]
+
+# A ticket's whole life. Whoever closes a ticket that has a stake also sends the dollar home.
+TRANSITIONS: dict[Stage, dict[Event, Stage]] = {
+    "invited": {"admitted": "pinged", "closed": "gone"},  # admitted by its deposit, or at once if free
+    "pinged": {"pong": "pooled", "closed": "gone"},
+    "pooled": {"called": "pinged", "drawn": "seated", "closed": "gone"},  # called if its PONG is too old
+    "seated": {"closed": "gone"},
+    "gone": {},
+}
+
+
+class IllegalTransition(Exception):
+    """A fault of the referee's: nothing that a player sends can cause it."""
 
 
 @dataclass(slots=True)
@@ -53,5 +67,8 @@ class Ticket:
                 return self.pool_until
         return None
 
-    def enter(self, stage: Stage) -> None:
-        self.stage, self.window, self.mails, self.answers = stage, None, 0, 0
+    def advance(self, event: Event) -> None:
+        """Moves to the next stage, which has no PING open and a fresh allowance of mails."""
+        if event not in TRANSITIONS[self.stage]:
+            raise IllegalTransition(f"a ticket that is {self.stage} cannot take the event {event}")
+        self.stage, self.window, self.mails, self.answers = TRANSITIONS[self.stage][event], None, 0, 0

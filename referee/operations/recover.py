@@ -118,12 +118,12 @@ def _has_ended(db: Connection, chain: Chain, game: str) -> bool:
 
 def _dismiss_everyone(context: Context) -> None:
     db, since = context.db, meta.get(context.db, marks.STALE_SINCE)
-    for (ref,) in db.execute("SELECT ref FROM tickets WHERE stage != 'gone'").fetchall():
+    for ref in tickets.refs_open(db):
         ticket = tickets.by_ref(db, ref)
         if ticket and not (ticket.game and tables.transcript(db, ticket.game)):  # an afterword ends by itself
             subject, _, body = render("recovered.txt", ticket=ticket, since=since).partition("\n")
             context.quota.post(Letter(ticket.address, "recovered", subject, body), outbox.LOBBY)
-            ticket.enter("gone")
+            ticket.advance("closed")
             tickets.save(db, ticket)
 
 

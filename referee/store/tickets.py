@@ -24,6 +24,10 @@ def refs_at(db: Connection, stage: str, lobby: str | None = None) -> list[str]:
     return [row[0] for row in db.execute(query, (stage, lobby))]
 
 
+def refs_open(db: Connection) -> list[str]:
+    return [row[0] for row in db.execute("SELECT ref FROM tickets WHERE stage != 'gone'")]
+
+
 def refs_seated(db: Connection, game: str) -> list[str]:
     query = """SELECT ref FROM tickets WHERE stage = 'seated'
                AND CASE WHEN json_valid(ticket) THEN json_extract(ticket, '$.game') = ? END"""
@@ -36,7 +40,7 @@ def ref_of(db: Connection, person: str) -> str | None:
 
 
 def release(db: Connection, ref: str) -> None:
-    """Frees the ticket's address, even if the ticket cannot be read."""
+    """The transition `closed`, which every stage allows, done here so that it works on a damaged ticket."""
     db.execute(
         """UPDATE tickets SET stage = 'gone', due = NULL,
                ticket = CASE WHEN json_valid(ticket) THEN json_set(ticket, '$.stage', 'gone') ELSE ticket END
@@ -53,6 +57,13 @@ def refs_unseated(db: Connection, but_in: tuple[str, ...]) -> list[str]:
     """Of the tickets on their way to a table, in any lobby but these."""
     query = "SELECT ref FROM tickets WHERE stage IN ('invited', 'pinged', 'pooled') AND lobby NOT IN ({})"
     return [row[0] for row in db.execute(query.format(",".join("?" * len(but_in))), but_in)]
+
+
+def counts(db: Connection) -> dict[tuple[str, str], int]:
+    """Of open tickets, by lobby and stage."""
+    query = """SELECT lobby, stage, count(*) FROM tickets
+               WHERE stage IN ('invited', 'pinged', 'pooled', 'seated') GROUP BY stage, lobby"""
+    return {(lobby, stage): count for lobby, stage, count in db.execute(query)}
 
 
 def count(db: Connection, stage: str, lobby: str) -> int:
