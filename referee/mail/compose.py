@@ -1,23 +1,21 @@
-"""A letter as the bytes that every kind of mailbox sends. The same letter always gives the same bytes.
+"""A letter as the bytes that every kind of mailbox sends. The same letter always gives the same bytes."""
 
-Built by hand, because `EmailMessage` spends longer on a letter's headers than all the rest of sending it.
-"""
-
-import base64
-import binascii
 import hashlib
 import re
+from datetime import UTC, datetime
+from email import policy
 from email.header import Header
-from email.utils import formatdate
-from urllib.parse import quote
+from email.message import EmailMessage
+from email.utils import format_datetime
 
 from referee.mail.addresses import is_address, untagged
-from referee.mail.headers import with_crlf
 from referee.mail.mailbox import Outgoing
 
 LONGEST_LINE = 900
 _MESSAGE_ID = re.compile(r"<?([!-;=?-~]{1,600})>?")
-_CONTROL = re.compile(rb"[^\t\r\n -~]")
+_PLAIN_LINE = re.compile(rf"[\t -~]{{0,{LONGEST_LINE}}}")
+# Headers that are set raw go out as they are: refolding would write a long Message-ID as encoded words.
+_POLICY = policy.SMTP.clone(refold_source="none")
 
 
 class Unsendable(Exception):
@@ -32,52 +30,35 @@ def compose(letter: Outgoing, address: str) -> bytes:
         raise Unsendable("the sender is not a +tag spelling of this mailbox's address")
     if not (message_id := _MESSAGE_ID.fullmatch(letter.message_id)):
         raise Unsendable("the Message-ID is malformed")
-    lines = [
-        f"From: {sender}",
-        f"To: {letter.to}",
-        f"Subject: {_subject(letter.subject)}",
-        f"Date: {formatdate(letter.date).replace('-0000', '+0000')}",
-        f"Message-ID: <{message_id[1]}>",
-    ]
+    headers = {
+        "From": sender,
+        "To": letter.to,
+        "Subject": _subject(letter.subject),
+        "Date": format_datetime(datetime.fromtimestamp(letter.date, UTC)),
+        "Message-ID": f"<{message_id[1]}>",
+    }
     if (parent := _MESSAGE_ID.fullmatch(letter.in_reply_to or "")) and "=?" not in parent[1]:
-        lines += [f"In-Reply-To: <{parent[1]}>", f"References: <{parent[1]}>"]
-    content = _text_part(letter.body)
+        headers["In-Reply-To"] = headers["References"] = f"<{parent[1]}>"
+    message = EmailMessage(_POLICY)
+    for name, value in (headers | {"MIME-Version": "1.0"}).items():
+        message.set_raw(name, value)
+    body = letter.body.encode(errors="replace").decode()
+    plain = all(map(_PLAIN_LINE.fullmatch, body.split("\n")))
+    message.set_content(body, cte="7bit" if plain else "quoted-printable")
     if letter.attachment:
-        content = _mixed(content, _file_part(*letter.attachment))
-    return "\r\n".join([*lines, "MIME-Version: 1.0", ""]).encode() + content
+        name, content = letter.attachment
+        subtype = "json" if name.endswith(".json") else "octet-stream"
+        message.add_attachment(content, "application", subtype, filename=_printable(name))
+        message.set_boundary(hashlib.sha256(body.encode()).hexdigest()[:32])  # no text holds its own hash
+    return message.as_bytes()
 
 
 def _subject(subject: str) -> str:
-    if not subject.isprintable():
-        subject = "".join(c if c.isprintable() else " " for c in subject)
-    if subject.isascii() and "=?" not in subject and len(subject) <= LONGEST_LINE:
+    subject = _printable(subject)
+    if _PLAIN_LINE.fullmatch(subject) and "=?" not in subject:
         return subject
-    return Header(subject, "utf-8", header_name="Subject").encode(linesep="\r\n")
+    return Header(subject, "utf-8", header_name="Subject").encode()
 
 
-def _text_part(body: str) -> bytes:
-    text = body.encode(errors="replace").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-    text = text.removesuffix(b"\n") + b"\n"
-    encoding = b"7bit"
-    if _CONTROL.search(text) or max(map(len, text.split(b"\n"))) > LONGEST_LINE:
-        encoding, text = b"quoted-printable", binascii.b2a_qp(text)
-    head = b"Content-Type: text/plain; charset=utf-8\nContent-Transfer-Encoding: %s\n\n" % encoding
-    return with_crlf(head + text)
-
-
-def _file_part(name: str, content: bytes) -> bytes:
-    kind = "application/json" if name.endswith(".json") else "application/octet-stream"
-    quoted = quote(name, safe="", errors="replace")
-    filename = f'filename="{name}"' if quoted == name else f"filename*=utf-8''{quoted}"
-    head = f"Content-Type: {kind}\nContent-Disposition: attachment; {filename}\n"
-    return with_crlf(head.encode() + b"Content-Transfer-Encoding: base64\n\n" + base64.encodebytes(content))
-
-
-def _mixed(*parts: bytes) -> bytes:
-    boundary = b"=_" + hashlib.sha256(b"".join(parts)).hexdigest()[:32].encode()  # no text holds its own hash
-    sections = b"".join(b"--%s\r\n%s\r\n" % (boundary, part) for part in parts)
-    return b'Content-Type: multipart/mixed; boundary="%s"\r\n\r\n%s--%s--\r\n' % (
-        boundary,
-        sections,
-        boundary,
-    )
+def _printable(text: str) -> str:
+    return "".join(c if c.isprintable() else " " for c in text)

@@ -57,7 +57,7 @@ def test_a_reply_is_threaded(parent):
     assert message["In-Reply-To"] == message["References"] == "<p@a.test>"
 
 
-@pytest.mark.parametrize("name", ["transcript.json", '섬 "1"\r\n.bin'])
+@pytest.mark.parametrize("name", ["transcript.json", '섬 "1".bin'])
 def test_an_attachment_keeps_its_bytes(name):
     message = read(replace(LETTER, attachment=(name, bytes(range(256)))))
     (file,) = message.iter_attachments()

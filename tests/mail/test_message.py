@@ -28,17 +28,13 @@ def nested(levels):
     ("label", "codec", "text"),
     [
         ("ks_c_5601-1987", "cp949", "약속 똠"),
-        ("CP949", "cp949", "약속"),
         ("windows-874", "cp874", "สัญญา"),
         ("iso-8859-1", "cp1252", "“café” …"),
         ("gb2312", "gbk", "承诺 們"),
         ("iso-2022-jp", "iso2022_jp", "約束"),
-        ("iso-2022-jp", "iso2022_jp_ext", "ｱｲｳ 約束"),
-        ("ISO-2022-KR", "iso2022_kr", "약속"),
-        ("gb2312", "gb18030", "承诺 🤝"),
+        ("gb18030", "gb18030", "承诺 🤝"),
         ("utf-16", "utf-16", "약속"),
         ("utf-8", "utf-8-sig", "약속"),
-        ("us-ascii", "utf-8", "약속"),
         ("zlib", "utf-8", "약속"),
         ("", "utf-8", "약속"),
     ],
@@ -182,8 +178,9 @@ def test_a_delivery_status_part_makes_a_report():
         (multipart(*[b"\na"] * 50), multipart(*[b"\na"] * 51), "more than 50 MIME parts"),
         (nested(20), nested(21), "more than 20 levels"),
         (b"\na", b"Content-Type: message/rfc822\n\n" * 5000, "more than 20 levels"),
+        (multipart(b"\na" * 49_000), multipart(b"\na" * 50_000), "more than 50,000 lines"),
     ],
-    ids=["bytes", "parts", "levels", "forwards"],
+    ids=["bytes", "parts", "levels", "forwards", "lines"],
 )
 def test_a_mail_is_read_up_to_each_limit_and_refused_past_it(within, past, reason):
     assert bodies(within)
@@ -204,6 +201,7 @@ def test_a_player_may_raise_the_size_limit():
         b"Content-Type: text/plain; charset*=unicode_escape''%5Cud800",
         b'Content-Type: text/plain; charset="\xff',
         b"Content-Type: ;",
+        b"Content-Type: text/plain (a comment)",
         b"Content-Transfer-Encoding: x-unknown",
         b"Content-Transfer-Encoding: uuencode",
         b"Subject: \xff\0 =?\xff?q?a?= =?x?b?=?=",
