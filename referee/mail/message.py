@@ -46,6 +46,7 @@ _ATOMS = r"[A-Za-z0-9!#$%&'*+/=?^_`{|}~.-]{1,250}"
 _MESSAGE_ID = re.compile(rf"(?!.*=\?)(<{_ATOMS}@(?:{_ATOMS}|\[[A-Za-z0-9.:]{{1,60}}\])>)(?:\s*\([^()]*\))?")
 _ENCODED_WORDS = re.compile(r"(?:=\?[!->@-~]++\?[bq]\?[ ->@-~]*+\?=(?:\s++(?==\?))?)++", re.IGNORECASE)
 _MAILER_DAEMON = re.compile(r'(?:^|[<\s"])mailer-daemon(?:"?@|>|\s*+\(|$)|^<\s*>$', re.IGNORECASE)
+_TEXTS = ("text/plain", "text/markdown", "text/html")
 _REPORTS = ("multipart/report", "message/delivery-status", "message/disposition-notification")
 
 
@@ -62,10 +63,13 @@ class _Policy(Compat32):
         return _first_word(text) if name.lower() == "content-transfer-encoding" else text
 
 
+_POLICY: Any = _Policy()
+
+
 class _Part(Message):
     """Stops the parser at the first part that is past a limit."""
 
-    def __init__(self, policy: Any) -> None:
+    def __init__(self, policy: Any = _POLICY) -> None:
         super().__init__(policy)
         self.level = 0
         self.attached = False  # it is an attachment or a forwarded mail, or lies within one
@@ -122,9 +126,11 @@ class Mail:
 
     def bodies(self) -> Iterator[str]:
         """The plain text, then the HTML as text; each only if the mail has it and the caller asks."""
-        if plain := self._inline("text/plain", "text/markdown"):
+        parts = self._body_parts()
+        # Some clients cut the text into several parts, around each picture.
+        if plain := "\n".join(part.text() for part in parts if part.get_content_type() != "text/html"):
             yield plain
-        if html := self._inline("text/html"):
+        if html := "\n".join(part.text() for part in parts if part.get_content_type() == "text/html"):
             from referee.mail.html import html_to_text
 
             yield html_to_text(html)
@@ -132,10 +138,16 @@ class Mail:
     def attachment(self, name: str) -> bytes | None:
         return next((part.content() for part in self._parts if name and part.name() == name), None)
 
-    def _inline(self, *kinds: str) -> str:
-        """Some clients cut the text into several parts, around each picture."""
-        inline = (p for p in self._parts if not p.is_attachment() and not (p.level and p.name()))
-        return "\n".join(part.text() for part in inline if part.get_content_type() in kinds)
+    def _body_parts(self) -> list[_Part]:
+        """Some tools name the body, and some attach files inline: a name marks a file beside unnamed text."""
+        texts = [
+            part for part in self._parts if part.get_content_type() in _TEXTS and not part.is_attachment()
+        ]
+        unnamed = [part for part in texts if not part.name()]
+        if len(unnamed) == len(texts) or any(part.content().strip() for part in unnamed):
+            return unnamed
+        # The first of each type: further ones are files beside a named body.
+        return list({part.get_content_type(): part for part in reversed(texts) if part.name()}.values())
 
 
 def read_mail(raw: bytes, limit: int = MAX_BYTES) -> Mail:
@@ -146,7 +158,7 @@ def read_mail(raw: bytes, limit: int = MAX_BYTES) -> Mail:
     most_lines = MAX_MULTIPART_LINES * limit // MAX_BYTES
     if _CONTAINER.search(head) and max(body.count(b"\n"), body.count(b"\r")) > most_lines:
         raise Unreadable(f"the mail's MIME parts have more than {most_lines:,} lines")
-    mail = message_from_bytes(head + b"\n" + body, _Part, policy=_Policy())  # type: ignore[call-overload]
+    mail = message_from_bytes(head + b"\n" + body, _Part, policy=_POLICY)
     message_id = _MESSAGE_ID.fullmatch(mail.get("message-id", ""))
     return Mail(
         subject=_header_text(mail.get("subject", "")),

@@ -95,6 +95,14 @@ def test_attachments_are_not_text():
     assert read_mail(raw).attachment("약.html") == b"nor this"
 
 
+@pytest.mark.parametrize("before", [[], [b"\n \n"], [b"Content-Type: image/png\n\nPNG"]])
+def test_a_body_that_has_a_name_is_still_the_body(before):
+    plain = b'Content-Type: text/plain; name="message.txt"\nContent-Disposition: inline\n\nplain'
+    html = b"Content-Type: text/html\nContent-Disposition: inline; filename=message.html\n\n<p>rich</p>"
+    file = b'Content-Type: text/plain; name="draft.txt"\n\nno'
+    assert bodies(multipart(*before, plain, html, file)) == ["plain", "rich"]
+
+
 @given(st.binary(), st.sampled_from([b"\n", b"\r\n"]))
 def test_an_attachment_comes_back_byte_for_byte(content, line_end):
     message = EmailMessage()
