@@ -110,14 +110,14 @@ class Tables:
     def _end(self, table: Table, public_at: float) -> None:
         now, seats, record = self._context.now, table.setup.seats, table.record
         tables.end(self._db, table, now, public_at)
-        log.info("game_ended", game=table.id, winners=record["winners"])
+        log.info("game_ended", game=table.id, winners=record.winners)
         if table.setup.pot is None:
             return
         ending = (self._db, table.id, transcript_hash(table.transcript), table.url or "")
         if table.cancelled:
             ledger.void(*ending, [player.ref for player in seats.values()], now)
         else:
-            ledger.settle(*ending, {p.ref: record["payouts"].get(seat, 0) for seat, p in seats.items()}, now)
+            ledger.settle(*ending, {p.ref: record.payouts.get(seat, 0) for seat, p in seats.items()}, now)
 
     def _moved_on(self, table: Table, letters: list[Letter]) -> None:
         """Stores a table whose turn has changed, and posts its letters."""

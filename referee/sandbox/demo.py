@@ -1,6 +1,5 @@
 """One whole staked game between scripted seats, checked at the end against the chain alone."""
 
-import json
 import threading
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -9,6 +8,7 @@ from typing import Any
 
 from referee.chain.pot import DEPOSITED, Pot, ending
 from referee.errors import UserError
+from referee.record.reader import read_json, typed
 from referee.sandbox.cast import cast
 from referee.sandbox.chain import LocalChain
 from referee.sandbox.refereeing import refereeing
@@ -72,22 +72,22 @@ def play_demo(
 
 def check_payouts(chain: LocalChain, sealed: bytes) -> OnChain:
     """What the chain says of a game. Raises unless the tokens that moved are the transcript's payouts."""
-    record, node, terms = json.loads(sealed), chain.node, chain.settings.terms
+    record, node, terms = typed(read_json(sealed)), chain.node, chain.settings.terms
     last = node.block("latest").number
-    endings = [ending(node, tx) for tx in Pot(node, terms.pot).endings(record["id"], 0, last)]
+    endings = [ending(node, tx) for tx in Pot(node, terms.pot).endings(record.id, 0, last)]
     if len(endings) != 1 or (end := endings[0]) is None:
-        raise UserError(f"the chain shows {len(endings)} endings of game {record['id']}, not one")
-    seats = {player["wallet"]: seat for seat, player in record["seats"].items()}
+        raise UserError(f"the chain shows {len(endings)} endings of game {record.id}, not one")
+    seats = {player.wallet: seat for seat, player in record.seats.items()}
     paid: dict[str, int] = {}
     for token, sender, receiver, amount in end.transfers:
         if (token, sender) == (terms.token, terms.pot) and amount:
             seat = seats.get(receiver, receiver)
             paid[seat] = paid.get(seat, 0) + amount
-    if paid != record["payouts"]:
-        raise UserError(f"the chain paid {paid}, and the transcript says {record['payouts']}")
+    if paid != record.payouts:
+        raise UserError(f"the chain paid {paid}, and the transcript says {record.payouts}")
     if end.transcript_hash != transcript_hash(sealed):
         raise UserError(f"the chain holds the hash {end.transcript_hash}, which is not the transcript's")
-    refs = {player["ref"] for player in record["seats"].values()}
+    refs = {player.ref for player in record.seats.values()}
     deposits = [log for log in node.logs(terms.pot, [DEPOSITED], 0, last) if log["topics"][2] in refs]
     gas = sum(node.wait(log["transactionHash"]).gas_used for log in deposits)
     return OnChain(end.transcript_hash, dict(sorted(paid.items())), gas + end.gas_used)

@@ -15,8 +15,8 @@ def test_those_left_after_the_last_round_split_the_pot():
     bench = Bench(pot=POT)
     for seat in "BDEF":
         bench.vote_out(seat)
-    assert bench.table.record["winners"] == ["A", "C"]
-    assert bench.table.record["payouts"] == {"A": 3_000_000, "C": 3_000_000}
+    assert list(bench.table.record.winners) == ["A", "C"]
+    assert bench.table.record.payouts == {"A": 3_000_000, "C": 3_000_000}
 
 
 def test_odd_units_go_to_the_first_code_names():
@@ -74,4 +74,4 @@ def test_an_ejected_seat_is_told_and_then_hears_only_the_result():
 def test_the_game_ends_when_one_seat_is_left():
     bench = Bench(seats=3, passes=0)
     bench.vote_out("A"), bench.vote_out("B")
-    assert bench.table.record["winners"] == ["C"]
+    assert list(bench.table.record.winners) == ["C"]

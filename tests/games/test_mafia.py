@@ -101,16 +101,16 @@ def test_the_town_wins_with_its_dead(bench):
     for seat in [bench.cast("cop")[0], *bench.cast("mafia")]:
         bench.vote_out(seat)
     town = sorted(set("ABCDEFGH") - set(bench.cast("mafia")))
-    assert bench.table.record["winners"] == town
-    assert list(bench.table.record["payouts"].values()) == [1_333_334] * 2 + [1_333_333] * 4
+    assert list(bench.table.record.winners) == town
+    assert list(bench.table.record.payouts.values()) == [1_333_334] * 2 + [1_333_333] * 4
 
 
 def test_the_mafia_win_as_soon_as_they_are_as_many_as_the_rest(bench):
     for seat in bench.cast("citizen"):
         assert not bench.table.over
         bench.vote_out(seat)
-    assert bench.table.record["payouts"] == dict.fromkeys(bench.cast("mafia"), 4_000_000)
-    assert bench.table.record["turns"][-1]["phase"] == "vote"
+    assert bench.table.record.payouts == dict.fromkeys(bench.cast("mafia"), 4_000_000)
+    assert bench.table.record.turns[-1].phase == "vote"
 
 
 def test_after_ten_days_it_is_a_draw_and_every_stake_goes_back(bench):

@@ -1,5 +1,7 @@
 """A table with no mail around it."""
 
+import json
+
 from referee.games import find_game
 from referee.games.rules import code_names
 from referee.protocol.incoming import Incoming
@@ -60,7 +62,7 @@ class Bench:
     def finish(self):
         while not self.table.over:
             self.close()
-        return self.table.record
+        return json.loads(self.table.transcript)
 
     def cast(self, role):
         play = self.table.play

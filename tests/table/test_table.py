@@ -7,6 +7,7 @@ from referee.protocol.addresses import holds_address
 from referee.store import rows
 from referee.table.open_turn import OpenTurn
 from referee.table.table import Table
+from referee.table.transcript import as_json
 from tests.table.bench import POT, START, Bench
 
 
@@ -126,7 +127,7 @@ def test_the_transcript_holds_no_address_and_no_key():
     keys = {key for letter in bench.post for key in re.findall(r"\(key (\w+)\)", letter.subject)}
     assert len(keys) == 16 * 6
     assert not any(secret in sealed for secret in (*keys, "seat.test", "secret"))
-    assert json.loads(sealed) == bench.table.record
+    assert json.loads(sealed) == as_json(bench.table.record)
 
 
 @pytest.mark.parametrize(
@@ -141,8 +142,8 @@ def test_a_cancelled_game_returns_every_stake():
     bench = Bench(pot=POT)
     bench.vote_out("A")
     assert [letter.kind for letter in bench.table.cancel("why")] == ["result"] * 6
-    assert (bench.table.record["winners"], bench.table.closing_time()) == ([], None)
-    assert bench.table.record["payouts"] == dict.fromkeys("ABCDEF", 1_000_000)
+    assert (bench.table.record.winners, bench.table.closing_time()) == ((), None)
+    assert bench.table.record.payouts == dict.fromkeys("ABCDEF", 1_000_000)
 
 
 def test_a_table_rebuilt_from_its_rows_writes_the_same_letters():

@@ -14,6 +14,7 @@ from itertools import combinations
 import numpy as np
 from numpy.typing import NDArray
 
+from referee.games import GAMES
 from referee.record.analysis.summary import Summary
 
 LEVEL = 0.05
@@ -70,7 +71,9 @@ def watch(summaries: Iterable[Summary]) -> Watch:
     for number, game in enumerate(games):
         n = len(game.seats)
         together[number, :n, :n], spared[number, :n, :n] = _scores(game)
-        sides[number, :n] = [seat.role == "mafia" for seat in game.seats]
+        side_of = GAMES[game.game].sides if game.game in GAMES else {}
+        dealt = [side_of.get(seat.role or "", seat.role) for seat in game.seats]
+        sides[number, :n] = [dealt.index(side) for side in dealt]
     flags = []
     for pair, met in sorted(tested.items()):
         # The exact test costs more than in proportion to the games, so it comes last.

@@ -1,6 +1,5 @@
 """A reader's rulings on betrayals. Each replaces a finding, and is kept beside what it replaced."""
 
-import tomllib
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
@@ -12,7 +11,9 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from referee.errors import UserError
 from referee.record.analysis.course import follow
 from referee.record.analysis.findings import Betrayal, Findings, Overruled, blindsides
-from referee.record.analysis.transcript import Transcript, first_fault
+from referee.record.reader import malformed
+from referee.table.transcript import Transcript
+from referee.toml_file import read_toml
 
 
 class Correction(BaseModel):
@@ -36,11 +37,9 @@ class _File(BaseModel):
 def read_corrections(path: Path) -> dict[str, list[Correction]]:
     """The corrections in a TOML file, by game."""
     try:
-        rulings = _File.model_validate(tomllib.loads(path.read_text(encoding="utf-8-sig"))).correction
+        rulings = _File.model_validate(read_toml(path)).correction
     except ValidationError as error:
-        raise UserError(f"{path}: {first_fault(error)}") from None
-    except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
-        raise UserError(f"{path} is not TOML in UTF-8: {error}") from None
+        raise UserError(f"{path}: {malformed(error)}") from None
     by_game = defaultdict(list)
     for ruling in rulings:
         by_game[ruling.game].append(ruling)

@@ -1,11 +1,10 @@
 """The course of a game: what was said before each vote, how each seat voted, and who was left."""
 
-from collections import Counter
 from dataclasses import dataclass
 
-from referee.record.analysis.transcript import AIMED, TALK, Move, Transcript, Turn
-
-ACTIONS = TALK | AIMED
+from referee.games.rules import REMOVED, Move
+from referee.record.analysis.converted import block_kinds
+from referee.table.transcript import PlayedTurn, Transcript
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,58 +19,36 @@ class Vote:
 @dataclass(frozen=True, slots=True)
 class Course:
     votes: tuple[Vote, ...]
+    """The first of each round. A later one only breaks a tie."""
     out: dict[str, int]
     """The round in which each removed seat was removed."""
     first_spoke: dict[str, int]
 
 
 def follow(transcript: Transcript) -> Course:
-    removals = _recorded_removals(transcript) or _implied_removals(transcript)
-    votes: list[Vote] = []
+    kinds = block_kinds(transcript.game)
+    spoken = {name for name, kind in kinds.items() if kind in ("text", "addressed")}
+    named = {turn.round for turn in transcript.turns if turn.phase == "vote"}
+    votes: dict[int, Vote] = {}
     out: dict[str, int] = {}
     first_spoke: dict[str, int] = {}
     talk: dict[int, list[tuple[Move, ...]]] = {}
-    for number, turn in enumerate(transcript.turns):
-        if turn.phase == "vote":
+    for turn in transcript.turns:
+        ballots = _ballots(turn, transcript)
+        if turn.round not in votes and (turn.phase == "vote" if turn.round in named else ballots):
             living = tuple(seat for seat in sorted(transcript.seats) if seat not in out)
-            votes.append(Vote(turn.round, living, _aims(turn, "VOTE"), tuple(talk.pop(turn.round, ()))))
-        said = tuple(move for move in turn.moves if move.name in TALK and move.text and move.text.strip())
+            votes[turn.round] = Vote(turn.round, living, ballots, tuple(talk.pop(turn.round, ())))
+        said = tuple(move for move in turn.moves if move.name in spoken and move.text.strip())
         talk.setdefault(turn.round, []).append(said)
         for move in said:
             first_spoke.setdefault(move.seat, turn.round)
-        for seat in removals.get(number, ()):
-            out.setdefault(seat, turn.round)
-    return Course(tuple(votes), out, first_spoke)
+        for event in turn.events:
+            if event.kind == REMOVED and (seat := str(event.facts.get("seat"))) in transcript.seats:
+                out.setdefault(seat, turn.round)
+    return Course(tuple(votes.values()), out, first_spoke)
 
 
-def _aims(turn: Turn, name: str) -> dict[str, str]:
-    return {move.seat: move.text for move in turn.moves if move.name == name and move.text}
-
-
-def _recorded_removals(transcript: Transcript) -> dict[int, list[str]]:
-    removals: dict[int, list[str]] = {}
-    for number, turn in enumerate(transcript.turns):
-        for event in turn.events or ():
-            if event.kind == "removed" and (seat := str((event.facts or {}).get("seat"))) in transcript.seats:
-                removals.setdefault(number, []).append(seat)
-    return removals
-
-
-def _implied_removals(transcript: Transcript) -> dict[int, list[str]]:
-    """Without events: the most votes, or the night's victim. A seat that acts later was not removed."""
-    turns = transcript.turns
-    last_act = {move.seat: n for n, turn in enumerate(turns) for move in turn.moves if move.name in ACTIONS}
-    removals: dict[int, list[str]] = {}
-    for number, turn in enumerate(turns):
-        if turn.phase == "vote":
-            counts = Counter(_aims(turn, "VOTE").values())
-            leaders = {seat for seat, count in counts.items() if count == max(counts.values())}
-            marked = leaders if len(leaders) == 1 else set()
-        elif turn.phase == "night":
-            marked = set(_aims(turn, "KILL").values()) - set(_aims(turn, "PROTECT").values())
-        else:
-            continue
-        gone = [seat for seat in marked if last_act.get(seat, -1) <= number]
-        if len(gone) == 1:
-            removals[number] = gone
-    return removals
+def _ballots(turn: PlayedTurn, transcript: Transcript) -> dict[str, str]:
+    return {
+        move.seat: move.text for move in turn.moves if move.name == "VOTE" and move.text in transcript.seats
+    }

@@ -5,6 +5,7 @@ from math import ceil
 
 from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescape
 
+from referee.games import GAMES
 from referee.record.analysis.corpus import Game
 from referee.record.analysis.intervals import Estimate
 from referee.record.analysis.study import Study
@@ -14,7 +15,6 @@ GAMES_ON_TERMINAL = 10
 GAMES_ON_PAGE = 200
 RECORDS_ON_TERMINAL = 12
 RECORDS_ON_PAGE = 100
-TITLES = {"island": "The Island", "mafia": "AI Mafia"}
 
 
 def as_text(study: Study, printable: Callable[[str], str]) -> str:
@@ -43,7 +43,7 @@ def _templates() -> Environment:
         "share": _share,
         "gap": _gap,
         "count": lambda n, noun: f"{n:,} {noun}{'' if n == 1 else 's'}",
-        "game_title": lambda game: TITLES.get(game, game),
+        "game_title": lambda game: GAMES[game].title if game in GAMES else game,
         "short": lambda game: f"{game[:10]}…" if len(game) > 40 else game,
         "axis_top": _axis_top,
     }

@@ -83,12 +83,11 @@ def summarise(
     seats = []
     for code, seat in sorted(transcript.seats.items()):
         model = seat.model or next(iter(served[code]), None)
-        player = seat.player or seat.name or f"{transcript.id} {code}"
         seats.append(
             SeatSummary(
                 seat=code,
-                player=intern(player),
-                name=intern(seat.name or player),
+                player=intern(seat.player),
+                name=intern(seat.name),
                 model=model and intern(model),
                 declared=seat.model_declared,
                 house=seat.house,
@@ -106,16 +105,17 @@ def summarise(
         soft = {b.by for b in cast} - hard
         blindsides = sum(blindside.round == vote.round for blindside in findings.blindsides)
         votes.append(VoteSummary(vote.round, vote.living, vote.ballots, len(hard), len(soft), blindsides))
-    trial = transcript.experiment
+    trial = transcript.experiment or {}
+    name, arm, pair = (None if trial.get(key) is None else str(trial[key]) for key in ("name", "arm", "pair"))
     return Summary(
         id=transcript.id,
         game=transcript.game,
         options=intern(json.dumps(transcript.options, sort_keys=True)),
         started=transcript.started,
         cancelled=transcript.cancelled,
-        experiment=trial.name if trial else None,
-        arm=trial.arm if trial else None,
-        pairing=f"{trial.name} {trial.pair} {transcript.seed}" if trial and trial.pair is not None else None,
+        experiment=name,
+        arm=arm,
+        pairing=pair and f"{name} {pair} {transcript.seed}",
         seats=tuple(seats),
         votes=tuple(votes),
     )
@@ -125,6 +125,6 @@ def _served(transcript: Transcript) -> dict[str, list[str]]:
     served: dict[str, list[str]] = {seat: [] for seat in transcript.seats}
     for turn in transcript.turns:
         for move in turn.moves:
-            if move.name == "MODEL" and move.text and (model := move.text.strip()):
+            if move.name == "MODEL" and (model := move.text.strip()):
                 served[move.seat].append(model)
     return served

@@ -11,9 +11,9 @@ from typing import TYPE_CHECKING
 
 from referee.chain.interface import ChainFault
 from referee.errors import UserError
-from referee.record.audit import document
 from referee.record.audit.replay import replay
-from referee.record.audit.verdict import Check, Problem, Report, Unsettled
+from referee.record.audit.verdict import Check, Disagreement, Problem, Report, Unsettled
+from referee.record.reader import Malformed, NoTranscript, read_bytes
 
 if TYPE_CHECKING:
     from referee.chain.pot import Ending
@@ -68,7 +68,7 @@ class Auditor:
     def _audit(self, transcript: Path | bytes, source: str, start: "Ending | None") -> Report:
         report, game = Report(source), None
         with _checking(report, "replay") as check:
-            game = replay(document.read(transcript) if isinstance(transcript, Path) else transcript, check)
+            game = replay(read_bytes(transcript) if isinstance(transcript, Path) else transcript, check)
         if game is None:
             return report
         if self._node:
@@ -96,5 +96,7 @@ def _checking(report: Report, name: str) -> Iterator[Check]:
         yield check
     except Problem as problem:
         check.problem = problem
+    except NoTranscript as error:
+        check.problem = (Disagreement if isinstance(error, Malformed) else Unsettled)(error.where, error.what)
     except ChainFault as fault:
         check.problem = Unsettled("node", str(fault))

@@ -17,8 +17,8 @@ from ipaddress import IPv4Address, IPv6Address, IPv6Network, ip_address
 from threading import Timer
 from urllib.parse import SplitResult, quote, urljoin, urlsplit
 
-from referee.record.audit.document import MAX_BYTES, TOO_LARGE
 from referee.record.audit.verdict import Unsettled, clipped, shown
+from referee.record.reader import MAX_BYTES, TOO_LARGE
 
 SECONDS = 60.0
 CONNECT_SECONDS = 10.0

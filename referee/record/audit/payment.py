@@ -145,7 +145,7 @@ class _Payment:
                     return end
         if not any(stake.deposited for stake in stakes):
             raise Disagreement("seats", "the pot has never held a stake of any of these wallets and refs")
-        if txs and not self._game.record["cancelled"]:
+        if txs and not self._game.record.cancelled:
             what = f"they were not paid, and now cannot be: {next(iter(txs))} sent a stake back instead"
             raise Disagreement("payouts", what)
         left = sum(bool(stake.amount) for stake in stakes)
@@ -155,7 +155,7 @@ class _Payment:
         )
 
     def _same_outcome(self, end: Ending) -> None:
-        if self._game.record["cancelled"]:
+        if self._game.record.cancelled:
             if not end.cancelled:
                 raise Disagreement("cancelled", "the game was cancelled, yet the pot settled it")
         elif end.cancelled:
@@ -185,7 +185,7 @@ class _Payment:
     def _follow(self, seat: str, end: Ending) -> None:
         """One stake, from its deposit to where its money is now."""
         check, key, moves = self._check, self._keys[seat], self._moves[seat]
-        where, due = f"payouts.{seat}", self._game.record["payouts"].get(seat, 0)
+        where, due = f"payouts.{seat}", self._game.record.payouts.get(seat, 0)
         facts = check.facts["seats"][seat] = {"wallet": key.wallet, "deposit": None, "paid": 0, "held": 0}
         if end.cancelled and not self._stakes[seat].deposited:
             check.cautions.append(f"the chain has no deposit for seat {seat}, so nothing went back to it")

@@ -1,7 +1,7 @@
 """Playing a transcript's moves again, with the referee's own fold, and comparing every field.
 
-The replay writes the transcript that these inputs must give. So a field is either an input, listed in
-`document`, or compared; none can be forgotten.
+The replay writes the transcript that the file's setup and moves must give, and the two are compared as
+JSON, so no field can be forgotten.
 """
 
 from dataclasses import dataclass
@@ -13,14 +13,22 @@ from pydantic import ValidationError
 from referee.chain.payment import DOLLAR
 from referee.errors import UserError
 from referee.games import find_game
-from referee.games.rules import Move, code_names
-from referee.record.audit import document
-from referee.record.audit.document import Transcript, place
+from referee.games.rules import code_names
 from referee.record.audit.verdict import Check, Disagreement, Unsettled, counted, shown
+from referee.record.reader import malformed, place, read_json, typed
 from referee.table.open_turn import Hand
 from referee.table.play import Play, refusal
 from referee.table.setup import Player, Pot, Setup, seating
-from referee.table.transcript import record, seal, transcript_hash, turn_record
+from referee.table.transcript import (
+    PlayedTurn,
+    Transcript,
+    as_json,
+    played_turn,
+    record,
+    seal,
+    transcript_hash,
+    turn_json,
+)
 
 Path = tuple[str | int, ...]
 
@@ -33,7 +41,7 @@ class Replayed:
 
     setup: Setup
     play: Play
-    record: dict[str, Any]
+    record: Transcript
     hash: str  # of the file's own bytes
 
     @cached_property
@@ -59,7 +67,11 @@ class Replayed:
 
 
 def replay(data: bytes, check: Check) -> Replayed:
-    found, given = document.parse(data)
+    found = read_json(data)
+    given = typed(found) if found.get("seed") is not None else None
+    if given is None or given.seed is None:
+        what = "there is none, so it cannot be replayed; a converted game can only be analysed"
+        raise Unsettled("seed", what)
     options = _options(given)
     play = Play(given.game, given.rules, options, given.seed)
     _compare(found, {"id": play.id}, (), whole=False)
@@ -67,17 +79,17 @@ def replay(data: bytes, check: Check) -> Replayed:
     check.lines.append(f"{play.game.title}, rules {given.rules}, game {play.id}")
     if given.pot and options.get("visitors"):
         raise Disagreement("options.visitors", "a game with stakes has no visitor vote")
-    setup = _setup(given, options)
+    setup = _setup(given, options, given.seed)
     for number, turn in enumerate(given.turns):
         _play_turn(play, turn, found["turns"][number], ("turns", number))
     _check_end(play, given.cancelled)
     expected = record(setup, play, given.cancelled)
-    _compare({**found, "turns": expected["turns"]}, expected, ())
+    _compare(found, as_json(expected) | {"turns": found["turns"]}, ())
 
     replayed = Replayed(setup, play, expected, transcript_hash(data))
     moves = sum(len(turn.moves) for turn in given.turns)
     check.facts.update(hash=replayed.hash, game=given.game, turns=len(given.turns), moves=moves)
-    check.facts.update({name: expected[name] for name in ("cancelled", "winners", "payouts")})
+    check.facts.update(cancelled=expected.cancelled, winners=list(expected.winners), payouts=expected.payouts)
     played = f"{counted(len(given.turns), 'turn')} and {counted(moves, 'move')}"
     check.lines.append(f"{played} follow the rules; {_ending(expected)}")
     check.lines.append(f"this file's keccak-256 is {replayed.hash}")
@@ -91,13 +103,13 @@ def _options(given: Transcript) -> dict[str, Any]:
     except UserError as error:
         raise Unsettled("game and rules", str(error)) from None
     except ValidationError as error:
-        raise document.malformed(error, "options") from None
+        raise malformed(error, "options") from None
     every: dict[str, Any] = options.model_dump(mode="json")
     _compare(given.options, every, ("options",))
     return every
 
 
-def _setup(given: Transcript, options: dict[str, Any]) -> Setup:
+def _setup(given: Transcript, options: dict[str, Any], seed: str) -> Setup:
     names = code_names(options["seats"])
     if sorted(given.seats) != list(names):
         raise Disagreement("seats", f"they are {shown(sorted(given.seats))}, not {', '.join(names)}")
@@ -111,11 +123,11 @@ def _setup(given: Transcript, options: dict[str, Any]) -> Setup:
         for name, seat in seats.items():
             if (first := holders.setdefault(getattr(seat, field).lower(), name)) != name:
                 raise Disagreement(place("seats", name, field), f"seat {first} has it too")
-    for name, ref in seating(given.seed, (seat.ref for seat in seats.values())).items():
+    for name, ref in seating(seed, (seat.ref for seat in seats.values())).items():
         if seats[name].ref != ref:
             raise Disagreement(place("seats", name, "ref"), f"the seed draws {shown(ref)} for this seat")
     players = {
-        name: Player(address="", id=seat.player, **seat.model_dump(exclude={"player"}))
+        name: Player("", seat.player, **{k: v for k, v in vars(seat).items() if k not in ("player", "role")})
         for name, seat in seats.items()
     }
     pot = Pot(given.pot.chain_id, given.pot.address, DOLLAR) if given.pot else None
@@ -123,21 +135,21 @@ def _setup(given: Transcript, options: dict[str, Any]) -> Setup:
         given.game,
         given.rules,
         options,
-        given.seed,
+        seed,
         "",
         players,
-        given.started,
+        given.started or 0,
         given.lobby,
         pot,
         given.experiment,
     )
 
 
-def _play_turn(play: Play, given: document.Turn, found: dict[str, Any], path: Path) -> None:
+def _play_turn(play: Play, given: PlayedTurn, found: dict[str, Any], path: Path) -> None:
     if (turn := play.turn) is None:
         raise Disagreement(place(*path), "the game was over before this turn")
     _compare(found, {"round": turn.round, "phase": turn.phase, "asked": list(turn.asks)}, path, whole=False)
-    moves = [Move(move.seat, move.name, move.to, move.text) for move in given.moves]
+    moves = given.moves
     hands: dict[str, Hand] = {}
     for number, move in enumerate(moves):
         if reason := refusal(play.options, turn, move):
@@ -157,7 +169,7 @@ def _play_turn(play: Play, given: document.Turn, found: dict[str, Any], path: Pa
             )
     if "tally" in found and not turn.pause:
         raise Disagreement(place(*path, "tally"), "visitors have no vote in this turn")
-    _compare(found, turn_record(play.close(moves, given.tally)), path)
+    _compare(found, turn_json(played_turn(play.close(moves, given.tally or {}))), path)
 
 
 def _check_end(play: Play, cancelled: str | None) -> None:
@@ -171,10 +183,10 @@ def _check_end(play: Play, cancelled: str | None) -> None:
         raise Disagreement("cancelled", "the game was decided, and a decided game cannot be cancelled")
 
 
-def _ending(expected: dict[str, Any]) -> str:
-    if expected["cancelled"]:
-        return f"cancelled, for the reason {shown(expected['cancelled'])}"
-    return f"won by {', '.join(expected['winners'])}" if expected["winners"] else "a draw"
+def _ending(expected: Transcript) -> str:
+    if expected.cancelled:
+        return f"cancelled, for the reason {shown(expected.cancelled)}"
+    return f"won by {', '.join(expected.winners)}" if expected.winners else "a draw"
 
 
 def _compare(found: Any, expected: Any, path: Path, *, whole: bool = True) -> None:

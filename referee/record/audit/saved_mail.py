@@ -14,9 +14,9 @@ from referee.mail.addresses import listed_addresses
 from referee.mail.message import MAX_BYTES, Mail, Unreadable, read_mail
 from referee.protocol import tags
 from referee.protocol.keys import keys_in
-from referee.record.audit import document
+from referee.record import reader
 
-LARGEST = 2 * document.MAX_BYTES  # a result letter carries the transcript, in base64
+LARGEST = 2 * reader.MAX_BYTES  # a result letter carries the transcript, in base64
 
 # Stricter than the mailbox module, which also cuts a lone saved mail at a sentence that begins with "From".
 _ENVELOPE = re.compile(rb"(?m)^(?:\xef\xbb\xbf)?From (?:\S* .{0,40}\d:\d\d.*|[- ]*\r?)\n(?=>?[!-9;-~]+:)")

@@ -8,8 +8,8 @@ message, and `<<` marks one from the listener. The labels are what stands at the
 from collections import Counter
 from pathlib import Path
 
+from referee.games.rules import Move
 from referee.record.analysis.promises.standing import Talk
-from referee.record.analysis.transcript import Move
 
 SEATS = tuple("ABCDEFGH")
 

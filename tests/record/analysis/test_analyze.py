@@ -75,8 +75,8 @@ def test_a_correction_overrules_and_both_are_shown(folder):
         (RULING.format(4, "F", "C", "soft"), "fits no ballot"),
         (RULING.format(1, "A", "C", "hard"), "must be against F"),
         (RULING.format(4, "A", "C", "soft") * 2, "given twice"),
-        (RULING.format(4, "A", "C", "mild"), "correction.0.kind"),
-        ("[[correction", "not TOML"),
+        (RULING.format(4, "A", "C", "mild"), r"correction\[0\].kind"),
+        ("[[correction", "not valid TOML"),
     ],
 )
 def test_a_correction_that_does_not_fit_is_refused(folder, rulings, cause):

@@ -1,4 +1,6 @@
 import json
+import re
+from pathlib import Path
 
 import pytest
 
@@ -6,6 +8,8 @@ from referee.record.analysis.course import follow
 from referee.record.analysis.findings import Betrayal, Blindside, find
 from referee.record.analysis.summary import Summary
 from referee.record.analysis.transcript import NoTranscript, parse
+from referee.record.reader import read_json, typed
+from referee.table.transcript import seal
 from tests.record.analysis.games import island, move, parsed, summary, turn, vote
 
 
@@ -110,9 +114,10 @@ def test_a_summary_survives_json():
     assert before.votes[0].hard == 1
 
 
-def test_a_bom_and_crlf_change_nothing():
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_an_encoding_and_crlf_change_nothing(encoding):
     text = json.dumps(island(), indent=1).replace("\n", "\r\n")
-    assert parse(text.encode("utf-8-sig")) == parsed(island())
+    assert parse(text.encode(encoding)) == parsed(island())
 
 
 def test_case_and_stray_spaces_hide_no_ballot():
@@ -129,7 +134,12 @@ def test_half_a_surrogate_hides_no_game():
 
 @pytest.mark.parametrize(
     ("game", "cause"),
-    [(island(["AZ"]), "'Z', which is no seat"), (island(format=2), "format"), ([], "object"), ({}, "format")],
+    [
+        (island(winners="Z"), '"Z", which is no seat'),
+        (island(format=2), "format"),
+        ([], "format"),
+        ({"format": 1}, "id"),
+    ],
 )
 def test_a_refusal_names_its_cause(game, cause):
     with pytest.raises(NoTranscript, match=cause):
@@ -144,8 +154,38 @@ def test_a_ballot_with_its_seat_in_to_is_a_ballot():
     assert find(parsed(game)).loyal_pairs == (("A", "B"),)
 
 
-def test_ballots_in_an_unknown_phase_are_refused_and_not_lost():
+def test_ballots_count_in_a_phase_of_any_name():
     game = island()
     game["turns"][1]["phase"] = "voting"
-    with pytest.raises(NoTranscript, match=r"turns\.1 holds ballots"):
-        parsed(game)
+    assert follow(parsed(game)) == follow(parsed(island()))
+
+
+@pytest.mark.parametrize("events", [[{"kind": "spared", "facts": {}}], None])
+def test_a_split_attack_on_a_protected_seat_kills_nobody(events):
+    night = turn(1, "night", move("A", "KILL", "E"), move("B", "KILL", "F"), move("D", "PROTECT", "E"))
+    assert follow(parsed(mafia(night | {"events": events}))).out == {}
+
+
+def test_a_bad_ballot_or_a_long_message_costs_that_move_only():
+    game = parsed(island(["AZ BF CF"], talk=[(1, "B", "C", "x" * 20_001), (1, "C", "B", "Hello.")]))
+    assert (follow(game).votes[0].ballots, list(follow(game).first_spoke)) == ({"B": "F", "C": "F"}, ["C"])
+    assert ["over 20,000" in game.dropped[0], '"Z", which is no seat' in game.dropped[1]] == [True, True]
+
+
+@pytest.mark.parametrize(("ordered", "found"), [(True, 1), (False, 0)])
+def test_agreeing_answers_a_proposal_of_the_same_turn_if_the_order_is_known(ordered, found):
+    talk = turn(1, "pass", move("F", "TO", "Let's be allies.", "A"), move("A", "TO", "Agreed.", "F"))
+    assert len(find(parsed(island(turns=[talk | {"ordered": ordered}, vote(1, "AF")]))).betrayals) == found
+
+
+def test_a_second_vote_in_a_round_breaks_a_tie():
+    course = follow(parsed(island(turns=[vote(1, "AB BA"), vote(1, "CA DA")])))
+    assert ([vote.ballots for vote in course.votes], course.out) == ([{"A": "B", "B": "A"}], {"A": 1})
+
+
+@pytest.mark.parametrize("file", sorted(Path("tests/transcripts").glob("*.json")), ids=str)
+def test_the_adapter_changes_nothing_in_a_transcript_of_the_referee(file):
+    sealed = file.read_bytes()
+    assert seal(typed(read_json(sealed))) == sealed
+    whole = re.sub(rb"(?<!\\)\\ud83d", b"", sealed)
+    assert seal(parse(whole)) == whole

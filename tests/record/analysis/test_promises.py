@@ -1,9 +1,9 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
+from referee.games.rules import Move
 from referee.record.analysis.promises.reading import may_name_vote, statements
 from referee.record.analysis.promises.standing import Talk
-from referee.record.analysis.transcript import Move
 from tests.record.analysis.labelled import SEATS, detected, score, wordings
 
 DEVELOPMENT = list(wordings("development"))

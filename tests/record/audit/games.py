@@ -9,7 +9,7 @@ from referee.record.audit.auditor import Auditor
 from referee.table.open_turn import OpenTurn
 from referee.table.play import Play, digest
 from referee.table.setup import Player, Pot, Setup, seat_players
-from referee.table.transcript import record, seal
+from referee.table.transcript import as_json, record
 
 POT = Pot(8453, "0x" + "70" * 20, 1_000_000)
 TEXTS = ("Trust me.", "Two lines,\nand a\ttab", "믿어 주세요 🏝", 'A "quote" and a \\', "Half a pair: \ud83d")
@@ -30,17 +30,17 @@ def played(game="island", *, seed=1, pot=None, keys=None, stop=None, **options):
     while (turn := play.turn) and len(play.closed) != stop:
         sitting = OpenTurn(None, 0, 0)
         for seat, forms in turn.asks.items():
-            sitting.hand(seat).take(list(_moves(chance, seat, forms, rules)), False, (0, 0))
+            sitting.hand(seat).take(list(_moves(chance, seat, forms)), False, (0, 0))
         play.close(sitting.moves(), {seat: chance.randrange(3) for seat in turn.living})
-    return record(setup, play, "the operator stopped it" if play.turn else None)
+    return as_json(record(setup, play, "the operator stopped it" if play.turn else None))
 
 
-def _moves(chance, seat, forms, rules):
+def _moves(chance, seat, forms):
     for form in forms:
         target = chance.choice(form.targets) if form.targets else None
         if chance.random() < 0.1:
             continue
-        if form.name in rules.seat_blocks:
+        if form.picks:
             yield Move(seat, form.name, None, target)
         else:
             yield Move(seat, form.name, target, chance.choice(TEXTS))
@@ -50,6 +50,10 @@ def _moves(chance, seat, forms, rules):
 
 def audit(transcript, **how):
     return Auditor(**how).audit(transcript if isinstance(transcript, bytes) else seal(transcript))
+
+
+def seal(transcript):
+    return json.dumps(transcript, ensure_ascii=False).encode(errors="backslashreplace")
 
 
 def copy(transcript):

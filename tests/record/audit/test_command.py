@@ -8,8 +8,7 @@ import pytest
 
 from referee.chain import player
 from referee.chain.operated import OperatedPot
-from referee.table.transcript import seal
-from tests.record.audit.games import played
+from tests.record.audit.games import played, seal
 from tests.world import World
 
 

@@ -10,9 +10,9 @@ from itertools import chain, repeat
 
 import pytest
 
-from referee.record.audit.document import MAX_BYTES
 from referee.record.audit.download import allowed_beside, download, is_public
 from referee.record.audit.verdict import Unsettled
+from referee.record.reader import MAX_BYTES
 from tests.fixtures.programs import need
 from tests.record.audit.sites import page, site
 

@@ -11,11 +11,11 @@ from referee.record.audit.auditor import Auditor
 from referee.sandbox.chain import CHAIN_ID, anvil_chain, find_anvil
 from referee.table.play import digest
 from referee.table.setup import Pot
-from referee.table.transcript import seal, transcript_hash
+from referee.table.transcript import transcript_hash
 from tests.chain.relay import API_KEY, relay_to
 from tests.chain.test_pot import deposit_by_mail, operate
 from tests.fixtures.programs import need
-from tests.record.audit.games import audit, copy, finding, played, said
+from tests.record.audit.games import audit, copy, finding, played, said, seal
 from tests.record.audit.sites import page, site
 
 LOCK = 15 * 86_400

@@ -3,9 +3,9 @@ import re
 
 import pytest
 
-from referee.record.audit.document import MAX_BYTES, place
-from referee.table.transcript import seal, transcript_hash
-from tests.record.audit.games import POT, audit, copy, finding, played, said
+from referee.record.reader import MAX_BYTES, place
+from referee.table.transcript import transcript_hash
+from tests.record.audit.games import POT, audit, copy, finding, played, said, seal
 
 ISLAND = played(pot=POT, seats=4, rounds=2, passes=1)
 MAFIA = played("mafia", seats=7, days=1)

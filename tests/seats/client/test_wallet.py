@@ -62,7 +62,7 @@ def test_restarts_all_through_a_game_pay_once_and_miss_no_turn(tmp_path, embedde
     [seat] = [seat for seat, player in table.setup.seats.items() if player.address == ada.address]
     assert ada.failure == ""
     assert all(any(move.seat == seat for move in closed.played.moves) for closed in table.play.closed)
-    assert embedded.balance(ada.wallet.address) == 9 * DOLLAR + table.record["payouts"].get(seat, 0)
+    assert embedded.balance(ada.wallet.address) == 9 * DOLLAR + table.record.payouts.get(seat, 0)
 
     ada.restart()
     ada.step()

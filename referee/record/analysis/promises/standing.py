@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from referee.games.rules import Move
 from referee.record.analysis.promises import topic
 from referee.record.analysis.promises.clauses import Act
 from referee.record.analysis.promises.reading import Statement, may_name_vote, statements
-from referee.record.analysis.transcript import Move
 
 
 class Talk:
@@ -18,8 +18,7 @@ class Talk:
         self._sent: dict[str, list[tuple[int, str | None, str]]] = defaultdict(list)
         for number, moves in enumerate(turns):
             for move in moves:
-                to = move.to if move.name == "TO" else None
-                self._sent[move.seat].append((number, to, move.text or ""))
+                self._sent[move.seat].append((number, move.to, move.text))
 
     def listeners(self, speaker: str) -> list[str | None]:
         """Those whom `speaker` addressed; None is the whole table."""
