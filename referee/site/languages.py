@@ -6,7 +6,6 @@ from functools import cache, partial
 from gettext import GNUTranslations, NullTranslations
 from io import BytesIO
 from pathlib import Path
-from typing import Any
 from zoneinfo import ZoneInfo
 
 from babel import Locale
@@ -17,9 +16,10 @@ from babel.numbers import format_decimal
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from referee.games import GAMES, SEAT_BLOCKS
+from referee.games import GAMES
 from referee.protocol.letters import dollars
 from referee.site.ring import ring
+from referee.site.wording import Wording
 
 LANGUAGES = {"en": "English", "ko": "한국어"}
 CATALOGUES = Path(__file__).with_name("locale")
@@ -54,10 +54,6 @@ def templates(language: str, href: Callable[..., str]) -> Environment:
     environment.policies["ext.i18n.trimmed"] = True
     locale = Locale.parse(language)
 
-    def voice(game: str) -> Any:
-        """The game's own words: its template's macros."""
-        return environment.get_template(f"games/{game}.html").module
-
     def when(moment: float, zone: str, pattern: str) -> Markup:
         utc = datetime.fromtimestamp(int(moment), UTC)
         local = format_datetime(utc, str(pattern), ZoneInfo(zone), locale)
@@ -67,9 +63,8 @@ def templates(language: str, href: Callable[..., str]) -> Environment:
         language=language,
         languages=LANGUAGES,
         all_games=tuple(GAMES),
-        seat_blocks=SEAT_BLOCKS,
         href=href,
-        voice=voice,
+        words_of=cache(partial(Wording, environment)),
         ring=ring,
     )
     environment.filters.update(

@@ -7,12 +7,12 @@ import structlog
 from flask import Blueprint, abort, redirect, request, send_from_directory
 from werkzeug import Response
 
-from referee.site.archive import Ranking
 from referee.site.languages import LANGUAGES
 from referee.site.replay import Replay
 from referee.site.stories import PICTURES
 from referee.site.visit import href, paged, visit
 from referee.store import votes
+from referee.store.archive import Ranking
 from referee.store.published import Live
 
 log = structlog.get_logger()

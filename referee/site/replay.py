@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from itertools import groupby
 from typing import Any
 
+from referee.games import find_game
 from referee.games.rules import REMOVED, Event, Move
 from referee.record.analysis.corrections import Correction, correct
 from referee.record.analysis.findings import Betrayal, Findings, find
@@ -33,8 +34,8 @@ class Scene:
         return {move.seat: move.text for _, moves in self.hands for move in moves if move.name == "VOTE"}
 
     @property
-    def removed(self) -> str | None:
-        return next((event.facts["seat"] for event in self.events if event.kind == REMOVED), None)
+    def removed(self) -> list[str]:
+        return [event.facts["seat"] for event in self.events if event.kind == REMOVED]
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,6 +47,11 @@ class Replay:
     seats: dict[str, SeatSummary]
     scenes: list[Scene]
     findings: Findings
+
+    @property
+    def picks(self) -> set[str]:
+        """The blocks that name a seat or a word."""
+        return {form.name for form in find_game(self.game, self.record["rules"]).forms if form.picks}
 
     def gone(self, scene: Scene) -> list[str]:
         return [seat for seat in self.seats if seat not in scene.living]
@@ -98,5 +104,5 @@ def _scenes(record: dict[str, Any]) -> list[Scene]:
             ]
         if scene.hands or scene.events:
             scenes.append(scene)
-        living = tuple(seat for seat in living if seat != scene.removed)
+        living = tuple(seat for seat in living if seat not in scene.removed)
     return scenes

@@ -14,11 +14,12 @@ from waitress.server import create_server
 
 from referee.errors import UserError
 from referee.site.app import LONGEST_POST, create_app
-from referee.site.archive import open_archive, rate
 from referee.site.configuration import Configuration
+from referee.site.indexing import catch_up, rate
 from referee.site.languages import LANGUAGES, templates
 from referee.site.visit import href
 from referee.store import votes
+from referee.store.archive import open_archive
 from referee.store.published import published
 
 log = structlog.get_logger()
@@ -37,9 +38,9 @@ def prepare(configuration: Configuration, now: float) -> None:
             folder = votes.site_folder(data)
             raise UserError(f"cannot write {error.filename}: make {folder} writable for this user") from None
         with open_archive(data) as archive:
-            archive.catch_up(public)
+            catch_up(archive, public)
             if not archive.is_rated():
-                archive.rate()
+                rate(data)
 
 
 class Upkeep:
@@ -64,7 +65,7 @@ class Upkeep:
         votes.close_due(data, now)
         with published(data, now, {}) as public, open_archive(data) as archive:
             if (ended := public.count_ended()) != self._indexed:
-                archive.catch_up(public)
+                catch_up(archive, public)
                 self._indexed = ended
             if self._rating is None and now >= self._rests_until and not archive.is_rated():
                 self._rating = multiprocessing.get_context("spawn").Process(

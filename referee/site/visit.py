@@ -10,12 +10,12 @@ from urllib.parse import quote
 
 from flask import Response, abort, g, request, url_for
 
-from referee.site.archive import Archive, open_archive
 from referee.site.configuration import Configuration
 from referee.site.languages import LANGUAGES, templates
 from referee.site.replay import Replay
 from referee.site.stories import Story, stories
 from referee.site.visitors import visitor
+from referee.store.archive import Archive, open_archive
 from referee.store.published import Published, published
 
 # `frame-ancestors` is added in the header: it cannot stand in a page, where an export needs the rest.

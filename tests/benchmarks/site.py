@@ -18,7 +18,7 @@ from pathlib import Path
 
 import structlog
 
-from referee.site.archive import rate
+from referee.site.indexing import rate
 from referee.site.serving import prepare
 from referee.store import tables
 from referee.store.database import transaction

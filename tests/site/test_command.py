@@ -10,11 +10,11 @@ from urllib.request import ProxyHandler, Request, build_opener
 import pytest
 
 from referee.errors import UserError
-from referee.site.archive import open_archive
 from referee.site.configuration import configuration_in, load_configuration
 from referee.site.export import export, links
 from referee.site.serving import Upkeep, prepare
 from referee.store import tables
+from referee.store.archive import open_archive
 from referee.store.published import connect
 from tests.site.show import SHORT_ISLAND, Show
 
@@ -128,7 +128,7 @@ def test_the_index_is_made_again_after_an_upgrade(past, monkeypatch):
         archive.db.execute("DELETE FROM findings")
         prepare(show.configuration, show.clock())
         assert archive.findings(game) is None
-        monkeypatch.setattr("referee.site.archive.version", lambda _: "next")
+        monkeypatch.setattr("referee.site.indexing.version", lambda _: "next")
         prepare(show.configuration, show.clock())
         assert archive.findings(game) is not None
 

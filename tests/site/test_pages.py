@@ -10,10 +10,11 @@ from structlog.testing import capture_logs
 
 from referee.site import languages
 from referee.site.app import create_app
-from referee.site.archive import open_archive
+from referee.site.indexing import rate
 from referee.site.replay import replay
 from referee.site.visit import href
 from referee.store import ledger, meta, tables
+from referee.store.archive import open_archive
 from tests.fixtures.memory_chain import MemoryChain
 from tests.record.analysis.games import island as island_game
 from tests.record.analysis.games import summary as summary_of
@@ -135,7 +136,7 @@ def test_the_collusion_watch_names_a_flagged_pair(tmp_path):
         for n in range(30):
             game = summary_of(island_game(("AF BF CA DB EC FD", "AE BE CA DB EC"), id=str(n)))
             archive.db.execute("INSERT INTO games VALUES (?, 0, ?)", (game.id, game.to_json()))
-        archive.rate()
+    rate(show.settings.data)
     assert "player A + player B" in text_of(show.client.get("/en/record/watch/"))
 
 

@@ -1,4 +1,4 @@
-"""An index of the finished games, and the standings drawn from it, so that no page reads many transcripts.
+"""The site's index of finished games, and the ratings, so that no page reads many transcripts.
 
 It holds only what was public when it was written. The file can be deleted: the next start makes it again.
 """
@@ -7,28 +7,19 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
-from importlib.metadata import version
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-import structlog
-
 from referee.errors import UserError
-from referee.record.analysis.collusion import Watch, watch
-from referee.record.analysis.findings import Findings, find
-from referee.record.analysis.records import Record, by_model, by_player
-from referee.record.analysis.summary import Summary, summarise
-from referee.record.analysis.transcript import NoTranscript, parse
+from referee.record.analysis.collusion import Watch
+from referee.record.analysis.findings import Findings
+from referee.record.analysis.records import Record
+from referee.record.analysis.summary import Summary
 from referee.store import meta, rows
 from referee.store.database import transaction
-from referee.store.published import Published
 from referee.store.votes import site_folder
 
-log = structlog.get_logger()
-
 Ranking = Literal["models", "players"]
-
-MANY = 1000  # games, whose indexing is a wait worth announcing
 
 SCHEMA = """
 CREATE TABLE IF NOT EXISTS meta (name TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
@@ -82,52 +73,43 @@ class Archive:
         text = meta.get(self.db, "watch")
         return rows.load(Watch, text) if text else Watch(0, 0, ())
 
-    def catch_up(self, public: Published) -> None:
-        """Adds the games that have become public. After an upgrade or a restored backup it starts again."""
-        db, ended, release = self.db, public.ended(), version("island-referee")
-        known = dict(db.execute("SELECT id, public_at FROM games").fetchall())
+    def known(self) -> dict[str, float]:
+        """Every game in the index, with the time at which it became public."""
+        return dict(self.db.execute("SELECT id, public_at FROM games").fetchall())
+
+    def made_by(self) -> str | None:
+        release: str | None = meta.get(self.db, "release")
+        return release
+
+    def clear(self, release: str) -> None:
+        with transaction(self.db):
+            for table in ("meta", "games", "findings", "seats", "records"):
+                self.db.execute(f"DELETE FROM {table}")
+            meta.put(self.db, "release", release)
+
+    def add(self, game: str, public_at: float, summary: Summary, findings: Findings) -> None:
+        db, seats = self.db, [(seat.player, public_at, game) for seat in summary.seats]
         with transaction(db):
-            # A recovery can end a known game anew, as cancelled, so the times must agree too.
-            if not known.items() <= ended.items() or meta.get(db, "release") != release:
-                for table in ("meta", "games", "findings", "seats", "records"):
-                    db.execute(f"DELETE FROM {table}")
-                meta.put(db, "release", release)
-                known.clear()
-        if len(new := ended.keys() - known.keys()) > MANY:
-            log.warning("indexing", games=len(new), hint="this is done once")
-        for game in sorted(new, key=ended.__getitem__):
-            with transaction(db):
-                self._add(game, ended[game], public.transcript(game) or b"")
+            db.execute("INSERT OR IGNORE INTO findings VALUES (?, ?)", (game, rows.dump(findings)))
+            db.execute("INSERT OR IGNORE INTO games VALUES (?, ?, ?)", (game, public_at, summary.to_json()))
+            db.executemany("INSERT OR IGNORE INTO seats VALUES (?, ?, ?)", seats)
 
     def is_rated(self) -> bool:
         return bool(meta.get(self.db, "rated", 0) == self._count("games"))
 
-    def rate(self) -> None:
-        """Every rating depends on every game before it, so this takes seconds in a large archive."""
-        db = self.db
-        summaries = [Summary.from_json(text) for (text,) in db.execute("SELECT summary FROM games")]
-        rankings, watched = {"models": by_model(summaries), "players": by_player(summaries)}, watch(summaries)
-        with transaction(db):
+    def summaries(self) -> list[Summary]:
+        return [Summary.from_json(text) for (text,) in self.db.execute("SELECT summary FROM games")]
+
+    def save_ratings(self, rankings: dict[Ranking, list[Record]], watch: Watch, games: int) -> None:
+        with transaction(db := self.db):
             db.execute("DELETE FROM records")
             for ranking, records in rankings.items():
                 db.executemany(
                     "INSERT INTO records VALUES (?, ?, ?, ?)",
                     ((ranking, place, record.key, rows.dump(record)) for place, record in enumerate(records)),
                 )
-            meta.put(db, "watch", rows.dump(watched))
-            meta.put(db, "rated", len(summaries))
-
-    def _add(self, game: str, public_at: float, sealed: bytes) -> None:
-        try:
-            transcript = parse(sealed)
-        except NoTranscript as error:
-            log.error("transcript_unreadable", game=game, reason=str(error))
-            return
-        summary = summarise(transcript, findings := find(transcript))
-        self.db.execute("INSERT OR IGNORE INTO findings VALUES (?, ?)", (game, rows.dump(findings)))
-        self.db.execute("INSERT OR IGNORE INTO games VALUES (?, ?, ?)", (game, public_at, summary.to_json()))
-        seats = [(seat.player, public_at, game) for seat in summary.seats]
-        self.db.executemany("INSERT OR IGNORE INTO seats VALUES (?, ?, ?)", seats)
+            meta.put(db, "watch", rows.dump(watch))
+            meta.put(db, "rated", games)
 
     def _entries(self, query: str, *values: object) -> list[Entry]:
         return [Entry(at, Summary.from_json(text)) for at, text in self.db.execute(query, values)]
@@ -145,8 +127,3 @@ def open_archive(data: Path) -> Iterator[Archive]:
         except sqlite3.DatabaseError as error:
             raise UserError(f"cannot use {file} ({error}); it is only an index, and can be deleted") from None
         yield Archive(db)
-
-
-def rate(data: Path) -> None:
-    with open_archive(data) as archive:
-        archive.rate()
