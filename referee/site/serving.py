@@ -6,10 +6,14 @@ import multiprocessing
 import signal
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
 from multiprocessing.process import BaseProcess
+from typing import Any
 
 import structlog
+from waitress import wasyncore
 from waitress.server import create_server
 
 from referee.errors import UserError
@@ -25,6 +29,7 @@ from referee.store.published import published
 log = structlog.get_logger()
 
 UPKEEP_SECONDS = 1
+STOP_SECONDS = 5
 REST = 4  # after rating, wait this many times as long as it took
 
 
@@ -87,30 +92,48 @@ def _warm_up() -> None:
     gc.freeze()
 
 
-def serve(configuration: Configuration, announce: Callable[[str], None]) -> None:
-    """Until SIGTERM or Ctrl-C."""
+@contextmanager
+def served(configuration: Configuration) -> Iterator[str]:
+    """Serves the site from threads of this process, and gives its URL."""
     host, port = configuration.site.host, configuration.site.port
     # Some of waitress's own messages name the peer's address.
     logging.getLogger("waitress").setLevel(logging.CRITICAL + 1)
-    app = create_app(configuration)
-    try:
-        server = create_server(
-            app,
-            host=host,
-            port=port,
-            ident="",
-            max_request_body_size=LONGEST_POST,
-            clear_untrusted_proxy_headers=False,  # `visitors.visitor` decides which count
-            connection_limit=500,
-            channel_timeout=30,
-        )
-    except (OSError, ValueError) as error:
-        raise UserError(f"cannot listen on {host}, port {port}: {error}") from None
-    prepare(configuration, time.time())
-    _warm_up()
-    stop = threading.Event()
-    threading.Thread(target=Upkeep(configuration).run, args=(stop,), daemon=True).start()
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
-    announce(f"http://{f'[{host}]' if ':' in host else host}:{getattr(server, 'effective_port', port)}/")
-    server.run()
-    stop.set()
+    app, stop = create_app(configuration), threading.Event()
+    sockets: dict[int, Any] = {}
+
+    def listen() -> None:
+        while not stop.is_set():
+            wasyncore.loop(0.2, use_poll=True, map=sockets, count=1)
+
+    with ExitStack() as stack:
+        stack.callback(wasyncore.close_all, sockets)
+        try:
+            server = create_server(
+                app,
+                sockets,
+                host=host,
+                port=port,
+                ident="",
+                max_request_body_size=LONGEST_POST,
+                clear_untrusted_proxy_headers=False,  # `visitors.visitor` decides which count
+                connection_limit=500,
+                channel_timeout=30,
+            )
+        except (OSError, ValueError) as error:
+            raise UserError(f"cannot listen on {host}, port {port}: {error}") from None
+        stack.callback(server.task_dispatcher.shutdown)
+        prepare(configuration, time.time())
+        for work in (listen, partial(Upkeep(configuration).run, stop)):
+            (thread := threading.Thread(target=work, daemon=True)).start()
+            stack.callback(thread.join, STOP_SECONDS)
+        stack.callback(stop.set)
+        yield f"http://{f'[{host}]' if ':' in host else host}:{getattr(server, 'effective_port', port)}/"
+
+
+def serve(configuration: Configuration, announce: Callable[[str], None]) -> None:
+    """Until SIGTERM or Ctrl-C."""
+    with served(configuration) as url, suppress(KeyboardInterrupt):
+        _warm_up()
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
+        announce(url)
+        threading.Event().wait()

@@ -9,7 +9,7 @@ from referee.games.rules import Event
 
 
 class Wording:
-    """`games/NAME-N.html`, for version N of the rules, needs only what changed. Every template is optional."""
+    """`games/NAME-N.html`, for version N of the rules, needs only what changed. Each is optional."""
 
     def __init__(self, environment: Environment, name: str, rules: int | None = None) -> None:
         game = GAMES.get(name)
