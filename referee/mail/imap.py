@@ -1,6 +1,5 @@
 """A mailbox read over IMAP, whose letters leave over SMTP. Reading changes no flag."""
 
-import imaplib
 import json
 import re
 import smtplib
@@ -11,6 +10,9 @@ from functools import cached_property
 from typing import Any
 from urllib.parse import urlsplit
 
+from imapclient import IMAPClient
+from imapclient.exceptions import IMAPClientError, LoginError
+
 from referee.errors import UserError
 from referee.mail import headers
 from referee.mail.addresses import domain_of
@@ -18,23 +20,11 @@ from referee.mail.compose import Unsendable, compose
 from referee.mail.mailbox import Entry, Listing, MailboxDenied, MailboxDown, Outgoing
 from referee.mail.retries import retried
 from referee.mail.settings import MailSettings, is_loopback
-from referee.mail.tcp import acknowledge_now
 
 TIME_OUT = 30.0
 PAGE = 500
-_FACTS = f"(UID RFC822.SIZE INTERNALDATE BODY.PEEK[HEADER.FIELDS (RECEIVED FROM)]<0.{headers.HEAD_BYTES}>)"
-_LISTED = re.compile(rb'\(([^)]*)\) (?:"(?:\\.|.)"|NIL) (.+)')
-_JUNK_NAME = re.compile(rb'"?(?:INBOX.)?(?:junk|spam|junk e-?mail)"?', re.IGNORECASE)
-
-
-class _Imap(imaplib.IMAP4):
-    def read(self, size: int) -> bytes:
-        acknowledge_now(self.sock)
-        return super().read(size)
-
-
-class _ImapOverTls(_Imap, imaplib.IMAP4_SSL):
-    pass
+_FACTS = ["RFC822.SIZE", "INTERNALDATE", f"BODY.PEEK[HEADER.FIELDS (RECEIVED FROM)]<0.{headers.HEAD_BYTES}>"]
+_JUNK_NAME = re.compile(r"(?:INBOX.)?(?:junk|spam|junk e-?mail)", re.IGNORECASE)
 
 
 class ImapMailbox:
@@ -42,7 +32,7 @@ class ImapMailbox:
         self.address = settings.address
         self._settings = settings
         self._user = settings.user or settings.address
-        self._imap: imaplib.IMAP4 | None = None
+        self._imap: IMAPClient | None = None
         self._selected: tuple[str, str] | None = None
 
     @retried
@@ -57,11 +47,10 @@ class ImapMailbox:
             for folder in [*_junk_folders(imap), "INBOX"]:  # a mail rescued from Junk meanwhile is not missed
                 place = f"{self._select(imap, folder)} {folder}"
                 last = before.get(place, 0)
-                found = b" ".join(filter(None, _ok(imap.uid("SEARCH", f"UID {last + 1}:*"))))
-                uids = sorted(uid for uid in map(int, found.split()) if uid > last)
+                uids = sorted(uid for uid in imap.search(f"UID {last + 1}:*") if uid > last)
                 for start in range(0, len(uids), PAGE):
-                    page = uids[start : start + PAGE]
-                    entries += _entries(place, _ok(imap.uid("FETCH", f"{page[0]}:{page[-1]}", _FACTS)))
+                    page = imap.fetch(uids[start : start + PAGE], _FACTS)
+                    entries += [_entry(f"{uid} {place}", facts) for uid, facts in page.items()]
                 after[place] = max(uids, default=last)
         return Listing(sorted(entries, key=lambda e: e.received), json.dumps({self.address: after}), None)
 
@@ -75,9 +64,9 @@ class ImapMailbox:
                 if self._select(imap, folder) != validity:
                     return None
             else:
-                _ok(imap.noop())  # learn of mail that came or went since the folder was selected
-            parts = _ok(imap.uid("FETCH", uid, f"(BODY.PEEK[]<0.{max(entry.size, 1)}>)"))
-        return next((part[1] for part in parts if isinstance(part, tuple)), None)
+                imap.noop()  # learn of mail that came or went since the folder was selected
+            found = imap.fetch([int(uid)], [f"BODY.PEEK[]<0.{max(entry.size, 1)}>"])
+        return _section(found.get(int(uid), {}))
 
     def acknowledge(self, entries: Sequence[Entry]) -> None:
         """The cursor says it all."""
@@ -146,76 +135,57 @@ class ImapMailbox:
         return not is_loopback(host) or self._settings.ca_file is not None
 
     @contextmanager
-    def _connection(self) -> Iterator[imaplib.IMAP4]:
+    def _connection(self) -> Iterator[IMAPClient]:
         try:
             yield self._imap or self._log_in()
-        except (OSError, imaplib.IMAP4.error) as error:
+        except (OSError, IMAPClientError) as error:
             self.close()
             raise MailboxDown(f"cannot read {urlsplit(self._settings.url or '').netloc}: {error}") from None
         except BaseException:  # the conversation may have stopped in the middle of an answer
             self.close()
             raise
 
-    def _log_in(self) -> imaplib.IMAP4:
+    def _log_in(self) -> IMAPClient:
         url = urlsplit(self._settings.url or "")
-        host, secret = url.hostname or "", self._settings.secret()
-        imap = self._imap = (
-            _ImapOverTls(host, url.port or 993, ssl_context=self._tls, timeout=TIME_OUT)
-            if url.scheme == "imaps"
-            else _Imap(host, url.port or 143, timeout=TIME_OUT)
-        )
-        if url.scheme == "imap" and self._needs_tls(host):
+        host, secret, implicit = url.hostname or "", self._settings.secret(), url.scheme == "imaps"
+        context = self._tls if implicit else None
+        imap = self._imap = IMAPClient(host, url.port, ssl=implicit, ssl_context=context, timeout=TIME_OUT)
+        imap.normalise_times = False
+        if not implicit and self._needs_tls(host):
             imap.starttls(self._tls)
         try:
-            if "AUTH=PLAIN" in imap.capabilities:
-                imap.authenticate("PLAIN", lambda _: f"\0{self._user}\0{secret}".encode())
-            else:
-                imap.login(self._user, secret)
-        except (imaplib.IMAP4.error, UnicodeEncodeError) as error:
-            if isinstance(error, imaplib.IMAP4.abort) or "UNAVAILABLE" in str(error):
+            (imap.plain_login if imap.has_capability("AUTH=PLAIN") else imap.login)(self._user, secret)
+        except (LoginError, UnicodeEncodeError) as error:
+            if isinstance(error.__context__, IMAPClient.AbortError) or "UNAVAILABLE" in str(error):
                 raise
             raise MailboxDenied(f"{url.netloc} refused the mailbox's credentials") from None
         return imap
 
-    def _select(self, imap: imaplib.IMAP4, folder: str) -> str:
+    def _select(self, imap: IMAPClient, folder: str) -> str:
         """The folder's UIDVALIDITY."""
-        _ok(imap.select(folder, readonly=True))
-        validity = int(imap.response("UIDVALIDITY")[1][-1] or 0)
-        self._selected = folder, str(validity)
-        return str(validity)
+        validity = str(imap.select_folder(folder, readonly=True).get(b"UIDVALIDITY", 0))
+        self._selected = folder, validity
+        return validity
 
 
-def _ok(result: tuple[str, list[Any]]) -> list[Any]:
-    if result[0] != "OK":
-        raise imaplib.IMAP4.error(f"the server answered {result[0]} {result[1]}")
-    return result[1]
-
-
-def _junk_folders(imap: imaplib.IMAP4) -> list[str]:
-    """Each name as the server wrote it, quotes included."""
-    listed = [_LISTED.fullmatch(line) for line in _ok(imap.list()) if isinstance(line, bytes)]
+def _junk_folders(imap: IMAPClient) -> list[str]:
+    listed = {name: [flag.lower() for flag in flags] for flags, _, name in imap.list_folders()}
     return [
-        found[2].decode()
-        for found in listed
-        if found and found[2].isascii() and b"\\noselect" not in found[1].lower()
-        if b"\\junk" in found[1].lower() or _JUNK_NAME.fullmatch(found[2])
+        name
+        for name, flags in listed.items()
+        if b"\\noselect" not in flags and (b"\\junk" in flags or _JUNK_NAME.fullmatch(name))
     ]
 
 
-def _entries(place: str, parts: list[Any]) -> Iterator[Entry]:
-    """imaplib gives a mail as (text, headers) and then more text, or as one text if it has no headers."""
-    remaining = iter(parts)
-    for part in remaining:
-        text, head = (
-            (part[0] + next(remaining, b""), part[1]) if isinstance(part, tuple) else (part or b"", b"")
-        )
-        uid, size = re.search(rb"UID (\d+)", text), re.search(rb"RFC822\.SIZE (\d+)", text)
-        stored = re.search(rb'INTERNALDATE " ?(\d+)-(\w+)-([^"]+)"', text)
-        if not (uid and size and stored):
-            continue  # news of a flag that another client set
-        fields = headers.fields_of(head)
-        received = headers.arrival(headers.values_of(fields, b"received"))
-        if received is None:
-            received = headers.parse_date(b" ".join(stored.groups()).decode()) or 0.0
-        name = f"{int(uid[1])} {place}"
-        yield Entry(name, name, int(size[1]), received, headers.claimed(headers.values_of(fields, b"from")))
+def _section(facts: dict[bytes, Any]) -> bytes | None:
+    """The BODY[…] that was asked for, whose name each server spells in its own way."""
+    return next((value for name, value in facts.items() if name.startswith(b"BODY[")), None)
+
+
+def _entry(name: str, facts: dict[bytes, Any]) -> Entry:
+    fields = headers.fields_of(_section(facts) or b"")
+    received = headers.arrival(headers.values_of(fields, b"received"))
+    if received is None:
+        received = stored.timestamp() if (stored := facts.get(b"INTERNALDATE")) else 0.0
+    claimed = headers.claimed(headers.values_of(fields, b"from"))
+    return Entry(name, name, facts.get(b"RFC822.SIZE", 0), received, claimed)

@@ -4,13 +4,12 @@ import json
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import astuple
 from datetime import datetime
 
 from referee.mail import headers
 from referee.mail.addresses import domain_of, untagged
 from referee.mail.compose import Unsendable, compose
-from referee.mail.jmap_client import Call, Endpoint, JmapClient, Json, MethodFailed
+from referee.mail.jmap_client import Call, JmapClient, Json, MethodFailed
 from referee.mail.mailbox import Entry, Listing, MailboxDown, Outgoing
 from referee.mail.retries import retried
 from referee.mail.settings import MailSettings
@@ -27,17 +26,15 @@ class JmapMailbox:
         self._client = JmapClient(settings)
         self._owner = [settings.url, settings.user, settings.address]
         self._sending: tuple[str, list[Json]] | None = None
-        self._fresh = True
 
     def changes(self, cursor: str | None) -> Listing:
         began = time.monotonic()
         mails, state = self._read(*self._open_cursor(cursor))
-        offset = self._client.clock_offset
+        offset = self._client.requests_session.clock_offset
         entries = {mail["id"]: _entry(mail) for mail in mails}
-        endpoint = self._client.known_endpoint
         return Listing(
             sorted(entries.values(), key=lambda entry: entry.received),
-            json.dumps([self._owner, state, endpoint and astuple(endpoint)]),
+            json.dumps([self._owner, state, self._client.saved_session()]),
             None if offset is None else began + offset,
         )
 
@@ -59,18 +56,17 @@ class JmapMailbox:
 
     def _open_cursor(self, cursor: str | None) -> tuple[str | None, str | None]:
         """The account and its state. A cursor made under other settings is none."""
-        fresh, self._fresh = self._fresh, False
         with suppress(ValueError, TypeError):
-            owner, (account, state), endpoint = json.loads(cursor or "")
+            owner, (account, state), session = json.loads(cursor or "")
             if owner == self._owner:
-                if fresh and endpoint and not self._client.known_endpoint:
-                    self._client.known_endpoint = Endpoint(*endpoint)
+                if isinstance(session, dict):
+                    self._client.restore_session(session)
                 return account, state
         return None, None
 
     @retried
     def _read(self, account: str | None, state: str | None) -> tuple[list[Json], tuple[str, str]]:
-        current = self._client.endpoint.account
+        current = self._client.account_id
         if state is not None and account == current:
             try:
                 mails, state = self._since(state)
@@ -83,7 +79,8 @@ class JmapMailbox:
         return mails, (current, state)
 
     def _page(self) -> int:
-        return min(PAGE, self._client.endpoint.most_objects)
+        limits = self._client.jmap_session.capabilities.core
+        return min(PAGE, limits.max_objects_in_get, limits.max_objects_in_set)
 
     def _since(self, state: str) -> tuple[list[Json], str]:
         mails: list[Json] = []

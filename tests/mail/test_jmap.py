@@ -93,7 +93,7 @@ def test_the_server_time_is_the_servers(proxy):
     ]
     reply = {
         "sessionState": "0",
-        "methodResponses": [["x", answer, str(n)] for n, answer in enumerate(answers)],
+        "methodResponses": [["x", answer | {"accountId": "a"}, str(n)] for n, answer in enumerate(answers)],
     }
     proxy.fail = in_turn((200, {"Date": "Mon, 01 Jan 2001 00:00:00 GMT"}, json.dumps(reply).encode()))
     began = time.monotonic()
@@ -156,8 +156,8 @@ def test_no_draft_outlives_a_refusal_or_a_broken_send(proxy, shared_cyrus):
 
 def test_our_own_rate_limit_is_an_outage_and_not_the_recipients_refusal(proxy):
     answers = [
-        ["EmailSubmission/set", {"notCreated": {"m0": {"type": "rateLimit"}}}, "0"],
-        ["Email/set", {}, "1"],
+        ["EmailSubmission/set", {"accountId": "a", "notCreated": {"m0": {"type": "rateLimit"}}}, "0"],
+        ["Email/set", {"accountId": "a"}, "1"],
     ]
     reply = json.dumps({"sessionState": "0", "methodResponses": answers}).encode()
     proxy.fail = lambda body: (200, {}, reply) if b"EmailSubmission/set" in body else None
