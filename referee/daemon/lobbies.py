@@ -17,6 +17,7 @@ from referee.mail.dkim.keys import public_suffixes
 from referee.protocol.blocks import Dropped, read_bodies
 from referee.protocol.incoming import Incoming
 from referee.protocol.letters import Letter, write
+from referee.protocol.reasons import TRY_LATER, Reason
 from referee.store import inbox, ledger, meta, outbox, tickets
 from referee.table.window import Window
 
@@ -81,7 +82,7 @@ class Lobbies:
         elif ticket.stage == "invited" and isinstance(news, ledger.Deposited):
             self.post_ping(ticket, self.stages.deposited(ticket, news.unlock_at, context.now), outbox.URGENT)
         elif ticket.stage == "invited" and isinstance(news, ledger.PayRefused):
-            self.bounce(ticket, [Dropped("PAY", news.cause)], None)
+            self.bounce(ticket, [Dropped("PAY", Reason("payment-refused", news.cause))], None)
 
     def expire(self, read_until: float) -> None:
         """Ends each stage that ran out before `read_until`, the time up to which mail is listed."""
@@ -161,7 +162,9 @@ class Lobbies:
         draining = meta.get(self._db, meta.DRAINING, False)
         cause = refusal(lobby, draining=draining, takes_stakes=ledger.may_invite(self._db))
         if not cause and not context.quota.may_write(caps):
-            cause = "the referee has sent as many invitations as it can today; try again tomorrow"
+            cause = Reason(
+                TRY_LATER, "the referee has sent as many invitations as it can today; try again tomorrow"
+            )
         if cause:
             log.info("join_refused", lobby=wish.lobby, reason=cause)
             return self._refuse(address, unpaid, [Dropped("JOIN", cause)], thread)

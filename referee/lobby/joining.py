@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from referee.lobby.settings import Lobby
 from referee.lobby.ticket import Ticket
 from referee.protocol.blocks import Dropped, Reading
+from referee.protocol.reasons import TRY_LATER, Reason
 
 LABEL_LIMIT = 100
 DECORATION = "*_`\"'“”‘’.!<> \t\n"
@@ -39,12 +40,12 @@ def is_for_ticket(reading: Reading, wish: Application | list[Dropped], ticket: T
     return repeated or not asks_to_join(reading) or any(block.name == "PAY" for block in reading.blocks)
 
 
-def refusal(lobby: Lobby, *, draining: bool, takes_stakes: bool) -> str | None:
+def refusal(lobby: Lobby, *, draining: bool, takes_stakes: bool) -> Reason | None:
     """Why a well-formed JOIN gets no ticket now."""
     if draining:
-        return "the referee is taking no new players now; try again later"
+        return Reason(TRY_LATER, "the referee is taking no new players now; try again later")
     if lobby.staked and not takes_stakes:
-        return "the referee cannot take new stakes now; try again later"
+        return Reason(TRY_LATER, "the referee cannot take new stakes now; try again later")
     return None
 
 
@@ -55,27 +56,41 @@ def read_join(
     texts = {block.name: block.text for block in reading.blocks}
     dropped = list(reading.dropped)
     if "JOIN" not in texts:
-        return dropped + [Dropped(name, "it needs a JOIN block in the same mail") for name in texts]
+        return dropped + [
+            Dropped(name, Reason("no-join", "it needs a JOIN block in the same mail")) for name in texts
+        ]
     name = bare(texts["JOIN"]).lower()
     if name not in lobbies:
-        return [*dropped, Dropped("JOIN", "it names no lobby of this referee")]
+        return [*dropped, Dropped("JOIN", Reason("unknown-lobby", "it names no lobby of this referee"))]
     if not lobbies[name].admits(address):
-        return [*dropped, Dropped("JOIN", "that lobby is for invited addresses only")]
+        return [*dropped, Dropped("JOIN", Reason("not-invited", "that lobby is for invited addresses only"))]
     wallet = None
     if lobbies[name].staked:
         if "WALLET" not in texts:
-            return [*dropped, Dropped("JOIN", "that lobby is staked, so the mail needs a WALLET block too")]
+            return [
+                *dropped,
+                Dropped(
+                    "JOIN", Reason("no-wallet", "that lobby is staked, so the mail needs a WALLET block too")
+                ),
+            ]
         try:
             wallet = checksum("".join(bare(texts["WALLET"]).split()))
         except ValueError as error:
-            return [*dropped, Dropped("WALLET", str(error))]
+            return [*dropped, Dropped("WALLET", Reason("bad-wallet", str(error)))]
     labels = {}
     for label in ("NAME", "MODEL"):
         text = " ".join(texts.get(label, "").split())
         if len(text) > LABEL_LIMIT:
-            dropped.append(Dropped(label, f"it has {len(text)} characters, and the limit is {LABEL_LIMIT}"))
+            dropped.append(
+                Dropped(
+                    label,
+                    Reason("too-long", f"it has {len(text)} characters, and the limit is {LABEL_LIMIT}"),
+                )
+            )
         elif _ADDRESS.search(text):
-            dropped.append(Dropped(label, "it holds a mail address, and it would be published"))
+            dropped.append(
+                Dropped(label, Reason("holds-address", "it holds a mail address, and it would be published"))
+            )
         elif text:
             labels[label] = text
     return Application(name, wallet, labels.get("NAME"), labels.get("MODEL"), tuple(dropped))

@@ -10,7 +10,8 @@ from referee.lobby.ticket import Ticket
 from referee.protocol.blocks import Dropped, is_pong, read_bodies
 from referee.protocol.incoming import Incoming
 from referee.protocol.letters import Letter, write
-from referee.protocol.tags import KEYLESS
+from referee.protocol.reasons import Reason
+from referee.protocol.vocabulary import KEYLESS
 from referee.table.narration import rules_text
 from referee.table.open_turn import ANSWERS_A_TURN, MAILS_A_TURN
 from referee.table.window import Window
@@ -63,17 +64,25 @@ class Stages:
             if block.name == "LEAVE" and bare(block.text).lower() == "yes":
                 return Heard(self.dismiss(ticket, "left"))
             if block.name == "LEAVE":
-                dropped.append(Dropped("LEAVE", "to leave, it must hold just the word yes"))
+                dropped.append(
+                    Dropped("LEAVE", Reason("not-yes", "to leave, it must hold just the word yes"))
+                )
             elif block.name == "PAY" and ticket.stage == "invited":
                 signature = block.text
             elif block.name == "PAY":
-                dropped.append(Dropped("PAY", "there is nothing to pay"))
+                dropped.append(Dropped("PAY", Reason("nothing-to-pay", "there is nothing to pay")))
             elif block.name not in (*KEYLESS, "MODEL"):
-                dropped.append(Dropped(block.name, "you are not at a table yet", block.to))
+                dropped.append(
+                    Dropped(block.name, Reason("not-seated", "you are not at a table yet"), block.to)
+                )
         if ticket.window and ticket.window.admits(mail.received) and is_pong(mail.bodies()):
             if mail.bears(key):
                 return Heard(self._pool(ticket, mail.received, now))
-            dropped.append(Dropped("PONG", "the key of this PING is in neither its subject nor its body"))
+            dropped.append(
+                Dropped(
+                    "PONG", Reason("no-key", "the key of this PING is in neither its subject nor its body")
+                )
+            )
         unanswered = not signature and (reading.blocks or not mail.automatic)
         return Heard(self.answer(ticket, dropped) if dropped or unanswered else None, signature)
 

@@ -23,8 +23,7 @@ from referee.daemon.treasury.treasury import Treasury
 from referee.durations import DAY
 from referee.errors import UserError
 from referee.operations.backup import restore, set_aside
-from referee.operations.rendering import render
-from referee.protocol.letters import Letter
+from referee.protocol.letters import write
 from referee.settings.referee import Settings
 from referee.store import database, ledger_rows, meta, outbox, tables, tickets
 
@@ -121,8 +120,7 @@ def _dismiss_everyone(context: Context) -> None:
     for ref in tickets.refs_open(db):
         ticket = tickets.by_ref(db, ref)
         if ticket and not (ticket.game and tables.transcript(db, ticket.game)):  # an afterword ends by itself
-            subject, _, body = render("recovered.txt", ticket=ticket, since=since).partition("\n")
-            context.quota.post(Letter(ticket.address, "recovered", subject, body), outbox.LOBBY)
+            context.quota.post(write("recovered", ticket.address, ticket=ticket, since=since), outbox.LOBBY)
             ticket.advance("closed")
             tickets.save(db, ticket)
 

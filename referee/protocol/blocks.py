@@ -9,6 +9,7 @@ from dataclasses import dataclass
 
 from referee.protocol import markdown, reasons, spans, tags
 from referee.protocol.pong import is_pong
+from referee.protocol.reasons import Reason
 from referee.protocol.tags import Tag
 from referee.protocol.vocabulary import EVERY_GAME, KEYLESS, Vocabulary
 
@@ -32,7 +33,7 @@ class Dropped:
     """Safe to print in a letter: it holds no bracket, no key and none of the player's text."""
 
     name: str
-    reason: str
+    reason: Reason
     to: str | None = None
 
 
@@ -166,7 +167,7 @@ def _joins(pieces: list[str], found: list[spans.Span], quoted: Container[int]) -
     )
 
 
-def _key_fault(opener: Tag, key: str | None) -> str:
+def _key_fault(opener: Tag, key: str | None) -> Reason:
     if key is None:
         return reasons.KEY_FOR_STRANGER
     return reasons.WRONG_KEY if opener.other_key or opener.surplus else reasons.NO_KEY
@@ -174,7 +175,7 @@ def _key_fault(opener: Tag, key: str | None) -> str:
 
 def _content(
     opener: Tag, body: str, closer: Tag, key: str | None, vocabulary: Vocabulary
-) -> tuple[str, str | None]:
+) -> tuple[str, Reason | None]:
     """A closed and keyed block's text, and what is wrong with the block."""
     seat, kind = opener.seat, vocabulary.kinds[opener.name]
     if kind == "addressed":

@@ -4,10 +4,11 @@ import re
 from collections.abc import Callable
 from datetime import UTC, datetime
 from functools import cache, lru_cache
-from operator import itemgetter
 from typing import Any, NamedTuple
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from referee.money import dollars
 
 FOR_PROGRAMS = "For programs: "  # begins the last line of every letter
 
@@ -33,11 +34,6 @@ def utc(moment: float) -> str:
 def with_deadline(body: str, deadline: float) -> str:
     """A letter that is leaving late, with the deadline that now holds. No player's line can match."""
     return re.sub(r"(?m)^Reply by [-0-9]+ [:0-9]+ UTC", f"Reply by {utc(deadline)}", body)
-
-
-def dollars(units: int) -> str:
-    whole, part = divmod(units, 1_000_000)
-    return f"${whole}.{f'{part:06}'.rstrip('0'):0<2}"
 
 
 @lru_cache(maxsize=64)
@@ -67,25 +63,16 @@ def passage(template: str, name: str) -> Callable[..., str]:
 
 
 def write(kind: str, to: str, /, **facts: Any) -> Letter:
-    """The letter of that kind. A template's first line is its subject."""
+    """The letter of that kind. A template's first line is its subject.
+
+    The line for programs comes from the facts `turn`, and `dropped` or `why`, where they are given.
+    """
     subject, _, body = _templates.get_template(f"{kind}.txt").render(facts).partition("\n")
-    return Letter(to, kind, subject, body)
-
-
-def fill(kind: str, to: str, words: dict[str, str]) -> Letter:
-    """A faster `write`, for a template that only prints its words or asks whether they are empty."""
-    stencil, in_order = _stencil(kind, tuple(words), tuple(map(bool, words.values())))
-    pieces = list(stencil)
-    pieces[1::2] = in_order(words)
-    subject, _, body = "".join(pieces).partition("\n")
-    return Letter(to, kind, subject, body)
-
-
-@cache
-def _stencil(
-    kind: str, names: tuple[str, ...], given: tuple[bool, ...]
-) -> tuple[list[str], Callable[[dict[str, str]], tuple[str, ...]]]:
-    """The template's own text at the even places, and at the odd ones the names of the words between."""
-    blanks = {name: f"\0{name}\0" if is_given else "" for name, is_given in zip(names, given, strict=True)}
-    pieces = _templates.get_template(f"{kind}.txt").render(blanks).split("\0")
-    return pieces, itemgetter(*pieces[1::2])
+    line = f"{FOR_PROGRAMS}kind={kind}"
+    if turn := facts.get("turn"):
+        line += f" round={turn.round} phase={turn.phase}"
+    if dropped := facts.get("dropped"):
+        line += f" reasons={','.join(block.reason.code for block in dropped)}"
+    elif why := facts.get("why"):
+        line += f" reasons={why.replace(' ', '-')}"
+    return Letter(to, kind, subject, f"{body}\n{line}\n")

@@ -10,7 +10,7 @@ from referee.protocol.vocabulary import Vocabulary
 # A place is an index into the pieces that `tags.split` returns.
 Mark = tuple[int, Tag]
 # The first tag and its place, the closing tag if any, the place where the body ends, and what is amiss.
-Span = tuple[Tag, int, Tag | None, int, str | None]
+Span = tuple[Tag, int, Tag | None, int, reasons.Reason | None]
 
 QUOTED_LINE = re.compile(rf"(?:[^\S\n]|[{INVISIBLE}])*+>")
 

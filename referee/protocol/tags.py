@@ -14,7 +14,6 @@ from dataclasses import dataclass
 from functools import cache
 
 from referee.protocol import reasons
-from referee.protocol.vocabulary import KEYLESS as KEYLESS
 from referee.protocol.vocabulary import Vocabulary
 
 INVISIBLE = (
@@ -177,7 +176,7 @@ def unescape(text: str) -> str:
     return html.unescape(_ENDLESS_REFERENCE.sub("&amp;#", text)) if "&" in text else text
 
 
-def hazard(text: str, vocabulary: Vocabulary) -> str | None:
+def hazard(text: str, vocabulary: Vocabulary) -> reasons.Reason | None:
     """Why `text` could disturb the reading of a reply that echoes it, or None if it cannot.
 
     A careless agent pastes a letter into HTML unescaped. Then references become characters and

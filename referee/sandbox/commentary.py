@@ -1,10 +1,10 @@
 """Telling what happens in a sandbox as it happens, from the referee's letters and its closed turns."""
 
-import re
 import sqlite3
 from collections.abc import Callable
 
 from referee.games.rules import visible
+from referee.protocol.letter_reader import LetterText
 from referee.store import outbox, tables
 from referee.table.narration import Narration
 from referee.table.play import Closed
@@ -28,28 +28,28 @@ class Commentary:
         if not letters:  # a turn that closes with no letter is told with the next one
             return False
         for kind, to, body in letters:
-            self._letter(kind, to, "\n".join(line for line in body.split("\n") if not line.startswith("|")))
+            self._letter(kind, to, LetterText(body))
         for game in {*tables.open_ids(self._db), *self._told} - {table.id for table in self.ended}:
             self._game(tables.load(self._db, game))
         return True
 
-    def _letter(self, kind: str, to: str, words: str) -> None:
-        if dropped := re.findall(r"(?m)^- ([^:\n]+): (.*)", words):
-            seat = re.search(r"You are seat (\w)", words)
-            for block, cause in dropped:
-                self._say(f"  Bounce to {seat[1] if seat else to}. {block}: {cause}")
-            if seat and (game := re.search(r"(?m)^Game (\w+)", words)):
-                self._bounced[game[1], seat[1]] = {block for block, _ in dropped}
+    def _letter(self, kind: str, to: str, letter: LetterText) -> None:
+        if letter.dropped:
+            for cause in letter.dropped:
+                self._say(f"  Bounce to {letter.seat or to}. {cause.block}: {cause.words}")
+            self._bounced[letter.game, letter.seat] = {cause.block for cause in letter.dropped}
         elif kind == "invitation":
             self._say(f"{to} joins, and is invited")
         elif kind == "ping":
-            self._say(f"{to} gets a PING{': its dollar is in the pot' if 'in the pot' in words else ''}")
+            self._say(
+                f"{to} gets a PING{': its dollar is in the pot' if 'in the pot' in letter.opening else ''}"
+            )
         elif kind == "pool":
             self._say(f"{to} is ready")
         elif kind == "reminder":
             self._say(f"  {to} sent no block, and gets its turn again")
         elif kind in ("paid", "dismissed", "notice"):
-            self._say(f"To {to}: " + words.partition("\n")[0])
+            self._say(f"To {to}: {letter.opening}")
 
     def _game(self, table: Table) -> None:
         play, story = table.play, Narration(table.play)

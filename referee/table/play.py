@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from referee.games import find_game
 from referee.games.options import Options
 from referee.games.rules import PRIVATE_BLOCKS, Event, Move, Outcome, Played, Turn
+from referee.protocol.reasons import Reason
 
 MODEL_LIMIT = 100
 
@@ -82,26 +83,26 @@ class Play:
         return self.game.outcome(self.state)
 
 
-def refusal(options: Options, turn: Turn, move: Move) -> str | None:
+def refusal(options: Options, turn: Turn, move: Move) -> Reason | None:
     """Why the rules refuse `move` now. It reads only the seat's own forms, so a reason gives nothing away."""
     seat, name, to, text = move
     forms = turn.asks.get(seat)
     if forms is None:
-        return "nothing is asked of you in this turn"
+        return Reason("no-turn", "nothing is asked of you in this turn")
     form = None
     for asked in forms:
         if asked.name == name:
             form = asked
     if form is None and name not in PRIVATE_BLOCKS:
-        return "it is not one of the blocks that you can send in this turn"
+        return Reason("not-asked", "it is not one of the blocks that you can send in this turn")
     kind = form.kind if form else "text"
     if form and kind != "text" and (to if kind == "addressed" else text) not in form.targets:
         wanted = "be one of these words" if kind == "choice" else "name one of these seats"
-        return f"it must {wanted}: {', '.join(form.targets)}"
+        return Reason("not-offered", f"it must {wanted}: {', '.join(form.targets)}")
     if to is not None and kind != "addressed":
-        return "it takes no seat in its tag"
+        return Reason("surplus", "it takes no seat in its tag")
     if len(text) > (most := limit(options, name)) and kind != "choice":
-        return f"it has {len(text)} characters, and the limit is {most}"
+        return Reason("too-long", f"it has {len(text)} characters, and the limit is {most}")
     return None
 
 

@@ -18,7 +18,8 @@ from referee.protocol.addresses import holds_address
 from referee.protocol.blocks import Dropped, read_bodies
 from referee.protocol.incoming import Incoming
 from referee.protocol.keys import make_key
-from referee.protocol.letters import Letter, fill, passage, set_off, span, utc, write
+from referee.protocol.letters import Letter, write
+from referee.protocol.reasons import Reason
 from referee.protocol.vocabulary import KEYLESS, vocabulary_of
 from referee.table import pace, transcript
 from referee.table.narration import Narration
@@ -69,7 +70,7 @@ class Table:
         return self.play.turn or Turn(0, AFTERWORD, (), dict.fromkeys(self.setup.seats, (Form("NOTES"),)))
 
     @cached_property
-    def record(self) -> dict[str, Any]:
+    def record(self) -> transcript.Transcript:
         if not self.over:
             raise ValueError("a transcript is sealed only when the game is over")
         return transcript.record(self.setup, self.play, self.cancelled)
@@ -140,9 +141,15 @@ class Table:
             blocks = tuple(block for block in blocks if block.name not in (*KEYLESS, "MODEL"))
         for block in blocks:
             move = Move(seat, block.name, block.to, block.text)
-            reason = refusal(self.play.options, turn, move) if key else "no turn is open for you"
+            reason = (
+                refusal(self.play.options, turn, move)
+                if key
+                else Reason("no-turn", "no turn is open for you")
+            )
             if "@" in move.text and holds_address(move.text, self.setup.seats[seat].address):
-                reason = reason or "it holds your mail address, and every move is published after the game"
+                reason = reason or Reason(
+                    "holds-address", "it holds your mail address, and every move is published after the game"
+                )
             if reason:
                 dropped.append(Dropped(block.name, reason, block.to))
             else:
@@ -157,9 +164,8 @@ class Table:
     def unreadable(self, seat: str, reason: str) -> Letter | None:
         """A mail under the seat's address was refused unread. It is unproved, so it spends none of the
         seat's allowances: the caller caps these."""
-        return (
-            self._bounce(seat, self.key(seat), [Dropped("The whole mail", reason)]) if self.sitting else None
-        )
+        dropped = Dropped("The whole mail", Reason("unreadable", reason))
+        return self._bounce(seat, self.key(seat), [dropped]) if self.sitting else None
 
     def memories(self) -> dict[str, str]:
         """The long-term notes sent in the afterword so far."""
@@ -172,8 +178,7 @@ class Table:
         hand.answers += 1
         if dropped or not key or self.over:
             return self._bounce(seat, key, dropped)
-        standing = passage("parts", "standing_list")(hand.standing(), self.play.game.kinds)
-        return self._turn_letters([seat], standing)[0]._replace(kind="reminder")
+        return self._turn_letters([seat], "reminder", hand.standing())[0]
 
     def _open(self, now: float, dawn: float) -> list[Letter]:
         play, turn = self.play, self.play.turn
@@ -195,33 +200,36 @@ class Table:
         to = self.setup.seats[seat].address
         return write(kind, to, seat=seat, title=self.play.game.title, id=self.id, **facts)
 
-    def _turn_letters(self, seats: Iterable[str], standing: str = "") -> list[Letter]:
+    def _turn_letters(
+        self, seats: Iterable[str], kind: str = "turn", standing: list[Move] | None = None
+    ) -> list[Letter]:
         play, story, turn = self.play, self._story, self.play.turn
         assert turn and self.sitting
-        words = {
-            "title": play.game.title,
+        facts = {
+            "turn": turn,
             "heading": story.heading(),
-            "deadline": utc(self.sitting.window.printed),
+            "deadline": self.sitting.window.printed,
             "standing": standing,
+            "kinds": play.game.kinds,
             "rules": story.rules,
-            "living": ", ".join(turn.living),
-            "quiet": span(play.options.quiet_seconds) if turn.closes_early else "",
-            "id": self.id,
-            "number": str(self.number),
+            "quiet": play.options.quiet_seconds,
+            "number": self.number,
             "receipt": play.receipt,
         }
-        letters = []
-        for seat in seats:
-            player, notes = self.setup.seats[seat], play.notes.get(seat, "")
-            words["seat"] = seat
-            words["key"] = key = self.key(seat) or ""
-            words["memory"] = player.memory and set_off(player.memory)
-            words["record"] = story.record(seat)
-            words["fresh"] = story.fresh(seat)
-            words["notes"] = notes and set_off(notes)
-            words["forms"] = story.forms(turn.asks[seat], key)
-            letters.append(fill("turn", player.address, words))
-        return letters
+        return [
+            self._write(
+                kind,
+                seat,
+                key=self.key(seat),
+                memory=self.setup.seats[seat].memory,
+                record=story.record(seat),
+                fresh=story.fresh(seat),
+                notes=play.notes.get(seat),
+                forms=story.forms(turn.asks[seat], self._keys[seat]),
+                **facts,
+            )
+            for seat in seats
+        ]
 
     def _bounce(self, seat: str, key: str | None, dropped: list[Dropped]) -> Letter:
         turn, sitting = self.turn, self.sitting
@@ -230,6 +238,7 @@ class Table:
             "bounce",
             seat,
             key=key,
+            turn=key and turn,
             dropped=dropped,
             standing=sitting.hand(seat).standing(),
             kinds=self.play.game.kinds,
@@ -245,6 +254,7 @@ class Table:
             "hash": transcript.transcript_hash(self.transcript),
             "url": self.url,
             "story": story.tell(self.play.events if sitting else visible(self.play.events, None)),
+            "turn": self.turn,
             "deadline": sitting and sitting.window.printed,
         }
         letters = []

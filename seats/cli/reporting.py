@@ -43,6 +43,5 @@ class Reporter:
             file.write_bytes(letter.transcript)
         if not self.as_json:
             return f"{line} Transcript: {printable(str(file))}" if file else line
-        outcome = letter.find(r"(?:You|It is a|It was) (won|lost|draw|cancelled)\b")
-        facts = {"address": news.address, "game": letter.game, "seat": letter.seat, "outcome": outcome}
+        facts = {"address": news.address, "game": letter.game, "seat": letter.seat, "outcome": letter.outcome}
         return json.dumps(facts | {"transcript": file and str(file)})

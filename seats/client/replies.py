@@ -1,8 +1,10 @@
 """From a brain's text to the mails that carry it."""
 
 from referee.protocol.blocks import Block, read_blocks
-from referee.protocol.tags import KEYLESS
+from referee.protocol.vocabulary import KEYLESS
 from referee.table.play import MODEL_LIMIT
+
+NO_BLOCK = "Your mail held no block, so nothing stands."
 
 
 def bodies(text: str, key: str, bench_model: str | None = None) -> list[str]:
@@ -23,7 +25,7 @@ def faults(text: str, key: str) -> str:
     reading = read_blocks(text, key)
     if reading.dropped:
         return "DROPPED\n" + "".join(f"- {block.name}: {block.reason}\n" for block in reading.dropped)
-    return "" if reading.blocks else "Your mail held no block."
+    return "" if reading.blocks else NO_BLOCK
 
 
 def _moves_only(text: str, key: str) -> str:

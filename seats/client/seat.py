@@ -15,6 +15,9 @@ from functools import partial
 from typing import Literal
 
 from referee.errors import UserError
+from referee.protocol.letter_reader import Cause
+from referee.protocol.letters import FOR_PROGRAMS
+from referee.protocol.reasons import TRY_LATER
 from seats.brains.job import in_background
 from seats.client.answering import Answering, bounced
 from seats.client.lineup import Lineup
@@ -22,6 +25,7 @@ from seats.client.memory import Bill, Memory, OpenTurn, Position, Stage
 from seats.client.news import News
 from seats.client.post import Post
 from seats.client.received import Received
+from seats.client.replies import NO_BLOCK
 from seats.client.settings import Venue
 from seats.client.wallet import Wallet
 from seats.letter import read_turn
@@ -29,6 +33,7 @@ from seats.letter import read_turn
 REMEMBERED = 100  # letters, and games
 LONGEST_REST = 3600
 LONGEST_SILENCE = 6 * 3600  # at a table, where a day can pass between letters
+_OF_A_GAME = ("turn", "reminder", "result")
 
 
 @dataclass(frozen=True)
@@ -82,7 +87,7 @@ class Seat:
     def hear(self, letter: Received, now: float) -> None:
         """Raises UserError if the seat cannot go on."""
         at, self._now = self.at, now
-        if letter.fingerprint in at.seen or (letter.game in at.ended and letter.kind in ("turn", "result")):
+        if letter.fingerprint in at.seen or (letter.game in at.ended and letter.kind in _OF_A_GAME):
             return
         at.seen = [*at.seen[-REMEMBERED:], letter.fingerprint]
         self._heard_at = now
@@ -90,14 +95,14 @@ class Seat:
             case "paid":
                 self._say(letter.opening)
             case "notice":
-                self._say(" ".join(letter.own_words.split()), "trouble")
+                self._say(" ".join(letter.body.partition(FOR_PROGRAMS)[0].split()), "trouble")
             case "bounce":
                 self._bounce(letter)
             case _ if letter.date < at.dated:
                 return
             case "help":
                 self._help(letter)
-            case "turn" | "out" | "result":
+            case "turn" | "reminder" | "out" | "result":
                 at.dated = letter.date
                 self._at_table(letter)
             case "invitation" | "ping" | "pool" | "dismissed" if at.stage not in ("seated", "over"):
@@ -134,9 +139,9 @@ class Seat:
                 self._say(letter.opening)
         elif letter.kind == "invitation" and letter.lobby != self._venue.lobby:
             self._say(f"ignored an invitation to the lobby {letter.lobby}", "trouble")
-        elif letter.kind == "invitation" and letter.deadline is None:
+        elif letter.kind == "invitation" and not letter.deadline:
             self._invited(letter)
-        elif at.stage != "idle" and (letter.key != at.ponged or at.asked or "PONG" in letter.dropped):
+        elif at.stage != "idle" and (letter.key != at.ponged or at.asked or _cause(letter, "PONG")):
             self._enter("waiting")
             at.ponged = letter.key
             self._write(f"Re: {letter.subject}", f"PONG {letter.key}", letter.message_id)
@@ -145,15 +150,15 @@ class Seat:
     def _invited(self, letter: Received) -> None:
         """One dollar for one JOIN of ours, however many invitations come."""
         at, wallet = self.at, self._wallet
-        if not wallet or letter.find(r"Wallet: (\w+)$") != wallet.address:
+        if not wallet or letter.value("Wallet") != wallet.address:
             self._say("ignored an invitation for a wallet that is not ours", "trouble")
         elif at.stage == "joining":
             bill = wallet.agree(letter, self._now)
             self._enter("invited")
             at.bill, self._paid, self._deposit = bill, False, None
         elif at.bill and letter.key == at.bill.key:
-            if cause := letter.dropped.get("PAY"):
-                raise UserError(f"the referee did not take the payment: {cause}")
+            if cause := _cause(letter, "PAY"):
+                raise UserError(f"the referee did not take the payment: {cause.words}")
             if at.asked:
                 at.asked = self._paid = False
 
@@ -178,10 +183,10 @@ class Seat:
     def _help(self, letter: Received) -> None:
         """The referee has us in no lobby and no game."""
         at, dropped = self.at, letter.dropped
-        if at.stage == "joining" and (cause := dropped.get("JOIN") or dropped.get("WALLET")):
-            if "try again" not in cause:
-                raise UserError(f"the referee refused the JOIN to {self._venue.lobby}: {cause}")
-            self._set_back(f"the JOIN was refused: {cause}")
+        if at.stage == "joining" and (cause := _cause(letter, "JOIN", "WALLET")):
+            if cause.code != TRY_LATER:
+                raise UserError(f"the referee refused the JOIN to {self._venue.lobby}: {cause.words}")
+            self._set_back(f"the JOIN was refused: {cause.words}")
         elif at.asked and not dropped and at.stage == "seated":
             self._say("the game is over, and its result never came", "trouble")
             self._finish()
@@ -193,9 +198,8 @@ class Seat:
         if letter.kind == "result":
             self._enter("over")
             at.game, at.turn = letter.game, _open_turn(letter)
-            at.ended = [*at.ended[-REMEMBERED:], letter.game or ""]
-            verdict = letter.find(r"(You (?:won|lost)\. .*|It is a draw\.|It was cancelled: .*)")
-            self._say(f"{letter.opening} {verdict}", "result", letter)
+            at.ended = [*at.ended[-REMEMBERED:], letter.game]
+            self._say(f"{letter.opening} {letter.verdict}", "result", letter)
         elif letter.kind == "out":
             if at.stage == "seated":
                 at.turn = None
@@ -206,7 +210,7 @@ class Seat:
             self._say(letter.opening)
         elif at.turn and at.turn.key == letter.key:
             at.asked = False
-            if letter.reminder and bounced(at.turn, letter.reminder):
+            if letter.kind == "reminder" and not letter.standing and bounced(at.turn, NO_BLOCK):
                 self._say("the reply held no block; repairing it", "trouble")
 
     def _bounce(self, letter: Received) -> None:
@@ -214,7 +218,7 @@ class Seat:
         if at.stage == "joining" and letter.game not in at.ended:
             self._enter("seated")
         elif at.turn and at.turn.key == letter.key and letter.dropped:
-            causes = "; ".join(f"{block}: {cause}" for block, cause in letter.dropped.items())
+            causes = "; ".join(f"{cause.block}: {cause.words}" for cause in letter.dropped)
             repairing = bounced(at.turn, letter.body)
             self._say(f"bounced{', and repairing' if repairing else ''}. {causes}", "trouble")
 
@@ -270,6 +274,10 @@ class Seat:
         letter: Received | None = None,
     ) -> None:
         self._tell(News(self.entrant.address, kind, text, letter))
+
+
+def _cause(letter: Received, *blocks: str) -> Cause | None:
+    return next((cause for cause in letter.dropped if cause.block in blocks), None)
 
 
 def _open_turn(letter: Received) -> OpenTurn | None:

@@ -39,14 +39,14 @@ class Wallet:
         """Counts the invitation's dollar against the cap, if it asks for what the settings allow."""
         ours = self.settings
         for line, expected in (("Chain id", ours.chain_id), ("Token", ours.token), ("Pot", ours.pot)):
-            if (asked := invitation.find(rf"{line}: (\w{{1,42}})$")) != str(expected):
+            if (asked := invitation.value(line)) != str(expected):
                 raise UserError(
-                    f"nothing was paid: the invitation's {line.lower()} is {asked}, "
+                    f"nothing was paid: the invitation's {line.lower()} is {asked or 'missing'}, "
                     f"and the settings say {expected}"
                 )
-        key, ref = invitation.key, invitation.find(r"Ref: (0x[0-9a-f]{64})$")
-        valid_before = int(invitation.find(r"Valid before: ([0-9]{1,12})$") or 0)
-        if not (key and ref and 0 < valid_before <= now + LONGEST_VALIDITY):
+        key, ref, until = invitation.key, invitation.value("Ref"), invitation.value("Valid before")
+        valid_before = int(until) if until.isdecimal() else 0
+        if not (key and re.fullmatch("0x[0-9a-f]{64}", ref) and 0 < valid_before <= now + LONGEST_VALIDITY):
             raise UserError("nothing was paid: the invitation needs a ref, and a time limit within a week")
         if ref not in self._staked:  # the pot takes each ref once
             self.check_cap()

@@ -13,9 +13,11 @@ from referee.daemon.lobbies import Lobbies
 from referee.daemon.routing import UNADDRESSED
 from referee.lobby.stages import Stages
 from referee.lobby.ticket import Ticket
+from referee.money import dollars
 from referee.protocol.blocks import Dropped
 from referee.protocol.incoming import Incoming
-from referee.protocol.letters import dollars, set_off, span, with_deadline, write
+from referee.protocol.letters import set_off, span, with_deadline, write
+from referee.protocol.reasons import Reason
 from referee.settings.referee import Settings
 from referee.store.ledger import Moved
 from tests.fixtures.memory_chain import MemoryChain
@@ -34,16 +36,25 @@ def lobby_letters():
     payment = Lobbies(Context(None, settings, None)).stages.payment
     desk = Stages(settings.lobbies, payment, lambda lobby: 3)
     yield "help", desk.help(ADDRESS)
-    yield "help-bounce", desk.help(ADDRESS, [Dropped("JOIN", "it names no lobby of this referee")])
+    yield (
+        "help-bounce",
+        desk.help(ADDRESS, [Dropped("JOIN", Reason("unknown-lobby", "it names no lobby of this referee"))]),
+    )
     free = Ticket(REF, "secret", ADDRESS, ADDRESS, "seat.test", "mafia", None, None, None)
     yield "invitation-free", desk.admit(free, START)
     ticket = Ticket(REF, "secret", ADDRESS, ADDRESS, "seat.test", "island", None, None, WALLET)
     yield "invitation", desk.admit(ticket, START)
-    yield "invitation-bounce", desk.position(ticket, [Dropped("PAY", "the wallet holds less than a dollar")])
+    yield (
+        "invitation-bounce",
+        desk.position(
+            ticket, [Dropped("PAY", Reason("payment-refused", "the wallet holds less than a dollar"))]
+        ),
+    )
     yield "ping", desk.deposited(ticket, START + 14 * 86400, START)
     yield "pool", desk.receive(ticket, Incoming(lambda: [f"PONG {ticket.key}"], START), START).letter
     yield "ping-again", desk.ping(ticket, START + 4000)
     yield "dismissed", desk.dismiss(ticket, "no pong")
+    yield "recovered", write("recovered", ADDRESS, ticket=ticket, since=START)
     yield "notice", write("notice", ADDRESS, reason=UNADDRESSED)
     for name, delivered in (("paid", True), ("paid-held", False)):
         move = Moved(REF, REF, 3_000_000, TX, delivered, "won")
