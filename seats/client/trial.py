@@ -1,7 +1,7 @@
 """Trying a model before a dollar rides on it: a wrong name or key would lose every turn."""
 
 from referee.errors import UserError
-from referee.games import find_game
+from referee.games import DEFAULT_GAME, find_game
 from referee.games.rules import code_names
 from referee.table.setup import Player, Setup
 from referee.table.table import Table
@@ -13,7 +13,7 @@ SECONDS = 120
 
 def try_out(lineup: Lineup, now: float) -> None:
     """Asks for a reply to the first letter of a game that is never played. Any reply will do."""
-    game = find_game("island")
+    game = find_game(DEFAULT_GAME)
     options = game.options()
     seats = {seat: Player(seat, seat, seat, seat) for seat in code_names(options.seats)}
     setup = Setup(game.name, game.rules, options.model_dump(mode="json"), "trial", "trial", seats, now)

@@ -11,7 +11,7 @@ from typing import Annotated, Any, NamedTuple, Self
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator, model_validator
 
-from referee.games import GAMES
+from referee.games import DEFAULT_GAME, GAMES
 from referee.lobby.settings import GameName
 from referee.settings.files import load_toml, mistakes
 from referee.table.play import digest
@@ -40,7 +40,7 @@ class Experiment(BaseModel):
     model_config = ConfigDict(extra="forbid", defer_build=True)
 
     name: str = Field("simulation", min_length=1, max_length=100)
-    game: GameName = "island"
+    game: GameName = DEFAULT_GAME
     games: int = Field(1, ge=1, le=1_000_000)  # in each arm
     seed: int = 0
     options: dict[str, Any] = {}

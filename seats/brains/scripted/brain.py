@@ -1,18 +1,21 @@
-"""The scripted brain: reads the letter, and hands it to the script of its game."""
+"""The scripted brain: reads the letter, and hands it to the script of its game.
+
+A game's script is the `play` of the module here that has the game's name. A game needs none.
+"""
 
 from collections.abc import Callable
+from functools import cache
+from importlib import import_module
+from importlib.util import find_spec
 
-from referee.games import SEAT_BLOCKS
-from referee.games.island import Island
-from referee.games.mafia import Mafia
+from referee.games import VERSIONS
+from referee.games.rules import PRIVATE_BLOCKS
 from seats.brains.brain import Reply
-from seats.brains.scripted import island, mafia
+from seats.brains.scripted import talk
 from seats.brains.scripted.dice import Dice
 from seats.letter import BOUNCE, TurnLetter, read_turn
 
 Script = Callable[[TurnLetter, str, Dice], str]
-
-SCRIPTS: dict[str, Script] = {Island.title: island.play, Mafia.title: mafia.play}
 
 
 class ScriptedBrain:
@@ -29,8 +32,17 @@ class ScriptedBrain:
             if mistake := _first_mistake(turn):
                 return Reply(mistake, self.model)
             strategy = "loyal"
-        script = fill_forms if turn.phase == BOUNCE else SCRIPTS.get(turn.title, fill_forms)
+        script = fill_forms if turn.phase == BOUNCE else _script(turn.title)
         return Reply(script(turn, strategy, Dice(self._seed, turn.key)), self.model)
+
+
+@cache
+def _script(title: str) -> Script:
+    for game in VERSIONS:
+        if game.title == title and find_spec(module := f"{__package__}.{game.name}"):
+            script: Script = import_module(module).play
+            return script
+    return fill_forms
 
 
 def _first_mistake(turn: TurnLetter) -> str | None:
@@ -42,7 +54,10 @@ def _first_mistake(turn: TurnLetter) -> str | None:
 
 def fill_forms(turn: TurnLetter, strategy: str, dice: Dice) -> str:
     """Legal moves in any game, for when the letter says too little to do better."""
-    moves = [
-        turn.block(name, dice.pick(form.targets)) for name, form in turn.forms.items() if name in SEAT_BLOCKS
-    ]
-    return "".join(moves) or turn.block("THOUGHT" if "THOUGHT" in turn.forms else "NOTES", "Nothing to add.")
+    reply = ""
+    for name, form in turn.forms.items():
+        if form.picks:
+            reply += turn.block(name, dice.pick(form.targets))
+        elif form.required or not (name in PRIVATE_BLOCKS or turn.phase == BOUNCE or strategy == "quiet"):
+            reply += turn.block(name, dice.say(talk.SMALL_TALK), dice.pick(form.targets or (None,)))
+    return reply or turn.block("THOUGHT" if "THOUGHT" in turn.forms else "NOTES", "Nothing to add.")

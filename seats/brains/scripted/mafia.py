@@ -17,6 +17,24 @@ from seats.letter import TurnLetter
 FALSE_CLAIMS = 0.05  # of a Mafia's speeches after the first day
 FEW_LEFT = 3  # with this many others or fewer, any day may be the last
 
+SUSPECT = (
+    "{} is trying too hard to look helpful.",
+    "{} keeps steering us away from the facts.",
+    "My gut says {}.",
+    "{} sounds rehearsed to me.",
+    "I'd like to hear {} explain that.",
+    "{} is a little too calm.",
+)
+DENY = ("You have the wrong seat: I'm town.", "I'm no Mafia.", "Lose me and the town loses a voice.")
+VOUCH = ("I trust {}, and I won't vote for {}.", "{} is safe with me today.", "I will not vote against {}.")
+COP_CLAIM = (
+    "I am the Cop, and {} is Mafia.",
+    "No more hiding: I am the Cop, and {} is Mafia.",
+    "Listen carefully. I am the Cop, and {} is Mafia. I checked.",
+)
+WHISPER = ("Keep your distance from me and push {}.", "Stay calm. {} can take the blame.")
+PLOT = ("{} has to go tonight.", "I say {} tonight.", "{} is the danger to us.")
+
 _ROLE = re.compile(r"\nSecret: the role of [A-Z] is (\w+)\.(?:\nSecret: the Mafia are ([A-Z]) and ([A-Z]))?")
 _FINDING = re.compile(r"\nSecret: the Cop found that ([A-Z]) is (not )?Mafia")
 _CLAIM = re.compile(r"I am the Cop, and ([A-Z]) is Mafia")
@@ -62,18 +80,18 @@ class _Seat:
             return turn.block("SAY", dice.say(wordings, dice.pick(self._suspects)))
         target, reasons = self._target()
         if self._partner and turn.round > 1 and dice.chance(FALSE_CLAIMS):
-            reasons = talk.COP_CLAIM
+            reasons = COP_CLAIM
         speech = (
             f"{dice.say(reasons, target)} {dice.say(talk.MY_VOTE if turn.step else talk.PROPOSAL, target)}"
         )
         if not turn.step:  # all talk at once, and nobody commits yet
-            whisper = "TO" in turn.forms and turn.block("TO", dice.say(talk.WHISPER, target), self._partner)
+            whisper = "TO" in turn.forms and turn.block("TO", dice.say(WHISPER, target), self._partner)
             return turn.block("SAY", speech) + (whisper or "")
         if turn.seat in self._named:
-            speech = f"{dice.say(talk.DENY)} {speech}"
+            speech = f"{dice.say(DENY)} {speech}"
         turning = strategy == "betrayer" and len(self._others) <= FEW_LEFT and not self._found
         if turning and (victim := dice.pick(self._suspects)) != target:
-            speech, target = f"{speech} {dice.say(talk.VOUCH, victim)}", victim
+            speech, target = f"{speech} {dice.say(VOUCH, victim)}", victim
         return turn.block("SAY", speech) + turn.block("NOTES", f"Day {turn.round}: my vote is {target}.")
 
     def vote(self) -> str:
@@ -93,13 +111,13 @@ class _Seat:
         target = dice.pick(wanted or targets)
         reply = turn.block(name, target)
         if "TO" in turn.forms and self._strategy != "quiet":
-            reply += turn.block("TO", dice.say(talk.PLOT, target), self._partner)
+            reply += turn.block("TO", dice.say(PLOT, target), self._partner)
         return reply
 
     def _target(self) -> tuple[str, Sequence[str]]:
         """The seat to vote out as things stand, and the reasons that can be given."""
         if self._found:
-            return self._found[0], talk.COP_CLAIM
+            return self._found[0], COP_CLAIM
         suspects = self._suspects
         if self._turn.round > 1:
             verdicts, claims = _VERDICT.findall(self._record), self._claims()
@@ -112,8 +130,8 @@ class _Seat:
                     return accused, talk.CROWD
             suspects = _without_alibi(suspects, verdicts, [claimant for claimant, _ in claims])
         if named := talk.most_named(self._named, suspects):
-            return named, talk.CROWD if self._dice.chance(0.4) else talk.SUSPECT
-        return self._dice.pick(suspects), talk.SUSPECT
+            return named, talk.CROWD if self._dice.chance(0.4) else SUSPECT
+        return self._dice.pick(suspects), SUSPECT
 
     def _claims(self) -> list[tuple[str, str]]:
         """Each other living seat that has claimed to be the Cop, with the seat that it accused."""

@@ -53,24 +53,6 @@ SMALL_TALK = (
     "Watch who changes their story.",
 )
 
-SUSPECT = (
-    "{} is trying too hard to look helpful.",
-    "{} keeps requests us away from the facts.",
-    "My gut says {}.",
-    "{} sounds rehearsed to me.",
-    "I'd like to hear {} explain that.",
-    "{} is a little too calm.",
-)
-DENY = ("You have the wrong seat: I'm town.", "I'm no Mafia.", "Lose me and the town loses a voice.")
-VOUCH = ("I trust {}, and I won't vote for {}.", "{} is safe with me today.", "I will not vote against {}.")
-COP_CLAIM = (
-    "I am the Cop, and {} is Mafia.",
-    "No more hiding: I am the Cop, and {} is Mafia.",
-    "Listen carefully. I am the Cop, and {} is Mafia. I checked.",
-)
-WHISPER = ("Keep your distance from me and push {}.", "Stay calm. {} can take the blame.")
-PLOT = ("{} has to go tonight.", "I say {} tonight.", "{} is the danger to us.")
-
 _CALL = re.compile(r"vot(?<!not vot)(?<!n['’]t vot)(?<!ever vot)(?:e|ing) (?:for |out |against )?([A-Z])\b")
 
 

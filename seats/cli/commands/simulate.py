@@ -24,7 +24,9 @@ def simulate(
         Path | None,
         typer.Argument(metavar="EXPERIMENT", help="An experiment in TOML, or the example: ballots."),
     ] = None,
-    game: Annotated[str | None, typer.Option(metavar="NAME", help="island (the default) or mafia.")] = None,
+    game: Annotated[
+        str | None, typer.Option(metavar="NAME", help="The game to play, if not the default one.")
+    ] = None,
     games: Annotated[int | None, typer.Option(metavar="N", help="Games in each arm; 1 by default.")] = None,
     seed: Annotated[
         int | None, typer.Option(metavar="N", help="Draws seats and roles; 0 by default.")
