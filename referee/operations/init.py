@@ -9,8 +9,8 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from referee.chain.key import KEY_VARIABLE, PASSWORD_VARIABLE, operator_account
+from referee.chain.networks import Network
 from referee.errors import UserError
-from referee.operations.networks import Network
 from referee.operations.rendering import render
 from referee.settings.files import mistakes
 from referee.settings.referee import Settings

@@ -5,11 +5,11 @@ import pytest
 from referee.chain.artefact import artefact
 from referee.chain.deploy import constructor_arguments
 from referee.chain.key import operator_account
+from referee.chain.networks import Network
 from referee.chain.pot import Pot
 from referee.errors import UserError
 from referee.operations.deploy import deploy_once, record
 from referee.operations.init import Wishes, found
-from referee.operations.networks import Network
 from referee.settings.referee import load_settings
 from tests.operating.desk import refusal, succeed
 

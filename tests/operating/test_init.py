@@ -3,9 +3,9 @@ import stat
 import pytest
 
 from referee.chain.key import operator_account
+from referee.chain.networks import NETWORKS
 from referee.errors import UserError
 from referee.operations.init import Wishes, found
-from referee.operations.networks import NETWORKS
 from referee.settings.referee import load_settings
 from tests.operating.desk import refusal, succeed
 

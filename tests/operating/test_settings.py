@@ -3,11 +3,11 @@ from pathlib import Path
 
 import pytest
 
+from referee.chain.networks import NETWORKS
 from referee.errors import UserError
 from referee.games import GAMES
 from referee.lobby.settings import HouseSeat, Lobby
 from referee.operations.init import Wishes, configuration
-from referee.operations.networks import NETWORKS
 from referee.settings.files import setting_paths
 from referee.settings.referee import Settings, load_settings
 

@@ -40,8 +40,8 @@ def init(
 
     It replaces no file. A key that is in secrets/ or in REFEREE_OPERATOR_KEY is used as it is.
     """
+    from referee.chain.networks import NETWORKS
     from referee.operations.init import MAIL_VARIABLE, Wishes, found
-    from referee.operations.networks import NETWORKS
 
     network = NETWORKS.get(preset)
     made = found(config, Wishes(network, address, url, smtp_url, user, rpc, keystore))
