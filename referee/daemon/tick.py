@@ -17,6 +17,7 @@ from functools import partial
 from referee.daemon import intake, mail_health, sending
 from referee.daemon.context import Context
 from referee.daemon.lobbies import Lobbies
+from referee.daemon.log_text import describe
 from referee.daemon.mail_health import MailHealth
 from referee.daemon.outages import Outages
 from referee.daemon.receiving import Receiving
@@ -24,7 +25,6 @@ from referee.daemon.routing import Routing
 from referee.daemon.seating import Seating
 from referee.daemon.tables import Tables, Tally
 from referee.daemon.treasury.treasury import Facts, Treasury
-from referee.daemon.log_text import describe
 from referee.durations import DAY
 from referee.errors import UserError
 from referee.mail.dkim.keys import Keys

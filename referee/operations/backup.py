@@ -32,13 +32,13 @@ def restore(backup: Path, data: Path, now: float) -> Path | None:
         raise UserError(f"there is no backup at {backup}")
     with _marked_copy(backup, data, backup.stat().st_mtime) as copy:
         copy.chmod(0o640)
-        replaced = set_aside(data, now)
+        replaced = move_away(data, now)
         copy.replace(live)
     return replaced
 
 
-def set_aside(data: Path, now: float) -> Path | None:
-    """All three files go: a log left from another database would be played into the next, and wreck it."""
+def move_away(data: Path, now: float) -> Path | None:
+    """Moves the -wal and -shm files too: SQLite would replay an old log into the next database."""
     files = [file for end in ("-shm", "-wal", "") if (file := data / f"{database.FILE_NAME}{end}").exists()]
     if not files:
         return None
@@ -58,14 +58,8 @@ def _marked_copy(source: Path, folder: Path, taken_at: float) -> Iterator[Path]:
         draft = Path(drafts, database.FILE_NAME)
         draft.touch(mode=0o600)
         try:
-            with (
-                closing(_read(source)) as original,
-                closing(sqlite3.connect(draft, isolation_level=None)) as copy,
-            ):
-                original.backup(copy)
-                copy.execute("PRAGMA journal_mode = DELETE")
-                if (verdict := copy.execute("PRAGMA quick_check(1)").fetchone()[0]) != "ok":
-                    raise sqlite3.DatabaseError(" ".join(verdict.split()))
+            with closing(sqlite3.connect(draft, isolation_level=None)) as copy:
+                database.copy(source, copy)
                 if not marks.is_marked(copy):
                     meta.put(copy, marks.STALE_SINCE, taken_at)
         except sqlite3.DatabaseError as error:
@@ -78,13 +72,8 @@ def _marked_copy(source: Path, folder: Path, taken_at: float) -> Iterator[Path]:
         os.close(directory)
 
 
-def _read(file: Path) -> sqlite3.Connection:
-    """Of whatever schema: a backup may be older than this referee."""
-    return sqlite3.connect(f"{file.resolve().as_uri()}?mode=ro", uri=True, timeout=30)
-
-
 def _is_backup(file: Path) -> bool:
-    with suppress(sqlite3.DatabaseError), closing(_read(file)) as db:
+    with suppress(sqlite3.DatabaseError), closing(database.open_any(file)) as db:
         return marks.is_marked(db)
     return False
 

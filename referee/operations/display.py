@@ -8,7 +8,8 @@ from typing import Any
 from referee.durations import ago, roughly
 from referee.money import dollars, ether
 from referee.operations.problems import problems
-from referee.operations.status import Status, TableState
+from referee.operations.status import Status
+from referee.store.tables import TableState
 
 TABLES_SHOWN = 20
 

@@ -22,10 +22,10 @@ from referee.daemon.treasury import recovery
 from referee.daemon.treasury.treasury import Treasury
 from referee.durations import DAY
 from referee.errors import UserError
-from referee.operations.backup import restore, set_aside
+from referee.operations.backup import move_away, restore
 from referee.protocol.letters import write
 from referee.settings.referee import Settings
-from referee.store import database, ledger_rows, meta, outbox, tables, tickets
+from referee.store import aside, database, inbox, ledger_rows, meta, outbox, tables, tickets
 
 REASON = "the referee lost its records, and this is the game as far as its last backup shows it"
 LOCK_WAIT = 5
@@ -53,7 +53,7 @@ def recover(
             if backup:
                 replaced = restore(backup, settings.data, time.time())
             else:
-                replaced = None if _is_sound(file) else set_aside(settings.data, time.time())
+                replaced = None if _is_sound(file) else move_away(settings.data, time.time())
             done.replaced = str(replaced) if replaced else None
             with closing(database.connect(file)) as db:
                 found = start_again(db, settings, time.time(), done)
@@ -76,28 +76,26 @@ def start_again(db: Connection, settings: Settings, now: float, done: Recovered)
     if chain:
         chain.verify()
     final = chain.block("finalized").number if chain else 0
-    undecided = [row[0] for row in db.execute("SELECT id FROM tables WHERE open AND ended IS NULL")]
+    undecided = [table.id for table in tables.states(db) if not table.over]
     ended_since = [game for game in undecided if chain and _has_ended(db, chain, game)]
 
     context = Context(db, settings, lambda: "0x" + secrets.token_hex(32))
     with context.deciding(now):
-        # Only these are still true, whatever has happened since.
-        db.execute("DELETE FROM outbox WHERE kind NOT IN ('result', 'paid', 'recovered')")
-        db.execute("DELETE FROM inbox")
-        db.execute("DELETE FROM aside")
+        # Only these letters are still true, whatever has happened since the backup.
+        outbox.keep_only(db, "result", "paid", "recovered")
+        inbox.clear(db)
+        aside.clear(db)
         meta.put(db, "mail_floor", now)
         for game in ended_since:
             # Its true transcript went out with the results, and no other may be published under its id.
-            db.execute("DELETE FROM turns WHERE game = ?", (game,))
-            db.execute("DELETE FROM tables WHERE id = ?", (game,))
-        playing = Tables(context, lambda game, turn: {})
+            tables.delete(db, game)
+        games = Tables(context, lambda game, turn: {})
         cancelled = [game for game in undecided if tables.request_cancel(db, game, REASON)]
         for game in cancelled:  # now, so that the stakes go home under the game's id and transcript
-            context.quarantine.attempt("table", game, partial(playing.cancel, game, REASON))
+            context.quarantine.attempt("table", game, partial(games.cancel, game, REASON))
         done.games_cancelled, done.games_forgotten = len(cancelled), len(ended_since)
         _dismiss_everyone(context)
-        told = "SELECT count(DISTINCT recipient) FROM outbox WHERE kind IN ('result', 'recovered')"
-        done.players_told = db.execute(told).fetchone()[0]
+        done.players_told = len(outbox.recipients(db, "result") | outbox.recipients(db, "recovered"))
 
     found = recovery.recover(db, settings.chain, now, chain) if settings.chain else {}
     done.stakes, done.amount = len(found), sum(found.values())
@@ -110,7 +108,7 @@ def start_again(db: Connection, settings: Settings, now: float, done: Recovered)
 
 
 def _has_ended(db: Connection, chain: Chain, game: str) -> bool:
-    keys = [stake.key for stake in ledger_rows.stakes(db, "game_id = ?", game)]
+    keys = [stake.key for stake in ledger_rows.seats(db, game)]
     head = chain.block("latest")
     return bool(keys) and not any(stake.locked(head.time) for stake in chain.stakes(keys, head.number))
 
@@ -133,7 +131,7 @@ def _send_home(
     with running.daemon_on(db, settings) as daemon:
         while True:
             running.catch_up(daemon, stop)
-            rows = [ledger_rows.stakes(db, "wallet = ? AND ref = ?", *key)[0] for key in found]
+            rows = [ledger_rows.stake(db, key) for key in found]
             if (
                 all(row.history for row in rows)
                 or time.monotonic() >= ends
@@ -147,8 +145,9 @@ def _is_sound(file: Path) -> bool:
     if not file.exists() or not file.stat().st_size:
         return False
     try:
-        with closing(sqlite3.connect(f"{file.resolve().as_uri()}?mode=ro", uri=True)) as db:
-            return bool(db.execute("PRAGMA quick_check(1)").fetchone()[0] == "ok")
+        with closing(database.open_any(file)) as db:
+            database.check(db)
+            return True
     except sqlite3.OperationalError:  # the machine's fault, such as a file that this user may not read
         raise
     except sqlite3.DatabaseError:
@@ -161,7 +160,7 @@ def _refuse_if_sound(file: Path, *, replacing: bool) -> None:
     with closing(database.connect(file)) as db:
         if marks.is_stale(db, file.parent) or marks.is_new(db):
             return
-        players = db.execute("SELECT count(*) FROM tickets WHERE stage != 'gone'").fetchone()[0]
+        players = len(tickets.refs_open(db))
     if players or replacing:
         loss = "replace it with the backup" if replacing else f"send its {players} players home"
         raise UserError(f"{file} looks sound, and this would {loss}: add --yes if you mean that")

@@ -7,9 +7,9 @@ from sqlite3 import Connection
 from typing import Any
 
 from referee.daemon import marks
-from referee.durations import DAY, HOUR
+from referee.durations import DAY
 from referee.settings.referee import Settings
-from referee.store import aside, database, ledger, meta
+from referee.store import aside, database, inbox, ledger, meta, outbox, tables, tickets
 
 STAGES = ("invited", "pinged", "pooled", "seated")
 
@@ -21,16 +21,6 @@ class LobbyState:
     staked: bool
     seats: int
     players: dict[str, int]  # by stage
-
-
-@dataclass(frozen=True)
-class TableState:
-    id: str
-    lobby: str
-    turn: int
-    closes: float | None  # None while one of the turn's letters is yet to be tried
-    over: bool  # only the afterword is open
-    cancelling: bool
 
 
 @dataclass(frozen=True)
@@ -62,7 +52,7 @@ class Status:
     skew: float = 0
     draining: bool = False
     needs_recovery: bool = False
-    tables: list[TableState] = field(default_factory=list)
+    tables: list[tables.TableState] = field(default_factory=list)
     games_ended: int = 0
     mail: MailState = field(default_factory=MailState)
     money: ledger.Summary | None = None
@@ -76,35 +66,25 @@ def read_status(settings: Settings, now: float) -> Status:
         return Status(now, settings.limits.quota, free, _lobbies(settings, {}))
     with closing(database.connect(file, read_only=True)) as db:
         stale = marks.is_stale(db, settings.data)
-        db.execute("BEGIN")  # one snapshot, whatever the daemon commits meanwhile
+        database.freeze(db)
         # Read as stored: the daemon's own reader imports logging, which `status` has no time for.
         health = meta.get(db, "mail_health", {})
         now += health.get("skew", 0)
-        query = f"SELECT lobby, stage, count(*) FROM tickets WHERE stage IN {STAGES} GROUP BY stage, lobby"
         return Status(
             now=now,
             quota=settings.limits.quota,
             disk_free=free,
-            lobbies=_lobbies(settings, {(lobby, stage): count for lobby, stage, count in db.execute(query)}),
+            lobbies=_lobbies(settings, tickets.counts(db)),
             ticked_at=health.get("ticked_at"),
             skew=health.get("skew", 0),
             draining=meta.get(db, meta.DRAINING, False),
             needs_recovery=stale,
-            tables=open_tables(db),
-            games_ended=db.execute("SELECT count(*) FROM tables WHERE public_at IS NOT NULL").fetchone()[0],
+            tables=tables.states(db),
+            games_ended=tables.count_ended(db),
             mail=_mail(db, health, now),
             money=ledger.summary(db, now) if settings.chain else None,
             set_aside=aside.everything(db),
         )
-
-
-def open_tables(db: Connection) -> list[TableState]:
-    query = """SELECT id, lobby, (SELECT count(*) + 1 FROM turns WHERE game = id), closing, ended, cancel
-               FROM tables WHERE open ORDER BY closing"""
-    return [
-        TableState(id, lobby, turn, closes, ended is not None, cancel is not None)
-        for id, lobby, turn, closes, ended, cancel in db.execute(query)
-    ]
 
 
 def _lobbies(settings: Settings, counts: dict[tuple[str, str], int]) -> list[LobbyState]:
@@ -121,13 +101,11 @@ def _lobbies(settings: Settings, counts: dict[tuple[str, str], int]) -> list[Lob
 
 
 def _mail(db: Connection, health: dict[str, Any], now: float) -> MailState:
-    query = """SELECT (SELECT count(*) FROM inbox), (SELECT count(*) FROM outbox),
-                      (SELECT min(written) FROM outbox WHERE tries = 0),
-                      (SELECT ifnull(sum(count), 0) FROM sent WHERE hour >= ?),
-                      (SELECT ifnull(sum(letters), 0) FROM tables WHERE open)"""
     lines = {
         name: LineState(line["error"], line["denied"], line["down_since"])
         for name in ("reading", "fetching", "sending")
         if (line := health.get(name))
     }
-    return MailState(lines, *db.execute(query, ((now - DAY) // HOUR,)).fetchone())
+    sent = sum(outbox.sent_by_kind(db, now - DAY).values())
+    reserved = tables.letters_reserved(db)
+    return MailState(lines, inbox.size(db), outbox.size(db), outbox.oldest_untried(db), sent, reserved)

@@ -10,11 +10,11 @@ import structlog
 
 from referee.chain.interface import Chain, ChainFault, Lagging, Refused
 from referee.chain.settings import ChainSettings
+from referee.daemon.log_text import describe, persists
 from referee.daemon.treasury import closing, sponsoring, watching
 from referee.daemon.treasury.identity import check_identity
 from referee.daemon.treasury.snapshot import Snapshot, is_due, look
 from referee.daemon.treasury.transactions import Transactions
-from referee.daemon.log_text import describe, persists
 from referee.errors import UserError
 from referee.store import ledger
 from referee.store import ledger_rows as rows
