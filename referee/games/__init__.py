@@ -18,7 +18,6 @@ VERSIONS: tuple[Game[Any, Any], ...] = tuple(
 )
 GAMES = {game.name: game for game in VERSIONS}
 DEFAULT_GAME = next(game.name for game in VERSIONS if game.default)
-SEAT_BLOCKS = frozenset(form.name for game in VERSIONS for form in game.forms if form.picks)
 
 
 def find_game(name: str, rules: int | None = None) -> Game[Any, Any]:
