@@ -10,6 +10,7 @@ from referee.daemon import marks
 from referee.durations import DAY
 from referee.settings.referee import Settings
 from referee.store import aside, database, inbox, ledger, meta, outbox, tables, tickets
+from referee.store.tables import TableState
 
 STAGES = ("invited", "pinged", "pooled", "seated")
 
@@ -52,7 +53,7 @@ class Status:
     skew: float = 0
     draining: bool = False
     needs_recovery: bool = False
-    tables: list[tables.TableState] = field(default_factory=list)
+    tables: list[TableState] = field(default_factory=list)
     games_ended: int = 0
     mail: MailState = field(default_factory=MailState)
     money: ledger.Summary | None = None
