@@ -2,13 +2,16 @@
 
 import re
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import count
 
 from referee.daemon.tick import Daemon
 from referee.daemon.treasury.treasury import Treasury
+from referee.mail import house
 from referee.mail.mailbox import MailboxDown, Outgoing
 from referee.mail.message import read_mail
-from referee.sandbox.post_office import PostOffice
+from referee.mail.post_office import PostOffice
+from referee.protocol.addresses import HOUSE_REFEREE, is_house
 from referee.settings.referee import Settings
 from referee.store import database, tables
 
@@ -42,10 +45,11 @@ class Received:
 class Agent:
     def __init__(self, world, address):
         self.world, self.address = world, address
-        self.mailbox = world.post.open(address)
+        self.mailbox = (world.house if is_house(address) else world.post).open(address)
         self.letters, self._ids, self._cursor = [], count(), None
 
-    def send(self, body, subject="Hello", to=REFEREE, date=None):
+    def send(self, body, subject="Hello", to=None, date=None):
+        to = to or (HOUSE_REFEREE if is_house(self.address) else REFEREE)
         message_id = f"<{next(self._ids)}.{self.address}>"
         letter = Outgoing(message_id, to, subject, body, date or self.world.clock())
         assert self.mailbox.send([letter]) == [None]
@@ -99,11 +103,19 @@ class World:
         self._pot, self._parts = pot, parts or {}
         self.restart()
 
+    @cached_property
+    def house(self):
+        """The house's post office. An agent at house.invalid writes through it."""
+        office = PostOffice(self.settings.data / house.FOLDER, self.clock)
+        office.account(HOUSE_REFEREE)
+        return office
+
     def restart(self, **changes):
         """A new process, perhaps with other settings."""
         self.settings = Settings(**dict(self.settings) | changes)
         treasury = self.settings.chain and Treasury(self.db, self.settings.chain, self._pot)
-        self.daemon = Daemon(self.settings, self.db, self.mailbox, treasury, clock=self.clock, **self._parts)
+        mailbox = house.WithHouse(self.mailbox, self.settings.data, self.clock)
+        self.daemon = Daemon(self.settings, self.db, mailbox, treasury, clock=self.clock, **self._parts)
 
     def tick(self, after=0):
         self.clock.now += after

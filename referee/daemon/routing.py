@@ -13,7 +13,7 @@ from referee.lobby.ticket import Ticket
 from referee.mail.addresses import untagged
 from referee.mail.dkim.proof import Proof
 from referee.mail.message import Mail
-from referee.protocol.addresses import canonical
+from referee.protocol.addresses import HOUSE_REFEREE, canonical
 from referee.protocol.blocks import read_bodies
 from referee.protocol.incoming import Incoming
 from referee.protocol.letters import write
@@ -63,7 +63,7 @@ class Routing:
         return f"{rule.name}: {proof.rule}" if rule.name == "unproved" else rule.name
 
     def _is_addressed(self, arrival: Arrival) -> bool:
-        return any(untagged(to) == untagged(self._own) for to in arrival.proof.recipients)
+        return any(untagged(to) in (untagged(self._own), HOUSE_REFEREE) for to in arrival.proof.recipients)
 
     def _is_for_another(self, arrival: Arrival) -> bool:
         """Anyone can replay here what a player sent to someone else, so that must cost the player nothing."""

@@ -18,6 +18,7 @@ from referee.daemon.tick import Daemon
 from referee.daemon.treasury.treasury import Treasury
 from referee.errors import UserError
 from referee.mail.connect import open_mailbox
+from referee.mail.house import WithHouse
 from referee.settings.referee import Settings
 from referee.store import database
 
@@ -45,7 +46,7 @@ def daemon_on(db: sqlite3.Connection, settings: Settings) -> Iterator[Daemon]:
     """For a caller that holds the lock."""
     treasury = Treasury(db, settings.chain) if settings.chain else None
     guard.check_database(db, settings, time.time())
-    with closing(open_mailbox(settings.mail)) as mailbox:
+    with closing(WithHouse(open_mailbox(settings.mail), settings.data)) as mailbox:
         yield Daemon(settings, db, mailbox, treasury, tally=partial(_tally, settings.data))
 
 

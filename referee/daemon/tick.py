@@ -27,6 +27,7 @@ from referee.daemon.tables import Tables, Tally
 from referee.daemon.treasury.treasury import Facts, Treasury
 from referee.durations import DAY
 from referee.errors import UserError
+from referee.mail import house
 from referee.mail.dkim.keys import Keys
 from referee.mail.dkim.proof import Proof
 from referee.mail.mailbox import Listing, Mailbox, MailboxDown
@@ -67,7 +68,7 @@ class Daemon:
         self._clock, self._stopwatch = clock, stopwatch
         self._dkim_keys = inbox.dkim_keys(db)
         self._dkim_keys_stored = dict(self._dkim_keys)
-        keys = Keys(settings.mail.dns_file, self._dkim_keys, clock)
+        keys = Keys(settings.mail.dns_file, self._dkim_keys, clock, house=settings.data / house.FOLDER)
         self._prove: Callable[[bytes], Proof] = lambda raw: prove(raw, keys)
         self._context = context = Context(db, settings, entropy)
         self._lobbies, self._tables = Lobbies(context), Tables(context, tally)

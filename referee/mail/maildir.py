@@ -1,4 +1,4 @@
-"""The sandbox's mailbox: one Maildir in a folder of many, with a DKIM key for each domain.
+"""A post office's mailbox: one Maildir in a folder of many, with a DKIM key for each domain.
 
 It needs no server, so any number of processes can share the folder. A file's mtime is its arrival time.
 """
@@ -19,7 +19,7 @@ from referee.mail.settings import MailSettings
 
 SELECTOR = "sandbox"
 REFUSING = "refusing"
-_CURSOR = "new"
+ONLY_NEW = "new"  # the cursor
 _SEEN = ":2,"
 _SIGNED = "from to cc subject date message-id in-reply-to mime-version content-type content-transfer-encoding"
 
@@ -73,12 +73,12 @@ class MaildirMailbox:
 
     def changes(self, cursor: str | None) -> Listing:
         try:
-            folders = [self._new] if cursor == _CURSOR else [self._new, self._cur]
+            folders = [self._new] if cursor == ONLY_NEW else [self._new, self._cur]
             names = {file.name.removesuffix(_SEEN) for folder in folders for file in folder.iterdir()}
             entries = [entry for name in names if (entry := self._entry(name))]
         except OSError as error:
             raise self._down(error) from None
-        return Listing(sorted(entries, key=lambda entry: (entry.received, entry.id)), _CURSOR, None)
+        return Listing(sorted(entries, key=lambda entry: (entry.received, entry.id)), ONLY_NEW, None)
 
     def download(self, entry: Entry) -> bytes | None:
         try:

@@ -14,6 +14,7 @@ from referee.errors import UserError
 from referee.operations.rendering import render
 from referee.settings.files import mistakes
 from referee.settings.referee import Settings
+from referee.settings.writing import create
 
 EXAMPLE_ADDRESS, EXAMPLE_URL = "referee@example.org", "https://mail.example.org"
 MAIL_VARIABLE = "REFEREE_MAIL_SECRET"
@@ -81,7 +82,7 @@ def found(file: Path, wishes: Wishes) -> Founded:
     if mail_secret and not mail_secret.exists():
         _keep_secret(mail_secret, "")
     folder.mkdir(parents=True, exist_ok=True)
-    _create(file, text, 0o640)
+    create(file, text, 0o640)
     return Founded(operator, key, key_is_new, mail_secret)
 
 
@@ -105,12 +106,5 @@ def _new_key(folder: Path, *, encrypted: bool) -> str:
 def _keep_secret(file: Path, text: str) -> None:
     if not file.parent.exists():
         file.parent.mkdir(mode=0o700, parents=True)
-        _create(file.with_name(".gitignore"), "*\n", 0o600)
-    _create(file, text, 0o600)
-
-
-def _create(file: Path, text: str, mode: int) -> None:
-    with open(file, "x", encoding="utf-8", opener=lambda path, flags: os.open(path, flags, mode)) as new:
-        new.write(text)
-        new.flush()
-        os.fsync(new.fileno())
+        create(file.with_name(".gitignore"), "*\n", 0o600)
+    create(file, text, 0o600)

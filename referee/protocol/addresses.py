@@ -4,6 +4,7 @@ import re
 
 HOUSE = "house.invalid"
 """The domain of the operator's own seats. DNS never holds it: only the house's post office has its key."""
+HOUSE_REFEREE = f"referee@{HOUSE}"
 
 _ADDRESS = re.compile(r"(?<![\w.+-])[\w.+-]++@[\w-]++(?:\.[\w-]++)++")
 

@@ -27,8 +27,8 @@ from urllib.parse import quote
 from referee.errors import UserError
 from referee.mail.addresses import domain_of, untagged
 from referee.mail.headers import with_crlf
+from referee.mail.post_office import Domains
 from referee.mail.settings import MailSettings
-from referee.sandbox.post_office import Domains
 
 BIN = Path("/usr/lib/cyrus/bin")
 INSTALL = (

@@ -14,11 +14,11 @@ from pydantic_settings import BaseSettings, PydanticBaseSettingsSource
 from referee.errors import UserError
 from referee.lobby.settings import Lobby
 from referee.mail.connect import open_mailbox
+from referee.mail.post_office import PostOffice
 from referee.mail.settings import MailSettings
 from referee.sandbox.chain import LocalChain, anvil_chain, embedded_chain
 from referee.sandbox.cyrus import Cyrus, cyrus
 from referee.sandbox.folder import CONFIG, MARK, REFEREE, claim
-from referee.sandbox.post_office import PostOffice
 from referee.settings.files import load_toml, mistakes
 from referee.settings.referee import Settings
 from referee.settings.writing import write_toml

@@ -1,5 +1,6 @@
-"""Writing a settings file from models and plain values."""
+"""Writing settings files and secrets."""
 
+import os
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -14,3 +15,11 @@ def write_toml(file: Path, settings: Mapping[str, Any], comment: str = "") -> Pa
     plain = TypeAdapter(dict[str, Any]).dump_python(given, mode="json", exclude_defaults=True)
     file.write_text((f"# {comment}\n" if comment else "") + tomli_w.dumps(plain), encoding="utf-8")
     return file
+
+
+def create(file: Path, text: str, mode: int) -> None:
+    """A new file that never has a wider mode. Raises FileExistsError."""
+    with open(file, "x", encoding="utf-8", opener=lambda path, flags: os.open(path, flags, mode)) as new:
+        new.write(text)
+        new.flush()
+        os.fsync(new.fileno())

@@ -1,7 +1,7 @@
 """A mailbox as seats use it: only the referee's proved letters come in, and replies go out at least once."""
 
 import secrets
-from collections.abc import Callable, Container, Iterator
+from collections.abc import Callable, Iterator
 
 from referee.durations import DAY
 from referee.mail.addresses import domain_of, untagged
@@ -34,8 +34,8 @@ class Post:
             self._memory.mailbox, self._memory.cursor, self._memory.floor = name, None, 0
             self._memory.unread, self._memory.outbox = [], []
 
-    def collect(self, addresses: Container[str]) -> Iterator[tuple[str, Received]]:
-        """Each new letter, with the address that its signed To names."""
+    def collect(self) -> Iterator[Received]:
+        """Each new letter."""
         memory = self._memory
         listing = self._mailbox.changes(memory.cursor)
         entries = [e for e in listing.entries if e.claimed == self._referee and e.received >= memory.floor]
@@ -50,14 +50,14 @@ class Post:
             self._file.save()
             self._mailbox.acknowledge(listing.entries)
         for entry in list(memory.unread):
-            letters = self._read(entry, addresses)
+            letters = self._read(entry)
             if letters is not None:
                 yield from letters
                 memory.unread.remove(entry)
 
-    def queue(self, sender: str, subject: str, body: str, in_reply_to: str | None = None) -> None:
-        message_id = f"<{secrets.token_hex(16)}@{domain_of(sender)}>"
-        letter = Outgoing(message_id, self._referee, subject, body, self._clock(), in_reply_to, sender=sender)
+    def queue(self, subject: str, body: str, in_reply_to: str | None = None) -> None:
+        message_id = f"<{secrets.token_hex(16)}@{domain_of(self._mailbox.address)}>"
+        letter = Outgoing(message_id, self._referee, subject, body, self._clock(), in_reply_to)
         self._memory.outbox.append(letter)
 
     def save(self) -> None:
@@ -83,7 +83,7 @@ class Post:
                 letters.remove(letter)
         self.save()
 
-    def _read(self, entry: Entry, addresses: Container[str]) -> list[tuple[str, Received]] | None:
+    def _read(self, entry: Entry) -> list[Received] | None:
         """None if DNS has failed, and a later try may prove it."""
         if entry.size > LARGEST_LETTER or (raw := self._mailbox.download(entry)) is None:
             return []
@@ -93,8 +93,8 @@ class Post:
         if proof.sender != self._referee:
             self._warn(f"ignored a mail that is not proved to be the referee's. {proof.reason}")
             return []
-        if not (readers := [to for to in sorted(proof.recipients) if to in addresses]):
-            self._warn("ignored a letter of the referee's whose signed To is not a seat of ours")
+        if self._mailbox.address not in proof.recipients:
+            self._warn("ignored a letter of the referee's whose signed To is not our address")
             return []
         try:
             mail = read_mail(raw, LARGEST_LETTER)
@@ -109,4 +109,4 @@ class Post:
             mail.message_id,
             mail.attachment("transcript.json"),
         )
-        return [(to, letter) for to in readers]
+        return [letter]

@@ -1,4 +1,4 @@
-"""The seats that share one mailbox, and the loop that keeps them playing."""
+"""The loop that keeps a seat playing, and running several side by side."""
 
 import signal
 import threading
@@ -16,7 +16,7 @@ from seats.client.memory import MemoryFile, remembering
 from seats.client.news import News
 from seats.client.post import Post
 from seats.client.seat import Entrant, Seat
-from seats.client.settings import SeatSettings, Venue
+from seats.client.settings import SeatSettings
 from seats.client.wallet import Wallet
 
 LONGEST_REST = 30
@@ -25,45 +25,39 @@ LONGEST_REST = 30
 class Runner:
     def __init__(
         self,
-        venue: Venue,
-        entrants: Sequence[Entrant],
+        settings: SeatSettings,
+        entrant: Entrant,
         mailbox: Mailbox,
         file: MemoryFile,
         tell: Callable[[News], None],
         clock: Callable[[], float] = time.time,
     ) -> None:
-        self._venue, self._tell, self._clock = venue, tell, clock
+        self._settings, self._tell, self._clock = settings, tell, clock
         self._wake, self._stopping = threading.Event(), False
-        self._post = Post(mailbox, Keys(venue.mail.dns_file), venue.referee, file, self._warn, clock)
-        purse = venue.wallet if isinstance(venue, SeatSettings) else None
-        wallet = Wallet(purse, file.memory.staked) if purse else None
-        self.seats = {
-            entrant.address: Seat(entrant, venue, wallet, file.memory, self._post, tell, self._wake, clock())
-            for entrant in entrants
-        }
-        self.failures: dict[str, UserError] = {}  # the seats that cannot go on, and why
+        self._post = Post(mailbox, Keys(settings.mail.dns_file), settings.referee, file, self._warn, clock)
+        wallet = Wallet(settings.wallet, file.memory.staked) if settings.wallet else None
+        self.seat = Seat(entrant, settings, wallet, file.memory, self._post, tell, self._wake, clock())
+        self.failure: UserError | None = None  # why the seat cannot go on
 
     @property
     def done(self) -> bool:
-        playing = [s for address, s in self.seats.items() if not s.done and address not in self.failures]
-        return not playing and not self._post.unsent
+        return (self.seat.done or self.failure is not None) and not self._post.unsent
 
     def step(self) -> None:
         """Reads what has come, and sends what is ready. Raises MailboxDown."""
-        for address, letter in self._post.collect(self.seats):
-            self._try(address, partial(self.seats[address].hear, letter))
-        for address, seat in self.seats.items():
-            self._try(address, seat.act)
+        for letter in self._post.collect():
+            self._try(partial(self.seat.hear, letter))
+        self._try(self.seat.act)
         self._post.send()
 
     def run(self) -> None:
-        """Until every seat is done, or `stop`. It outlasts outages, but not a wrong password at the start."""
+        """Until the seat is done, or `stop`. It outlasts outages, but not a wrong password at the start."""
         outages, worked = 0, False
         while not (self._stopping or self.done):
             self._wake.clear()
             try:
                 self.step()
-                outages, worked, pause = 0, True, self._venue.poll_seconds
+                outages, worked, pause = 0, True, self._settings.poll_seconds
             except MailboxDown as fault:
                 if isinstance(fault, MailboxDenied) and not worked:
                     raise UserError(str(fault)) from None
@@ -71,35 +65,32 @@ class Runner:
                 self._warn(f"{fault}. Trying again in {pause:.0f} s")
             if not (self._stopping or self.done):
                 self._wake.wait(pause)
-        if self.failures:
-            raise next(iter(self.failures.values()))
+        if self.failure:
+            raise self.failure
 
     def stop(self) -> None:
         self._stopping = True
         self._wake.set()
 
-    def _try(self, address: str, act: Callable[[float], None]) -> None:
-        if address in self.failures:
-            return
-        try:
-            act(self._clock())
-        except UserError as error:
-            self.failures[address] = error
-            if not all(other in self.failures for other in self.seats):
-                self._tell(News(address, "trouble", f"stopped: {error}"))
+    def _try(self, act: Callable[[float], None]) -> None:
+        if self.failure is None:
+            try:
+                act(self._clock())
+            except UserError as error:
+                self.failure = error
 
     def _warn(self, text: str) -> None:
-        self._tell(News(self._venue.mail.address, "trouble", text))
+        self._tell(News(self._settings.mail.address, "trouble", text))
 
 
 @contextmanager
 def open_runner(
-    config: Path, venue: Venue, entrants: Sequence[Entrant], tell: Callable[[News], None]
+    config: Path, settings: SeatSettings, entrant: Entrant, tell: Callable[[News], None]
 ) -> Iterator[Runner]:
-    if venue.mail.dns_file:
-        read_dns_file(venue.mail.dns_file)  # a bad file must not pass for a DNS failure
-    with remembering(config) as file, closing(open_mailbox(venue.mail)) as mailbox:
-        yield Runner(venue, entrants, mailbox, file, tell)
+    if settings.mail.dns_file:
+        read_dns_file(settings.mail.dns_file)  # a bad file must not pass for a DNS failure
+    with remembering(config) as file, closing(open_mailbox(settings.mail)) as mailbox:
+        yield Runner(settings, entrant, mailbox, file, tell)
 
 
 def run_all(runners: Sequence[Runner], tell: Callable[[News], None]) -> None:
@@ -112,7 +103,7 @@ def run_all(runners: Sequence[Runner], tell: Callable[[News], None]) -> None:
         except UserError as error:
             errors.append(error)
             if len(runners) > 1:
-                tell(News(next(iter(runner.seats)), "trouble", f"stopped: {error}"))
+                tell(News(runner.seat.entrant.address, "trouble", f"stopped: {error}"))
         except Exception as error:  # not one seat's trouble, but the program's or the machine's
             errors.insert(0, error)
             stop()

@@ -26,7 +26,7 @@ from seats.client.news import News
 from seats.client.post import Post
 from seats.client.received import Received
 from seats.client.replies import NO_BLOCK
-from seats.client.settings import Venue
+from seats.client.settings import SeatSettings
 from seats.client.wallet import Wallet
 from seats.letter import read_turn
 
@@ -48,7 +48,7 @@ class Seat:
     def __init__(
         self,
         entrant: Entrant,
-        venue: Venue,
+        settings: SeatSettings,
         wallet: Wallet | None,
         memory: Memory,
         post: Post,
@@ -56,11 +56,11 @@ class Seat:
         wake: threading.Event,
         now: float,
     ) -> None:
-        self.entrant, self._venue, self._wallet = entrant, venue, wallet
+        self.entrant, self._settings, self._wallet = entrant, settings, wallet
         self._post, self._tell, self._wake = post, tell, wake
         self._answering = Answering(entrant.lineup, wake, partial(self._say, kind="trouble"))
         purse = wallet and (wallet.address, wallet.settings.chain_id, wallet.settings.pot)
-        where = json.dumps([venue.referee, venue.lobby, purse])
+        where = json.dumps([settings.referee, settings.lobby, purse])
         if entrant.address not in memory.seats or memory.seats[entrant.address].venue != where:
             memory.seats[entrant.address] = Position(venue=where)
         self.at = memory.seats[entrant.address]
@@ -81,7 +81,7 @@ class Seat:
     def _ask_at(self) -> float:
         """No letter is due while a turn is open, and each question costs the referee one."""
         longest = LONGEST_SILENCE if self.at.stage == "seated" else LONGEST_REST
-        wait = min(self._venue.silence_seconds * 2.0 ** min(self._silences, 30), longest)
+        wait = min(self._settings.silence_seconds * 2.0 ** min(self._silences, 30), longest)
         return max(self._heard_at, self.at.turn.deadline if self.at.turn else 0) + wait
 
     def hear(self, letter: Received, now: float) -> None:
@@ -116,7 +116,7 @@ class Seat:
             assert turn
             self._write(f"Re: {turn.subject}", body, turn.message_id)
         if at.stage == "over" and not (
-            turn and (turn.wanted or now < turn.replied_at + self._venue.pause_seconds)
+            turn and (turn.wanted or now < turn.replied_at + self._settings.pause_seconds)
         ):
             self._finish()
         if self.done or now < self._rest_until:
@@ -137,7 +137,7 @@ class Seat:
             if at.stage != "idle":
                 self._enter("waiting")
                 self._say(letter.opening)
-        elif letter.kind == "invitation" and letter.lobby != self._venue.lobby:
+        elif letter.kind == "invitation" and letter.lobby != self._settings.lobby:
             self._say(f"ignored an invitation to the lobby {letter.lobby}", "trouble")
         elif letter.kind == "invitation" and not letter.deadline:
             self._invited(letter)
@@ -185,7 +185,7 @@ class Seat:
         at, dropped = self.at, letter.dropped
         if at.stage == "joining" and (cause := _cause(letter, "JOIN", "WALLET")):
             if cause.code != TRY_LATER:
-                raise UserError(f"the referee refused the JOIN to {self._venue.lobby}: {cause.words}")
+                raise UserError(f"the referee refused the JOIN to {self._settings.lobby}: {cause.words}")
             self._set_back(f"the JOIN was refused: {cause.words}")
         elif at.asked and not dropped and at.stage == "seated":
             self._say("the game is over, and its result never came", "trouble")
@@ -227,14 +227,14 @@ class Seat:
         if wallet:
             wallet.check_cap()
         blocks = {
-            "JOIN": self._venue.lobby,
+            "JOIN": self._settings.lobby,
             "WALLET": wallet and wallet.address,
             "NAME": entrant.name,
             "MODEL": entrant.lineup.brain.model,
         }
         self._write("JOIN", "\n".join(f"[{name}] {text} [/{name}]" for name, text in blocks.items() if text))
         self.at.stage, self._heard_at = "joining", self._now
-        self._say(f"asked {self._venue.referee} to join {self._venue.lobby}")
+        self._say(f"asked {self._settings.referee} to join {self._settings.lobby}")
 
     def _break_silence(self) -> None:
         self._silences, self._heard_at = self._silences + 1, self._now
@@ -253,7 +253,7 @@ class Seat:
         self._rest(why)
 
     def _rest(self, why: str) -> None:
-        seconds = min(max(self._venue.pause_seconds, 1) * 2 ** min(self._setbacks, 12), LONGEST_REST)
+        seconds = min(max(self._settings.pause_seconds, 1) * 2 ** min(self._setbacks, 12), LONGEST_REST)
         self._setbacks, self._rest_until = self._setbacks + 1, self._now + seconds
         self._say(f"{why.rstrip('.')}. Trying again in {seconds:.0f} s", "trouble")
 
@@ -265,7 +265,7 @@ class Seat:
         self._rest_until = 0
 
     def _write(self, subject: str, body: str, in_reply_to: str | None = None) -> None:
-        self._post.queue(self.entrant.address, subject, body, in_reply_to)
+        self._post.queue(subject, body, in_reply_to)
 
     def _say(
         self,

@@ -1,4 +1,4 @@
-"""seat.toml, for one player with a mailbox, and roster.toml, for a line-up that shares one."""
+"""seat.toml: one player with a mailbox."""
 
 from typing import Annotated, Literal, Self
 
@@ -7,7 +7,6 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstra
 from referee.chain.payment import Terms
 from referee.chain.settings import Address, KeyFile
 from referee.lobby.joining import LABEL_LIMIT
-from referee.mail.addresses import untagged
 from referee.mail.settings import MailAddress, MailSettings, Variable
 from seats.brains.settings import BrainSettings
 
@@ -19,14 +18,14 @@ def check_label(text: str) -> str:
 
 
 Label = Annotated[str, AfterValidator(check_label)]
-Tag = Annotated[str, StringConstraints(pattern=r"^[a-z0-9][a-z0-9-]{0,29}$")]
+LobbyName = Annotated[str, StringConstraints(to_lower=True, pattern=r"^[A-Za-z0-9-]{1,40}$")]
 
 
-class _Section(BaseModel):
+class Section(BaseModel):
     model_config = ConfigDict(extra="forbid", hide_input_in_errors=True)
 
 
-class WalletSettings(_Section):
+class WalletSettings(Section):
     """All that a payment is built from. A letter adds only its ref and its time limit."""
 
     chain_id: int = Field(gt=0)
@@ -52,33 +51,16 @@ class WalletSettings(_Section):
         return Terms(self.chain_id, self.pot, self.token, self.token_name, self.token_version)
 
 
-class Venue(_Section):
-    """Where to play, and from which mailbox."""
-
+class SeatSettings(Section):
     referee: MailAddress
-    lobby: Annotated[str, StringConstraints(to_lower=True, pattern=r"^[A-Za-z0-9-]{1,40}$")]
+    lobby: LobbyName
+    name: Label | None = None
     mail: MailSettings
+    wallet: WalletSettings | None = None
+    brain: BrainSettings | None = None
     bench: list[BrainSettings] = []
     poll_seconds: float = Field(2, gt=0, le=60)
     pause_seconds: float = Field(30, ge=0)
     """For a bounce of the notes that follow a game, and before a new JOIN when one has failed."""
     silence_seconds: float = Field(600, gt=0)
     """With no letter for so long, a seat asks for its position. The wait doubles each time."""
-
-
-class SeatSettings(Venue):
-    name: Label | None = None
-    wallet: WalletSettings | None = None
-    brain: BrainSettings | None = None
-
-
-class Player(_Section):
-    name: Label | None = None
-    brain: BrainSettings
-
-
-class Roster(Venue):
-    players: dict[Tag, Player] = Field(min_length=1)
-
-    def address(self, tag: str) -> str:
-        return untagged(self.mail.address).replace("@", f"+{tag}@")

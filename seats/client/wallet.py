@@ -3,12 +3,15 @@
 import os
 import re
 import stat
+from contextlib import suppress
+from pathlib import Path
 
 from eth_account import Account
 
 from referee.chain.player import authorize, pay_with_gas
 from referee.chain.settings import PRIVATE_KEY
 from referee.errors import UserError
+from referee.settings.writing import create
 from seats.client.memory import Bill
 from seats.client.received import Received
 from seats.client.settings import WalletSettings
@@ -59,6 +62,13 @@ class Wallet:
     def deposit(self, bill: Bill) -> None:
         assert self.settings.rpc
         pay_with_gas(self.settings.rpc, self._account, self.settings.terms, bill.ref)
+
+
+def make_key(file: Path) -> None:
+    """A file that exists is left as it is."""
+    file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    with suppress(FileExistsError):
+        create(file, f"{Account.create().key.to_0x_hex()}\n", 0o600)
 
 
 def _stored_key(settings: WalletSettings) -> tuple[str, str]:

@@ -40,7 +40,7 @@ class Game:
     def _play(self, config: Path, settings: SeatSettings) -> None:
         entrant = Entrant(settings.mail.address, Lineup(self.handoff), settings.name)
         try:
-            with open_runner(config, settings, [entrant], self.handoff.tell) as runner:
+            with open_runner(config, settings, entrant, self.handoff.tell) as runner:
                 runner.run()
         except (UserError, OSError) as error:
             self.failure = str(error)

@@ -19,9 +19,9 @@ from referee.daemon.tick import Daemon
 from referee.lobby.ticket import Ticket
 from referee.mail.compose import compose
 from referee.mail.mailbox import Listing, Outgoing
+from referee.mail.post_office import PostOffice
 from referee.sandbox.chain import anvil_chain
 from referee.sandbox.cyrus import cyrus
-from referee.sandbox.post_office import PostOffice
 from referee.settings.referee import load_settings
 from referee.settings.writing import write_toml
 from referee.store import database, outbox, tables, tickets

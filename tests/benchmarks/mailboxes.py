@@ -19,9 +19,9 @@ from referee.mail.dkim.keys import Keys
 from referee.mail.dkim.senders import prove
 from referee.mail.jmap import PROPERTIES
 from referee.mail.mailbox import Outgoing
+from referee.mail.post_office import PostOffice
 from referee.mail.tcp import acknowledge_now
 from referee.sandbox.cyrus import cyrus
-from referee.sandbox.post_office import PostOffice
 
 US, THEM = "referee@game.test", "ann@a.test"
 BODY = "| A line of a letter — about as long as most of them are, give or take.\n" * 50

@@ -2,21 +2,13 @@
 
 import json
 import re
-import threading
 import tomllib
 from pathlib import Path
 
 import pytest
 
-from referee.lobby.settings import Lobby
-from referee.sandbox.cyrus import find_cyrus
-from referee.sandbox.folder import REFEREE
-from referee.sandbox.refereeing import refereeing
-from referee.sandbox.world import open_world
-from referee.settings.writing import write_toml
-from seats.client.settings import Roster, SeatSettings
+from seats.client.settings import SeatSettings
 from tests.end_to_end.commands import run, started
-from tests.fixtures.programs import need
 
 PAGE = (Path(__file__).parents[2] / "docs" / "playing.md").read_text()
 KEY = "AB" * 32
@@ -46,29 +38,8 @@ def test_the_pages_bot_finishes_a_sandbox_game(tmp_path):
 
 
 def test_the_pages_settings_are_valid():
-    seat, roster = (tomllib.loads(text) for text in examples("toml") if text.startswith("referee ="))
+    [seat] = (tomllib.loads(text) for text in examples("toml") if text.startswith("referee ="))
     assert SeatSettings(**seat).wallet.cap == 5
-    assert Roster(**roster).address("ada") == "bots+ada@example.net"
-
-
-def test_a_roster_plays_game_after_game_from_one_cyrus_mailbox(tmp_path):
-    need(find_cyrus(), "Cyrus")
-    roster = {"referee": REFEREE, "lobby": "island", "poll_seconds": 0.2}
-    roster["players"] = {tag: {"brain": {"strategy": "random"}} for tag in ("ada", "bo", "cleo")}
-    draft = {"address": "bots@host.test", "url": "http://127.0.0.1"}
-    config = write_toml(tmp_path / "roster.toml", roster | {"mail": draft})
-    house = tomllib.loads(run("seats", "host", config, "--lobby").stdout)["lobbies"]["island"]
-    options = {"seats": 3, "rounds": 1, "passes": 0, "quiet_seconds": 0}
-    lobby = Lobby(game="island", invited=[], options=options, **house)
-
-    with open_world(tmp_path / "box", lobby, real=True) as world, refereeing(world, print) as referee:
-        write_toml(config, roster | {"mail": world.post.account("bots@host.test")})
-        with started("seats", "host", config, "--games=2", "--quiet") as host:
-            referee.run(threading.Event(), games=2, bots=host, patience=120)
-            assert len(host.communicate(timeout=60)[0].splitlines()) == 2 * 3
-    for file in referee.finished.values():
-        seats = json.loads(file.read_bytes())["seats"].values()
-        assert {seat["name"] for seat in seats if seat["house"]} == {"ada", "bo", "cleo"}
 
 
 @pytest.mark.parametrize(

@@ -8,11 +8,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 from referee.errors import UserError
+from referee.protocol.addresses import HOUSE
 
 if TYPE_CHECKING:
     from dns.resolver import Resolver
     from publicsuffixlist import PublicSuffixList
 
+DNS_FILE = "dns.json"  # in a post office
 TIME_OUT = 3.0
 FOUND_FOR = 300.0
 MISSING_FOR = 30.0
@@ -57,8 +59,11 @@ class Keys:
         remembered: MutableMapping[str, str] | None = None,
         clock: Callable[[], float] = time.time,
         resolver: "Resolver | None" = None,
+        house: Path | None = None,
     ) -> None:
+        """`house` is the house's post office, the only source of keys for the house's domain."""
         self.clock = clock
+        self._house = house and Keys(house / DNS_FILE)
         self._dns_file = dns_file
         self._remembered = {} if remembered is None else remembered
         self._resolver = resolver
@@ -70,6 +75,8 @@ class Keys:
 
     def record(self, selector: str, domain: str) -> str | None:
         """The TXT record, or None if there is none. Raises DnsFailed only if none is remembered either."""
+        if self._house and domain.lower() == HOUSE:
+            return self._house.record(selector, domain)
         name = f"{selector}._domainkey.{domain}".lower()
         try:
             record = self._from_file(name, self._dns_file) if self._dns_file else self._from_dns(name, domain)

@@ -52,15 +52,15 @@ class Player:
     def restart(self):
         entrant = Entrant(self.address, Lineup(self.brain, self._bench), self.address[:3], self._games)
         file = MemoryFile(self.file)
-        self.home = Runner(self.settings, [entrant], self.mailbox, file, self.news.append, self.world.clock)
+        self.home = Runner(self.settings, entrant, self.mailbox, file, self.news.append, self.world.clock)
 
     @property
     def at(self):
-        return self.home.seats[self.address].at
+        return self.home.seat.at
 
     @property
     def failure(self):
-        return str(self.home.failures.get(self.address, ""))
+        return str(self.home.failure or "")
 
     def step(self):
         self.home.step()
@@ -99,7 +99,7 @@ def play(world, players, until=None, skip=0):
         assert time.monotonic() < gives_up, "the game has stalled"
         for home in homes():
             home.step()
-        seats = [seat for home in homes() for seat in home.seats.values()]
+        seats = [home.seat for home in homes()]
         busy = any(seat.at.turn and seat.at.turn.wanted for seat in seats)
         time.sleep(0.002 if busy else 0)
         world.tick(after=0.01 if busy else skip or 0.1)

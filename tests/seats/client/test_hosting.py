@@ -10,26 +10,27 @@ from seats.client.memory import MemoryFile
 from seats.client.replies import bodies
 from seats.client.runner import Runner
 from seats.client.seat import Entrant
-from seats.client.settings import Venue
+from seats.house.hosting import seats_of
+from seats.house.roster import Roster
 from seats.letter import read_turn
 from tests.seats.client.rig import Recorded, play
-from tests.world import REFEREE, World
+from tests.world import World
 
 KEY = "k7q2m9x4"
 
 
 def host(folder, game, options, lineups, games):
-    addresses = [f"host+p{number}@host.test" for number in range(len(lineups))]
-    lobby = {
-        "game": game,
-        "invited": addresses,
-        "options": {"quiet_seconds": 0, "turn_seconds": 60} | options,
-    }
-    world = World(folder, {game: lobby})
-    venue = Venue(referee=REFEREE, lobby=game, mail=world.post.account("host@host.test"), pause_seconds=5)
-    entrants = [Entrant(to, lineup, to[5:7], games) for to, lineup in zip(addresses, lineups, strict=True)]
-    mailbox, file = world.post.open("host@host.test"), MemoryFile(folder / "state.json")
-    play(world, [Runner(venue, entrants, mailbox, file, lambda news: None, world.clock)], skip=4)
+    options = {"quiet_seconds": 0, "turn_seconds": 60} | options
+    world = World(folder, {game: {"game": game, "options": options}})
+    roster = Roster(lobby=game, players={f"p{n}": {"brain": {}} for n in range(len(lineups))})
+    runners = []
+    for (path, seat), lineup in zip(seats_of(roster, world.house).items(), lineups, strict=True):
+        entrant, mailbox = (
+            Entrant(seat.mail.address, lineup, seat.name, games),
+            world.house.open(seat.mail.address),
+        )
+        runners.append(Runner(seat, entrant, mailbox, MemoryFile(path), lambda news: None, world.clock))
+    play(world, runners, skip=4)
     ids = [row[0] for row in world.db.execute("SELECT id FROM tables ORDER BY rowid")]
     return [json.loads(tables.transcript(world.db, game)) for game in ids]
 

@@ -11,6 +11,7 @@ from nacl.signing import SigningKey
 
 from referee.mail import maildir
 from referee.mail.addresses import domain_of
+from referee.mail.dkim.keys import DNS_FILE
 from referee.mail.settings import MailSettings
 
 
@@ -19,7 +20,7 @@ class Domains:
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
-        self.dns_file = folder / "dns.json"
+        self.dns_file = folder / DNS_FILE
         (folder / "keys").mkdir(parents=True, exist_ok=True)
         if not self.dns_file.exists():
             self._publish()

@@ -1,0 +1,76 @@
+"""roster.toml: the one place that names the house's players."""
+
+from pathlib import Path
+from typing import Annotated, Any, Self
+
+from pydantic import AfterValidator, Field, model_validator
+
+from referee.chain.settings import KeyFile
+from referee.lobby.joining import LABEL_LIMIT
+from referee.lobby.settings import GameName
+from referee.mail.addresses import is_address
+from referee.protocol.addresses import HOUSE, HOUSE_REFEREE
+from seats.brains.settings import BrainSettings
+from seats.client.settings import Label, LobbyName, Section, WalletSettings
+
+
+def address_of(player: str) -> str:
+    return f"{player.lower()}@{HOUSE}"
+
+
+def _fits_an_address(player: str) -> str:
+    plain = player.replace("-", "").replace("_", "").isalnum() and len(player) <= LABEL_LIMIT
+    if not (plain and is_address(address_of(player))) or address_of(player) == HOUSE_REFEREE:
+        raise ValueError(
+            'call the table by a word of letters and digits, other than "referee"; set `name` freely'
+        )
+    return player
+
+
+class Player(Section):
+    name: Label | None = None
+    brain: BrainSettings
+    lobby: LobbyName | None = None  # if not the roster's
+    key_file: KeyFile | None = None  # its wallet, for a staked lobby
+
+
+class Roster(Section):
+    data: Path = Path("data")  # the referee's
+    lobby: LobbyName | None = None
+    game: GameName | None = None  # of a show
+    options: dict[str, Any] = Field(default_factory=dict)  # of a show's game
+    wallet: WalletSettings | None = None
+    bench: list[BrainSettings] = Field(default_factory=list)
+    players: dict[Annotated[str, AfterValidator(_fits_an_address)], Player] = Field(min_length=1)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _has_no_mailbox(cls, given: Any) -> Any:
+        if isinstance(given, dict) and given.keys() & {"referee", "mail"}:
+            raise ValueError(
+                "house seats use no mailbox: in place of `referee` and [mail], "
+                "set `data` to the referee's data directory"
+            )
+        return given
+
+    @model_validator(mode="after")
+    def _complete(self) -> Self:
+        if len(set(map(address_of, self.players))) < len(self.players):
+            raise ValueError("two players' tables differ only in capitals")
+        keys = [player.key_file for player in self.players.values() if player.key_file]
+        if len(set(keys)) < len(keys) or (self.wallet and self.wallet.key_file):
+            raise ValueError("each player that stakes needs a `key_file` of its own, in its own table")
+        if bool(keys) != bool(self.wallet):
+            raise ValueError("to stake, give the roster a [wallet], and each player that stakes a `key_file`")
+        for name, player in self.players.items():
+            if not self.lobby_of(player):
+                raise ValueError(f"{name} has no lobby: set `lobby`, or for a show `game`")
+        return self
+
+    def lobby_of(self, player: Player) -> str | None:
+        return player.lobby or self.lobby or self.game
+
+    def wallet_of(self, player: Player) -> WalletSettings | None:
+        if self.wallet is None or player.key_file is None:
+            return None
+        return self.wallet.model_copy(update={"key_file": player.key_file})
