@@ -9,8 +9,9 @@ import structlog
 
 from referee.chain.payment import checksum
 from referee.daemon.context import Context
-from referee.lobby.joining import Application, is_for_ticket, read_join, refusal
-from referee.lobby.stages import Stages
+from referee.durations import DAY
+from referee.lobby.joining import Application, is_for_ticket, lapsed, read_join, refusal
+from referee.lobby.stages import Outlook, Stages
 from referee.lobby.ticket import Ticket
 from referee.mail.addresses import domain_of
 from referee.mail.dkim.keys import public_suffixes
@@ -18,25 +19,29 @@ from referee.protocol.blocks import Dropped, read_bodies
 from referee.protocol.incoming import Incoming
 from referee.protocol.letters import Letter, write
 from referee.protocol.reasons import TRY_LATER, Reason
-from referee.store import inbox, ledger, meta, outbox, tickets
+from referee.store import draws, inbox, ledger, meta, outbox, tickets
 from referee.table.window import Window
 
 log = structlog.get_logger()
 
 HELP_A_DAY = 3
+LATEST_PING = 900  # after a set start that the referee slept through; any later, nobody would expect it
+REVIEWED = "lobbies_reviewed"
 
 
 class Lobbies:
     def __init__(self, context: Context) -> None:
         self._context, self._db, self._settings = context, context.db, context.settings
-        self.stages = Stages(
-            context.settings.lobbies, self._payment, partial(tickets.count, context.db, "pooled")
-        )
+        self.stages = Stages(context.settings.lobbies, self._payment, self._outlook)
+        self._edition = {  # all that decides whether a waiting ticket still stands
+            name: [lobby.terms, lobby.invited, lobby.starts, lobby.zone]
+            for name, lobby in context.settings.lobbies.items()
+        }
 
     def receive(self, address: str, ticket: Ticket | None, mail: Incoming, thread: str | None) -> None:
         context = self._context
-        if ticket and self._is_closed(ticket):
-            self.dismiss(ticket, "closed")
+        if ticket and (why := self._lapsed(ticket)):
+            self.dismiss(ticket, why)
             ticket = None
         if ticket is None or ticket.stage == "invited":
             reading = read_bodies(mail.bodies(), ticket.key if ticket else None)
@@ -77,8 +82,8 @@ class Lobbies:
             return
         elif isinstance(news, ledger.StakeLost):
             self.dismiss(ticket, "lost")
-        elif self._is_closed(ticket):
-            self.dismiss(ticket, "closed")
+        elif why := self._lapsed(ticket):
+            self.dismiss(ticket, why)
         elif ticket.stage == "invited" and isinstance(news, ledger.Deposited):
             self.post_ping(ticket, self.stages.deposited(ticket, news.unlock_at, context.now), outbox.URGENT)
         elif ticket.stage == "invited" and isinstance(news, ledger.PayRefused):
@@ -89,10 +94,23 @@ class Lobbies:
         for ref in tickets.refs_due(self._db, read_until):
             self._context.quarantine.attempt("ticket", ref, partial(self._expire, ref))
 
-    def clear_closed(self) -> None:
+    def review(self) -> None:
+        """Lets go of all who wait while the referee drains, and of those whose terms the settings changed."""
         draining = meta.get(self._db, meta.DRAINING, False)
-        for ref in tickets.refs_unseated(self._db, but_in=() if draining else tuple(self._settings.lobbies)):
-            self._context.quarantine.attempt("ticket", ref, partial(self.close, ref, "closed"))
+        if not draining and meta.get(self._db, REVIEWED) == self._edition:
+            return
+        review = partial(self.close, why="closed") if draining else self._review
+        attempt = self._context.quarantine.attempt
+        done = [attempt("ticket", ref, partial(review, ref)) for ref in tickets.refs_waiting(self._db)]
+        if all(done) and not draining:
+            meta.put(self._db, REVIEWED, self._edition)
+
+    def pass_over(self, ticket: Ticket) -> None:
+        """It answered the PING of a set start, and no table took it."""
+        if self.stages.rebook(ticket, self._context.now):
+            self._keep(ticket)
+        else:
+            self.dismiss(ticket, "not drawn")
 
     def change_window(self, ref: str, change: Callable[[Window, int], None]) -> None:
         """`change` gets the ticket's open PING, if it has one, and its number."""
@@ -108,7 +126,7 @@ class Lobbies:
     def dismiss(self, ticket: Ticket, why: str) -> None:
         log.info("dismissed", lobby=ticket.lobby, ref=ticket.ref, why=why)
         outbox.withdraw(self._db, ticket.ref)
-        self._context.quota.post(self.stages.dismiss(ticket, why), outbox.LOBBY)
+        self._context.quota.post(self.stages.dismiss(ticket, why, self._context.now), outbox.LOBBY)
         self._keep(ticket)
 
     def post_ping(self, ticket: Ticket, letter: Letter, priority: int, thread: str | None = None) -> None:
@@ -122,16 +140,36 @@ class Lobbies:
         if ticket.stage == "gone" and ticket.wallet:
             ledger.give_back(self._db, ticket.ref, self._context.now)
 
-    def _is_closed(self, ticket: Ticket) -> bool:
+    def _lapsed(self, ticket: Ticket) -> str | None:
         lobby = self._settings.lobbies.get(ticket.lobby)
-        return lobby is None or lobby.staked != bool(ticket.wallet)
+        return lapsed(ticket, lobby, self._settings.person(ticket.address))
+
+    def _review(self, ref: str) -> None:
+        ticket = self._context.records.ticket(ref)
+        assert ticket
+        if why := self._lapsed(ticket):
+            self.dismiss(ticket, why)
+        elif ticket.terms is None:
+            ticket.terms = self._settings.lobbies[ticket.lobby].terms
+            self._keep(ticket)
 
     def _expire(self, ref: str) -> None:
         ticket, now = self._context.records.ticket(ref), self._context.now
         if not ticket or not ticket.due or inbox.holds_up(self._db, [ticket.person], ticket.due, now):
             return
-        if ticket.stage != "invited" or self._is_closed(ticket) or ledger.unpaid(self._db, ref, now):
+        if why := self._lapsed(ticket):
+            self.dismiss(ticket, why)
+        elif ticket.stage == "booked" and ticket.start:
+            if now > ticket.start + LATEST_PING:
+                self.dismiss(ticket, "start missed")
+            else:
+                self.post_ping(ticket, self.stages.ping(ticket, now), outbox.URGENT)
+        elif ticket.stage != "invited" or ledger.unpaid(self._db, ref, now):
             self.dismiss(ticket, {"invited": "unpaid", "pinged": "no pong"}.get(ticket.stage, "no table"))
+
+    def _outlook(self, ticket: Ticket) -> Outlook:
+        started = draws.tables_since(self._db, ticket.lobby, self._context.now - 7 * DAY)
+        return Outlook(tickets.pooled(self._db, ticket.lobby, but=ticket.ref).outsiders, started)
 
     def _answer(self, ticket: Ticket, letter: Letter, thread: str | None) -> None:
         """Anyone can get a ticket for nothing, so those with no dollar behind them share one cap."""
@@ -150,7 +188,9 @@ class Lobbies:
         if unpaid:
             self.bounce(unpaid, dropped, thread)
         elif self._context.quota.may_write(caps):
-            self._context.quota.post(self.stages.help(address, dropped), outbox.STRANGER, thread)
+            self._context.quota.post(
+                self.stages.help(address, self._context.now, dropped), outbox.STRANGER, thread
+            )
 
     def _invite(self, address: str, unpaid: Ticket | None, wish: Application, thread: str | None) -> None:
         """The new ticket replaces the sender's unpaid one, if it has one."""
@@ -160,7 +200,11 @@ class Lobbies:
         if lobby.lists(address):  # may play without limit, but not join and leave without limit
             caps = {f"unseated {person}": limits.invitations_per_address}
         draining = meta.get(self._db, meta.DRAINING, False)
-        cause = refusal(lobby, draining=draining, takes_stakes=ledger.may_invite(self._db))
+        lock = self._settings.chain.lock_days * DAY if self._settings.chain else 0
+        takes_stakes = lobby.staked and ledger.may_invite(self._db)
+        cause = refusal(lobby, context.now, draining=draining, takes_stakes=takes_stakes, lock=lock)
+        if not unpaid and tickets.ref_of(self._db, person):  # the settings have just made two spellings one
+            cause = Reason(TRY_LATER, "another spelling of your address holds a place; try again later")
         if not cause and not context.quota.may_write(caps):
             cause = Reason(
                 TRY_LATER, "the referee has sent as many invitations as it can today; try again tomorrow"

@@ -24,8 +24,12 @@ class Records:
         with blaming("ticket", ref):
             return tickets.by_ref(self._db, ref)
 
+    def person(self, address: str) -> str:
+        """Who an address is. While it holds a ticket, no edit of the settings makes it someone else."""
+        return ("+" in address and tickets.holder(self._db, address)) or self._settings.person(address)
+
     def ticket_of(self, address: str) -> Ticket | None:
-        ref = tickets.ref_of(self._db, self._settings.person(address))
+        ref = tickets.ref_of(self._db, self.person(address))
         return None if ref is None else self.ticket(ref)
 
     def forget(self, game: str) -> None:

@@ -93,7 +93,7 @@ class Tables:
         context, table = self._context, self._context.records.table(game)
         turn, sitting, closing, number = table.turn, table.sitting, table.closing_time(), table.number
         assert turn and sitting and closing is not None
-        people = (context.settings.person(table.setup.seats[seat].address) for seat in turn.asks)
+        people = (context.records.person(table.setup.seats[seat].address) for seat in turn.asks)
         if inbox.holds_up(self._db, people, closing, context.now):
             return
         was_over, public_at = table.over, max(sitting.dawn, context.now)

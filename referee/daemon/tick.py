@@ -155,7 +155,7 @@ class Daemon:
         floor = meta.get(self.db, "mail_floor", self._context.now - DAY)
         for entry in listing.entries:
             if entry.received >= floor:
-                inbox.add(self.db, entry, self.settings.person(entry.claimed))
+                inbox.add(self.db, entry, self._context.records.person(entry.claimed))
         if (oldest := inbox.oldest(self.db)) is not None:
             floor = max(floor, min(oldest, self._context.now) - REMEMBERED)
             inbox.forget_before(self.db, floor)
@@ -188,7 +188,7 @@ class Daemon:
     def _decide(self, read_until: float | None) -> int:
         """What the time alone brings about. Gives the number of turns closed."""
         self._outages.cancel_doomed()
-        self._lobbies.clear_closed()
+        self._lobbies.review()
         if read_until is None:
             return 0
         self._outages.resume()

@@ -3,13 +3,17 @@
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from typing import Literal
 
 from referee.lobby.settings import Lobby
 from referee.lobby.ticket import Ticket
+from referee.protocol.addresses import is_house
 from referee.protocol.blocks import Dropped, Reading
+from referee.protocol.letters import utc
 from referee.protocol.reasons import TRY_LATER, Reason
 
 LABEL_LIMIT = 100
+LOCK_SLACK = 3600  # for a set start that is drawn late
 DECORATION = "*_`\"'“”‘’.!<> \t\n"
 _ADDRESS = re.compile(r"[^\s@]@[\w-]+\.[^\W\d]{2}")
 
@@ -40,13 +44,29 @@ def is_for_ticket(reading: Reading, wish: Application | list[Dropped], ticket: T
     return repeated or not asks_to_join(reading) or any(block.name == "PAY" for block in reading.blocks)
 
 
-def refusal(lobby: Lobby, *, draining: bool, takes_stakes: bool) -> Reason | None:
-    """Why a well-formed JOIN gets no ticket now."""
+def refusal(lobby: Lobby, now: float, *, draining: bool, takes_stakes: bool, lock: float) -> Reason | None:
+    """Why a well-formed JOIN gets no ticket now. `lock` is the seconds for which the pot locks a stake."""
     if draining:
         return Reason(TRY_LATER, "the referee is taking no new players now; try again later")
     if lobby.staked and not takes_stakes:
         return Reason(TRY_LATER, "the referee cannot take new stakes now; try again later")
+    start = lobby.start_to_join(now)
+    if lobby.starts and start is None:
+        return Reason(TRY_LATER, "that lobby has no start left to sign up for; try again later")
+    if lobby.staked and start and now < (opens := start + lobby.lock_needed + LOCK_SLACK - lock):
+        why = f"a dollar paid now would unlock too soon for the next start, at {utc(start)}"
+        return Reason(TRY_LATER, f"{why}; try again from {utc(opens + 1)}")
     return None
+
+
+def lapsed(ticket: Ticket, lobby: Lobby | None, person: str) -> Literal["closed", "changed"] | None:
+    """Why the settings no longer give a waiting ticket what it was invited to. `person` is its holder now."""
+    if lobby is None:
+        return "closed"
+    same_start = ticket.start == lobby.next_start(ticket.start) if ticket.start else not lobby.starts
+    same_terms = ticket.terms in (None, lobby.terms) and lobby.staked == bool(ticket.wallet)
+    same_holder = ticket.person == person and lobby.admits(ticket.address)
+    return None if same_start and same_terms and same_holder else "changed"
 
 
 def read_join(
@@ -55,28 +75,27 @@ def read_join(
     """What the sender asks for, or why that cannot be told."""
     texts = {block.name: block.text for block in reading.blocks}
     dropped = list(reading.dropped)
+
+    def refused(block: str, code: str, words: str) -> list[Dropped]:
+        return [*dropped, Dropped(block, Reason(code, words))]
+
     if "JOIN" not in texts:
-        return dropped + [
-            Dropped(name, Reason("no-join", "it needs a JOIN block in the same mail")) for name in texts
-        ]
+        alone = Reason("no-join", "it needs a JOIN block in the same mail")
+        return dropped + [Dropped(name, alone) for name in texts]
     name = bare(texts["JOIN"]).lower()
     if name not in lobbies:
-        return [*dropped, Dropped("JOIN", Reason("unknown-lobby", "it names no lobby of this referee"))]
+        return refused("JOIN", "unknown-lobby", "it names no lobby of this referee")
     if not lobbies[name].admits(address):
-        return [*dropped, Dropped("JOIN", Reason("not-invited", "that lobby is for invited addresses only"))]
+        rule = "takes no house seats" if is_house(address) else "is for invited addresses only"
+        return refused("JOIN", "not-invited", f"that lobby {rule}")
     wallet = None
     if lobbies[name].staked:
         if "WALLET" not in texts:
-            return [
-                *dropped,
-                Dropped(
-                    "JOIN", Reason("no-wallet", "that lobby is staked, so the mail needs a WALLET block too")
-                ),
-            ]
+            return refused("JOIN", "no-wallet", "that lobby is staked, so the mail needs a WALLET block too")
         try:
             wallet = checksum("".join(bare(texts["WALLET"]).split()))
         except ValueError as error:
-            return [*dropped, Dropped("WALLET", Reason("bad-wallet", str(error)))]
+            return refused("WALLET", "bad-wallet", str(error))
     labels = {}
     for label in ("NAME", "MODEL"):
         text = " ".join(texts.get(label, "").split())

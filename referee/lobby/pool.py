@@ -1,36 +1,131 @@
-"""Drawing ready players into tables."""
+"""Drawing those who wait into tables.
 
+A table takes outsiders before house seats, and of each first those who are ready, then those who have been
+PINGed again, then those who would have to be. Within each of these groups the order is random. So a table
+that is drawn may still have to wait for PONGs, and a house seat never takes the place of an outsider
+whose PONG is only old.
+"""
+
+import random
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
 
 from referee.lobby.settings import Lobby
 from referee.lobby.ticket import Ticket
 from referee.protocol.addresses import canonical
-from referee.table.play import draw
+
+# One order of the pool can seat fewer than another. Other lobbies are drawn anew at every tick.
+ORDERS_AT_A_SET_START = 30
 
 
-def draw_tables(lobby: Lobby, tickets: Iterable[Ticket], chance: str) -> list[list[Ticket]]:
-    """Full tables, in an order that `chance` decides. Those left over wait."""
-    by_ref = {ticket.ref: ticket for ticket in tickets}
-    full: list[list[Ticket]] = []
-    forming: list[list[Ticket]] = []
-    for ref in draw(chance, "pool", by_ref):
-        ticket = by_ref[ref]
-        table = next((table for table in forming if _may_share(lobby, [*table, ticket])), None)
-        if table is None:
-            forming.append(table := [])
-        table.append(ticket)
-        if len(table) == lobby.table_options.seats:
-            forming.remove(table)
-            full.append(table)
-    return full
+Apart = Mapping[str, Collection[str]]
+"""By ref, the refs that it may not sit with."""
 
 
-def _may_share(lobby: Lobby, table: list[Ticket]) -> bool:
-    """One seat for an address and for a wallet. Only the operator can list two spellings as two players."""
-    people = {t.person if lobby.lists(t.address) else canonical(t.address) for t in table}
-    wallets = {t.wallet or t.ref for t in table}
-    most_of_a_domain = max(Counter(t.domain for t in table).values())
-    return len(people) == len(wallets) == len(table) and most_of_a_domain <= (
-        lobby.seats_per_domain or len(table)
-    )
+class Draw(NamedTuple):
+    tables: list[list[Ticket]]
+    holdups: list[str]
+    """If enough are left for another table, what keeps them apart: "domain NAME", "house", "flagged" or
+    "twice", which is one wallet or address under two tickets."""
+
+
+@dataclass(frozen=True)
+class Pool:
+    lobby: Lobby
+    now: float
+
+    def is_ready(self, ticket: Ticket, within: float = 0) -> bool:
+        """Whether its PONG is good, now and for `within` seconds. One for a set start does not age."""
+        fresh = ticket.start is not None or self.now + within - ticket.pong_at <= self.lobby.pong_seconds
+        return ticket.stage == "pooled" and fresh
+
+    def to_call(self, table: list[Ticket]) -> list[Ticket]:
+        """Whom to PING again. It includes those whose PONG would age while the others answer."""
+        pooled = [ticket for ticket in table if ticket.stage == "pooled"]
+        if all(map(self.is_ready, pooled)):
+            return []
+        return [ticket for ticket in pooled if not self.is_ready(ticket, self.lobby.ping_seconds)]
+
+    def draw(self, tickets: Iterable[Ticket], chance: str, most: int, apart: Apart) -> Draw:
+        """At most `most` tables. When none can form, the work is linear in the number of tickets."""
+        dice, order, best = random.Random(chance), sorted(tickets, key=lambda t: t.ref), None
+        for _ in range(ORDERS_AT_A_SET_START if self.lobby.starts else 1):
+            dice.shuffle(order)
+            order.sort(key=lambda t: (t.house, not self.is_ready(t), t.stage == "pooled"))
+            drawn = self._draw_in_order(order, most, apart)
+            best = drawn if best is None else max(best, drawn, key=_outsiders_seated)
+            if not drawn.holdups:
+                break
+        assert best
+        return best
+
+    def _draw_in_order(self, order: list[Ticket], most: int, apart: Apart) -> Draw:
+        tables: list[list[Ticket]] = []
+        while len(tables) < most:
+            table, holdups = self._next_table(order, apart)
+            if not table:
+                return Draw(tables, sorted(holdups))
+            tables.append(table)
+            taken = {ticket.ref for ticket in table}
+            order = [ticket for ticket in order if ticket.ref not in taken]
+        return Draw(tables, [])
+
+    def _next_table(self, order: list[Ticket], apart: Apart) -> tuple[list[Ticket], set[str]]:
+        """The largest table that may form, or else what holds one up."""
+        lobby, holdups = self.lobby, set()
+        for size in lobby.sizes:
+            table, passed_over = self._fill(order, size, apart)
+            if size < lobby.table_options.seats and not self._has_waited(table, lobby.smaller_seconds):
+                break
+            if len(table) == size:
+                return table, set()
+            if len(table) + len(passed_over) >= size:
+                holdups.update(passed_over)
+        return [], holdups
+
+    def _fill(self, order: list[Ticket], size: int, apart: Apart) -> tuple[list[Ticket], list[str]]:
+        """Up to `size` who may share a table, and for each that was passed over, why."""
+        lobby, table, passed_over = self.lobby, list[Ticket](), list[str]()
+        of_domain, of_house = lobby.domain_limit(size), lobby.house_limit(size)
+        seats, taken, shunned = Counter[str](), set[str](), set[str]()
+        for ticket in order:
+            if ticket.house and not (lobby.show or self._has_waited(table, lobby.fill_seconds)):
+                break
+            group, limit = ("house", of_house) if ticket.house else (f"domain {ticket.domain}", of_domain)
+            if seats[group] >= limit:
+                passed_over.append(group)
+            elif ticket.ref in shunned:
+                passed_over.append("flagged")
+            elif not taken.isdisjoint(identity := self._identity(ticket)):
+                passed_over.append("twice")
+            else:
+                table.append(ticket)
+                if len(table) == size:
+                    break
+                seats[group] += 1
+                taken.update(identity)
+                shunned.update(apart.get(ticket.ref, ()))
+        return table, passed_over
+
+    def _identity(self, ticket: Ticket) -> tuple[str, str]:
+        """One seat for an address and for a wallet. Only the operator can list two spellings as two."""
+        person = ticket.person if self.lobby.lists(ticket.address) else canonical(ticket.address)
+        return person, ticket.wallet or ticket.ref
+
+    def _has_waited(self, table: list[Ticket], seconds: int) -> bool:
+        """Whether an outsider at it has been in the pool for so long. At a set start all waiting is done."""
+        lobby = self.lobby
+        if lobby.starts:
+            return lobby.show or any(not ticket.house for ticket in table)
+        return any(
+            not t.house
+            and t.pool_until is not None
+            and t.pool_until - lobby.pool_seconds + seconds <= self.now
+            for t in table
+        )
+
+
+def _outsiders_seated(drawn: Draw) -> int:
+    return sum(not ticket.house for table in drawn.tables for ticket in table)

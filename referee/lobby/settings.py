@@ -1,6 +1,8 @@
 """A lobby, as the configuration gives it: a game, its options, and who may sit."""
 
+import json
 from functools import cached_property
+from hashlib import sha256
 from typing import Annotated, Any, Self
 
 from pydantic import (
@@ -12,11 +14,12 @@ from pydantic import (
     model_validator,
 )
 
-from referee.durations import DAY
+from referee.durations import DAY, HOUR
 from referee.games import GAMES
-from referee.games.options import Options, PacedOptions
+from referee.games.options import Options, PacedOptions, Zone
 from referee.games.rules import Bounds, Game
-from referee.protocol.addresses import canonical
+from referee.lobby.starts import Start, first_start
+from referee.protocol.addresses import canonical, is_house
 from referee.table import pace
 
 Address = Annotated[
@@ -34,16 +37,11 @@ GameName = Annotated[str, AfterValidator(_known)]
 
 LETTERS_A_SEAT = 5  # invitation, PING, pool, result, payment
 LOCK_MARGIN = DAY
-
-
-class HouseSeat(BaseModel):
-    """A player that the operator runs. What is set here is published as the operator's word."""
-
-    model_config = ConfigDict(extra="forbid", frozen=True)
-
-    name: str | None = None
-    model: str | None = None
-    reasoning_effort: str | None = None
+TIME_TO_PAY = 300  # the least that an invitation to a set start leaves
+HOUSE_REMOVED = (
+    "a lobby no longer lists its `house`: delete that setting, and name the seats in the roster of "
+    "`seats host` (see Upgrading in CHANGELOG.md). Games in play finish as they are"
+)
 
 
 class Lobby(BaseModel):
@@ -53,21 +51,47 @@ class Lobby(BaseModel):
     staked: bool = False
     options: dict[str, Any] = {}
     invited: list[Address] | None = None  # None is open to all; house seats are always invited
-    house: dict[Address, HouseSeat] = {}
     show_models: bool = False  # to visitors, while a game is live
-    seats_per_domain: int | None = Field(None, ge=1)
+    seats_per_domain: int | None = Field(None, ge=1)  # see domain_limit
+    house_seats: int | None = Field(None, ge=0)  # see house_limit
+    fill_seconds: int = Field(300, ge=0)  # an outsider's wait, after which the house fills its table
+    show: bool = False  # house seats also play among themselves
+    min_seats: int | None = None
+    smaller_seconds: int = Field(1800, ge=0)  # an outsider's wait, after which `min_seats` are enough
+    starts: list[Start] = []  # with none, a table starts as soon as it can
+    zone: Zone = "UTC"  # of the starts
     pay_seconds: int = Field(DAY, ge=1)
     ping_seconds: int = Field(900, ge=1)
     pong_seconds: int = Field(3600, ge=1)  # how long a PONG stays good
     pool_seconds: int = Field(DAY, ge=1)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _as_written(cls, given: Any) -> Any:
+        if not isinstance(given, dict):
+            return given
+        if "house" in given:
+            raise ValueError(HOUSE_REMOVED)
+        if given.get("starts") and "pong_seconds" not in given:
+            return {"ping_seconds": HOUR} | given  # an agent that wakes every half hour can answer in time
+        return given
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
         options = self.table_options
         if self.staked and isinstance(options, PacedOptions) and options.visitors:
             raise ValueError("a staked lobby cannot have a visitor vote, since players could stuff it")
-        if self.show_models and (self.staked or self.invited is None):
-            raise ValueError("only a free, invited lobby may show the models during a game")
+        if self.show and self.staked:
+            raise ValueError("a show cannot be staked: the house would only play for its own dollars")
+        if self.show_models and (self.staked or (self.invited is None and not self.show)):
+            raise ValueError("only a show, or a free, invited lobby may show the models during a game")
+        if self.min_seats is not None and self.min_seats not in self.sizes:
+            allowed = (n for n in range(1, options.seats + 1) if self.rules.for_seats(options, n))
+            raise ValueError(
+                f"min_seats must be from {min(allowed)} to {options.seats} for this game and lobby"
+            )
+        if self.min_seats and not self.starts and self.smaller_seconds >= self.pool_seconds:
+            raise ValueError("smaller_seconds must be under pool_seconds, or no smaller table could start")
         if self.pong_seconds < self.ping_seconds:
             raise ValueError("pong_seconds must be at least ping_seconds")
         return self
@@ -82,25 +106,73 @@ class Lobby(BaseModel):
         options: Options = self.rules.options.model_validate(unpolled | self.options)
         return options
 
+    @cached_property
+    def sizes(self) -> dict[int, Options]:
+        """The options of each size of table that may start, largest first."""
+        full = self.table_options
+        smaller = range(full.seats - 1, max(self.min_seats or full.seats, 1) - 1, -1)
+        return {full.seats: full} | {n: fitted for n in smaller if (fitted := self.rules.for_seats(full, n))}
+
+    def domain_limit(self, size: int) -> int:
+        """The most seats from one registered domain, at a table of that size."""
+        if self.seats_per_domain is None:
+            return max(1, size // 3) if self.staked else size
+        return max(1, self._scaled(self.seats_per_domain, size))
+
+    def house_limit(self, size: int) -> int:
+        """The most house seats at a table of that size."""
+        most = size if self.show else size - 1
+        if self.house_seats is None:
+            return size // 3 if self.staked else most
+        return min(most, self._scaled(self.house_seats, size))
+
+    def _scaled(self, limit: int, size: int) -> int:
+        return min(size, limit * size // self.table_options.seats)
+
+    def next_start(self, now: float) -> float | None:
+        return first_start(self.starts, self.zone, now)
+
+    def start_to_join(self, now: float) -> float | None:
+        """The first start that leaves a newcomer time to pay before the PINGs go out."""
+        to_pay = min(self.pay_seconds, TIME_TO_PAY) if self.staked else 0
+        return self.next_start(now + to_pay + self.ping_seconds)
+
+    @cached_property
+    def terms(self) -> str:
+        """A digest of what an invitation promises. A ticket holds its own start and its time to pay."""
+        unstated = {"options", "invited", "starts", "zone", "pay_seconds", "pong_seconds"}
+        terms = (
+            self.model_dump(exclude=unstated),
+            self.table_options.model_dump(mode="json"),
+            self.rules.rules,
+        )
+        return sha256(json.dumps(terms, sort_keys=True).encode()).hexdigest()[:16]
+
     @property
     def bounds(self) -> Bounds:
         return self.rules.bounds(self.table_options)
 
-    @property
+    @cached_property
     def lock_needed(self) -> float:
         """Seconds for which a stake must still be locked, to be seated."""
         return pace.longest(self.table_options, self.bounds) + LOCK_MARGIN
 
-    @property
+    @cached_property
     def letters_needed(self) -> int:
         """What one table may send in a day: its letters, and half as many again for bounces."""
         options = self.table_options
         return pace.letters_a_day(options, self.bounds) * 3 // 2 + LETTERS_A_SEAT * options.seats
 
+    def letters_for(self, outsiders: int) -> int:
+        """Their part of `letters_needed`. The house's letters do not pass through the provider."""
+        return -(-self.letters_needed * outsiders // self.table_options.seats)
+
     def lists(self, address: str) -> bool:
-        return address in self.house or address in (self.invited or ())
+        return is_house(address) or address in (self.invited or ())
 
     def admits(self, address: str) -> bool:
+        if is_house(address):
+            return self.house_seats != 0
         if self.invited is None or self.lists(address):
             return True
         return any(canonical(address) == canonical(a) for a in self.invited if "+" not in a)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from math import inf
 from typing import Any, NamedTuple
 
 from referee.lobby.joining import bare
@@ -22,36 +23,60 @@ class Heard(NamedTuple):
     signature: str | None = None  # from a PAY block
 
 
+class Outlook(NamedTuple):
+    """What a player may expect of a lobby."""
+
+    waiting: int  # other outsiders in the pool
+    tables: int  # started in the last seven days
+
+
 @dataclass(frozen=True)
 class Stages:
     lobbies: Mapping[str, Lobby]
     payment: Callable[[Ticket], dict[str, Any]]  # how the ticket's dollar can be paid
-    waiting: Callable[[str], int]  # how many others are in a lobby's pool
+    outlook: Callable[[Ticket], Outlook]
 
-    def help(self, address: str, dropped: Sequence[Dropped] = ()) -> Letter:
+    def help(self, address: str, now: float, dropped: Sequence[Dropped] = ()) -> Letter:
         lobbies = {name: lobby for name, lobby in self.lobbies.items() if lobby.admits(address)}
-        return write("help", address, lobbies=lobbies, dropped=dropped)
+        return write("help", address, lobbies=lobbies, now=now, dropped=dropped)
 
     def admit(self, ticket: Ticket, now: float, dropped: Sequence[Dropped] = ()) -> Letter:
+        lobby = self.lobbies[ticket.lobby]
+        ticket.terms = lobby.terms
+        if start := lobby.start_to_join(now):
+            ticket.start, ticket.ping_at = start, start - lobby.ping_seconds
         if ticket.wallet:
-            ticket.pay_by = int(now) + self.lobbies[ticket.lobby].pay_seconds
+            ticket.pay_by = int(min(now + lobby.pay_seconds, ticket.ping_at or inf))
         else:
-            self._start_ping(ticket, now)
+            self._let_in(ticket, now)
         return self.position(ticket, dropped)
 
     def deposited(self, ticket: Ticket, unlock_at: float, now: float) -> Letter:
         ticket.unlock_at = unlock_at
-        return self.ping(ticket, now)
+        self._let_in(ticket, now)
+        return self.position(ticket)
+
+    def rebook(self, ticket: Ticket, now: float) -> bool:
+        """Keeps a house seat for the next start, if there is one and its stake stays locked for that."""
+        lobby = self.lobbies[ticket.lobby]
+        start = lobby.next_start(now + lobby.ping_seconds)
+        if not ticket.house or start is None or (ticket.unlock_at or inf) < start + lobby.lock_needed:
+            return False
+        ticket.advance("booked")
+        ticket.start, ticket.ping_at = start, start - lobby.ping_seconds
+        return True
 
     def ping(self, ticket: Ticket, now: float) -> Letter:
         self._start_ping(ticket, now)
         return self.position(ticket)
 
-    def dismiss(self, ticket: Ticket, why: str) -> Letter:
+    def dismiss(self, ticket: Ticket, why: str, now: float) -> Letter:
         """`why` is one of the causes that dismissed.txt lists."""
         paid = ticket.wallet is not None and ticket.stage != "invited"
         ticket.advance("closed")
-        return write("dismissed", ticket.address, ticket=ticket, why=why, paid=paid)
+        lobby = self.lobbies.get(ticket.lobby)
+        start = lobby.start_to_join(now) if lobby and why != "closed" else None
+        return write("dismissed", ticket.address, ticket=ticket, why=why, paid=paid, next_start=start)
 
     def receive(self, ticket: Ticket, mail: Incoming, now: float) -> Heard:
         if ticket.mails >= MAILS_A_TURN:
@@ -62,7 +87,7 @@ class Stages:
         dropped, signature = list(reading.dropped), None
         for block in reading.blocks:
             if block.name == "LEAVE" and bare(block.text).lower() == "yes":
-                return Heard(self.dismiss(ticket, "left"))
+                return Heard(self.dismiss(ticket, "left", now))
             if block.name == "LEAVE":
                 dropped.append(
                     Dropped("LEAVE", Reason("not-yes", "to leave, it must hold just the word yes"))
@@ -94,16 +119,23 @@ class Stages:
         return self.position(ticket, dropped)
 
     def position(self, ticket: Ticket, dropped: Sequence[Dropped] = ()) -> Letter:
-        """The letter of the ticket's stage. In a free lobby the invitation is also the first PING."""
+        """The letter of the ticket's stage. A free invitation is also the first PING, or the booking."""
         lobby = self.lobbies[ticket.lobby]
         facts = {"ticket": ticket, "lobby": lobby, "title": lobby.rules.title, "dropped": dropped}
-        if ticket.stage == "pooled":
-            return write("pool", ticket.address, waiting=self.waiting(ticket.lobby) + 1, **facts)
-        if ticket.stage == "pinged" and (ticket.wallet or ticket.pings > 1):
+        if ticket.stage == "pooled" or (ticket.stage == "booked" and (ticket.wallet or ticket.pings)):
+            return write("pool", ticket.address, outlook=self.outlook(ticket), **facts)
+        if ticket.stage == "pinged" and (ticket.wallet or ticket.start or ticket.pings > 1):
             return write("ping", ticket.address, **facts)
         rules = rules_text(lobby.rules, lobby.table_options)
         payment = self.payment(ticket) if ticket.wallet else None
-        return write("invitation", ticket.address, rules=rules, payment=payment, **facts)
+        outlook = self.outlook(ticket)
+        return write("invitation", ticket.address, rules=rules, payment=payment, outlook=outlook, **facts)
+
+    def _let_in(self, ticket: Ticket, now: float) -> None:
+        if ticket.start:
+            ticket.advance("booked")
+        else:
+            self._start_ping(ticket, now)
 
     def _start_ping(self, ticket: Ticket, now: float) -> None:
         ticket.advance("admitted" if ticket.stage == "invited" else "called")
@@ -111,9 +143,13 @@ class Stages:
         ticket.window = Window.open(now, self.lobbies[ticket.lobby].ping_seconds, letters=1)
 
     def _pool(self, ticket: Ticket, received: float, now: float) -> Letter | None:
+        lobby, first = self.lobbies[ticket.lobby], not ticket.pong_at
         ticket.advance("pong")
         ticket.pong_at = received
-        if ticket.pool_until is not None:
-            return None
-        ticket.pool_until = int(now) + self.lobbies[ticket.lobby].pool_seconds
-        return self.position(ticket)
+        if ticket.start:  # the draw may have to wait for others' PINGs, or for the mail quota
+            ticket.pool_until = int(max(ticket.start, now + lobby.ping_seconds)) + lobby.pong_seconds
+        elif first and ticket.house:
+            ticket.pool_until = ticket.unlock_at and ticket.unlock_at - lobby.lock_needed
+        elif first:
+            ticket.pool_until = int(now) + lobby.pool_seconds
+        return self.position(ticket) if first else None

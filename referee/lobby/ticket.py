@@ -3,20 +3,25 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from referee.protocol.addresses import is_house
 from referee.protocol.keys import make_key
 from referee.table.window import Window
 
-Stage = Literal["invited", "pinged", "pooled", "seated", "gone"]
-Event = Literal["admitted", "pong", "called", "drawn", "closed"]
+Stage = Literal["invited", "booked", "pinged", "pooled", "seated", "gone"]
+Event = Literal["admitted", "booked", "called", "pong", "drawn", "closed"]
 
 # A ticket's whole life. Whoever closes a ticket that has a stake also sends the dollar home.
 TRANSITIONS: dict[Stage, dict[Event, Stage]] = {
-    "invited": {"admitted": "pinged", "closed": "gone"},  # admitted by its deposit, or at once if free
+    # It leaves `invited` by its deposit, or at once in a free lobby. With set starts it is booked.
+    "invited": {"admitted": "pinged", "booked": "booked", "closed": "gone"},
+    "booked": {"called": "pinged", "closed": "gone"},
     "pinged": {"pong": "pooled", "closed": "gone"},
-    "pooled": {"called": "pinged", "drawn": "seated", "closed": "gone"},  # called if its PONG is too old
+    # It is called if its PONG is too old. A house seat that a set start did not need is booked for the next.
+    "pooled": {"called": "pinged", "booked": "booked", "drawn": "seated", "closed": "gone"},
     "seated": {"closed": "gone"},
     "gone": {},
 }
+WAITING: tuple[Stage, ...] = ("invited", "booked", "pinged", "pooled")
 
 
 class IllegalTransition(Exception):
@@ -40,11 +45,18 @@ class Ticket:
     window: Window | None = None  # of the open PING
     pings: int = 0
     pong_at: float = 0
-    pool_until: float | None = None
+    pool_until: float | None = None  # a free house seat in reserve has no limit
     mails: int = 0  # in this stage, as are answers
     answers: int = 0
     game: str | None = None
     seat: str | None = None
+    terms: str | None = None  # `Lobby.terms` at its invitation; the first release stored none
+    start: float | None = None  # the set start that it is for
+    ping_at: float | None = None  # when the PINGs for that start go out
+
+    @property
+    def house(self) -> bool:
+        return is_house(self.address)
 
     @property
     def key(self) -> str:
@@ -61,6 +73,8 @@ class Ticket:
         match self.stage:
             case "invited":
                 return self.pay_by
+            case "booked":
+                return self.ping_at
             case "pinged":
                 return self.window.closing_time if self.window else None
             case "pooled":

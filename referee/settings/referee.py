@@ -99,7 +99,7 @@ class Settings(FileAndEnvironment):
 
     @cached_property
     def _listed(self) -> frozenset[str]:
-        lists = ((*lobby.house, *(lobby.invited or ())) for lobby in self.lobbies.values())
+        lists = (lobby.invited or () for lobby in self.lobbies.values())
         return frozenset(address for listed in lists for address in listed if "+" in address)
 
     def person(self, address: str) -> str:

@@ -128,7 +128,7 @@ def notes(page: int = 1) -> Response:
 
 @pages.get("/rules/")
 def rules() -> Response:
-    return visit().render("rules", lobbies=visit().configuration.lobbies)
+    return visit().render("rules", lobbies=visit().configuration.lobbies, house=visit().public.house())
 
 
 @pages.get("/stories/")

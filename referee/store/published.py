@@ -19,6 +19,7 @@ from referee.games.options import Options
 from referee.games.rules import REMOVED, Event, Move, visible
 from referee.lobby.settings import Lobby
 from referee.store import database, ledger, meta, rows, tables
+from referee.store.tickets import IS_HOUSE
 from referee.table import pace
 from referee.table.open_turn import OpenTurn
 from referee.table.play import Play
@@ -142,10 +143,22 @@ class Published:
         )
 
     def waiting(self) -> dict[str, int]:
-        """By lobby, how many are ready for a table."""
-        query = """SELECT lobby, count(*) FROM tickets WHERE stage = 'pooled'
+        """By lobby, how many outsiders are ready for a table, or signed up for a set start."""
+        query = f"""SELECT lobby, count(*) FROM tickets WHERE stage IN ('booked', 'pooled') AND NOT {IS_HOUSE}
                    AND person NOT IN (SELECT value FROM json_each(?)) GROUP BY lobby"""
         return dict(self._db.execute(query, (self._released_early(),)).fetchall())
+
+    def house(self) -> dict[str, list[tuple[str | None, str | None]]]:
+        """By lobby, the name and model of each house seat that waits or plays there."""
+        query = f"""SELECT lobby, json_extract(ticket, '$.name'), json_extract(ticket, '$.model') FROM tickets
+                    WHERE rowid IN (SELECT rowid FROM tickets WHERE stage != 'gone' UNION
+                                    SELECT tickets.rowid FROM tables, json_each(setup, '$.seats'), tickets
+                                    WHERE public_at > ? AND ref = json_extract(value, '$.ref'))
+                    AND {IS_HOUSE} AND json_valid(ticket) GROUP BY lobby, person ORDER BY 2"""
+        seats: dict[str, list[tuple[str | None, str | None]]] = {}
+        for lobby, name, model in self._db.execute(query, (self.now,)):
+            seats.setdefault(lobby, []).append((name, model))
+        return seats
 
     def draining(self) -> bool:
         return bool(meta.get(self._db, meta.DRAINING, False))

@@ -1,9 +1,24 @@
 """Tickets. One that is gone stays, so that a late dollar's return can be announced."""
 
 from sqlite3 import Connection
+from typing import NamedTuple
 
-from referee.lobby.ticket import Ticket
+from referee.lobby.ticket import WAITING, Ticket
+from referee.protocol.addresses import HOUSE, canonical
 from referee.store import rows
+
+IS_HOUSE = f"person LIKE '%@{HOUSE}'"
+
+
+class Pooled(NamedTuple):
+    outsiders: int
+    house: int
+    first_due: float | None  # when the outsider who has waited longest is let go
+
+
+def _field(name: str) -> str:
+    """SQL for a field of the ticket's JSON, which is NULL if that is damaged."""
+    return f"CASE WHEN json_valid(ticket) THEN json_extract(ticket, '$.{name}') END"
 
 
 def save(db: Connection, ticket: Ticket) -> None:
@@ -29,13 +44,20 @@ def refs_open(db: Connection) -> list[str]:
 
 
 def refs_seated(db: Connection, game: str) -> list[str]:
-    query = """SELECT ref FROM tickets WHERE stage = 'seated'
-               AND CASE WHEN json_valid(ticket) THEN json_extract(ticket, '$.game') = ? END"""
+    query = f"SELECT ref FROM tickets WHERE stage = 'seated' AND {_field('game')} = ?"
     return [row[0] for row in db.execute(query, (game,))]
 
 
 def ref_of(db: Connection, person: str) -> str | None:
     row = db.execute("SELECT ref FROM tickets WHERE person = ? AND stage != 'gone'", (person,)).fetchone()
+    return str(row[0]) if row else None
+
+
+def holder(db: Connection, address: str) -> str | None:
+    """The person under whom this very address holds a ticket, whatever the settings now make of it."""
+    query = f"""SELECT person FROM tickets WHERE stage != 'gone' AND person IN (?1, ?2)
+                AND (person = ?1 OR {_field("address")} = ?1)"""
+    row = db.execute(query, (address, canonical(address))).fetchone()
     return str(row[0]) if row else None
 
 
@@ -53,19 +75,35 @@ def refs_due(db: Connection, time: float) -> list[str]:
     return [row[0] for row in db.execute("SELECT ref FROM tickets WHERE due <= ?", (time,))]
 
 
-def refs_unseated(db: Connection, but_in: tuple[str, ...]) -> list[str]:
-    """Of the tickets on their way to a table, in any lobby but these."""
-    query = "SELECT ref FROM tickets WHERE stage IN ('invited', 'pinged', 'pooled') AND lobby NOT IN ({})"
-    return [row[0] for row in db.execute(query.format(",".join("?" * len(but_in))), but_in)]
+def refs_waiting(db: Connection) -> list[str]:
+    """Of the tickets on their way to a table."""
+    return [row[0] for row in db.execute(f"SELECT ref FROM tickets WHERE stage IN {WAITING}")]
+
+
+def refs_to_draw(db: Connection, lobby: str, now: float) -> list[str]:
+    """The pool, with those whom a PING has called out of it. For set starts, all whose start has come."""
+    query = f"""SELECT ref FROM tickets WHERE stage IN ('pinged', 'pooled') AND lobby = ?
+                AND ifnull({_field("start")} <= ?, stage = 'pooled' OR {_field("pong_at")} > 0)"""
+    return [row[0] for row in db.execute(query, (lobby, now))]
+
+
+def pooled(db: Connection, lobby: str, but: str = "") -> Pooled:
+    query = f"""SELECT count(*) FILTER (WHERE NOT {IS_HOUSE}), count(*) FILTER (WHERE {IS_HOUSE}),
+                       min(due) FILTER (WHERE NOT {IS_HOUSE})
+                FROM tickets WHERE stage = 'pooled' AND lobby = ? AND ref != ?"""
+    return Pooled(*db.execute(query, (lobby, but)).fetchone())
+
+
+def signed_up(db: Connection, lobby: str, until: float, of_a_domain: int) -> int:
+    """How many outsiders wait for a set start up to `until`, counting only so many of one domain."""
+    query = f"""SELECT total(min(count, ?)) FROM (
+                    SELECT count(*) AS count FROM tickets
+                    WHERE stage IN ('booked', 'pinged', 'pooled') AND lobby = ?
+                    AND NOT {IS_HOUSE} AND {_field("start")} <= ? GROUP BY {_field("domain")})"""
+    return int(db.execute(query, (of_a_domain, lobby, until)).fetchone()[0])
 
 
 def counts(db: Connection) -> dict[tuple[str, str], int]:
     """Of open tickets, by lobby and stage."""
-    query = """SELECT lobby, stage, count(*) FROM tickets
-               WHERE stage IN ('invited', 'pinged', 'pooled', 'seated') GROUP BY stage, lobby"""
+    query = f"SELECT lobby, stage, count(*) FROM tickets WHERE stage IN {(*WAITING, 'seated')} GROUP BY 2, 1"
     return {(lobby, stage): count for lobby, stage, count in db.execute(query)}
-
-
-def count(db: Connection, stage: str, lobby: str) -> int:
-    query = "SELECT count(*) FROM tickets WHERE stage = ? AND lobby = ?"
-    return int(db.execute(query, (stage, lobby)).fetchone()[0])

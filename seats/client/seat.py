@@ -139,8 +139,14 @@ class Seat:
                 self._say(letter.opening)
         elif letter.kind == "invitation" and letter.lobby != self._settings.lobby:
             self._say(f"ignored an invitation to the lobby {letter.lobby}", "trouble")
-        elif letter.kind == "invitation" and not letter.deadline:
+        elif letter.kind == "invitation" and letter.value("Ref"):
             self._invited(letter)
+        elif (
+            letter.kind == "invitation" and not letter.deadline
+        ):  # to a free set start, whose PING comes later
+            if at.stage == "joining":
+                self._enter("waiting")
+                self._say("signed up for a set start")
         elif at.stage != "idle" and (letter.key != at.ponged or at.asked or _cause(letter, "PONG")):
             self._enter("waiting")
             at.ponged = letter.key

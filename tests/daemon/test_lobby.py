@@ -219,13 +219,15 @@ def test_a_stake_that_would_unlock_too_soon_is_not_seated(tmp_path):
 
 
 def test_an_invited_lobby_turns_others_away_and_discloses_house_seats(tmp_path):
-    house = {"bot@house.test": {"name": "Bot", "model": "m1"}}
-    world = World(tmp_path, {"island": SMALL | {"invited": ["a@a.test", "b@b.test"], "house": house}})
-    outsider = world.agent("x@x.test")
+    world = World(tmp_path, {"island": SMALL | {"invited": ["a@a.test", "b@b.test"], "fill_seconds": 0}})
+    outsider, bot = world.agent("x@x.test"), world.agent("bot@house.invalid")
     outsider.send("[JOIN] island [/JOIN]")
-    agents = world.pooled(["a@a.test", "b@b.test", "bot@house.test"])
+    bot.send("[JOIN] island [/JOIN] [NAME] Bot [/NAME] [MODEL] m1 [/MODEL]")
+    agents = world.pooled(["a@a.test", "b@b.test"])
+    bot.reply("PONG")
+    world.tick()
     assert "for invited addresses only" in outsider.last.body
-    assert "The operator runs 1 of the players" in agents[0].letters[0].body
+    assert "The operator may run up to 2 of the 3" in agents[0].letters[0].body
     seats = world.table().setup.seats.values()
     assert [(p.name, p.model, p.model_declared) for p in seats if p.house] == [("Bot", "m1", False)]
 

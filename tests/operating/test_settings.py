@@ -6,7 +6,7 @@ import pytest
 from referee.chain.networks import NETWORKS
 from referee.errors import UserError
 from referee.games import GAMES
-from referee.lobby.settings import HouseSeat, Lobby
+from referee.lobby.settings import Lobby
 from referee.operations.init import Wishes, configuration
 from referee.settings.files import setting_paths
 from referee.settings.referee import Settings, load_settings
@@ -66,7 +66,7 @@ def test_a_file_saved_on_windows_reads_the_same(load):
             "lobbies.island.options.turn_second: there is no such setting (did you mean turn_seconds?)",
         ),
         ("staked = true", "options = { seats = 99 }", "lobbies.island.options.seats: Input should be less"),
-        ("staked = true", 'house = { "a@b.test" = { modle = "m" } }', "(did you mean model?)"),
+        ("staked = true", 'house = { "a@b.test" = { model = "m" } }', "no longer lists its `house`"),
         ("quota = 4000", 'quota = "many"', "limits.quota: Input should be a valid integer"),
         ("[lobbies.island]", "[lobbies.Island]", "lobbies.Island: a lobby's name is up to 40 lower-case"),
         ("[lobbies.island]", "[lobbies]", "lobbies.game: this must be a [section] of settings"),
@@ -115,7 +115,7 @@ def test_the_environment_overrides_the_file_and_may_hold_other_things(load, monk
 def test_the_manual_lists_every_setting():
     manual = (ROOT / "docs/operating.md").read_text().partition("\n## Settings")[2]
     manual += (ROOT / "docs/games.md").read_text().partition("\n## Options")[2]
-    models = [Settings, Lobby, HouseSeat, *(game.options for game in GAMES.values())]
+    models = [Settings, Lobby, *(game.options for game in GAMES.values())]
     names = {path[-1] for model in models for path in setting_paths(model)}
     assert not {name for name in names if not re.search(rf"`\[?{name}[].`]", manual)}
 

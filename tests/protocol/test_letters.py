@@ -11,7 +11,7 @@ import referee.protocol
 from referee.daemon.context import Context
 from referee.daemon.lobbies import Lobbies
 from referee.daemon.routing import UNADDRESSED
-from referee.lobby.stages import Stages
+from referee.lobby.stages import Outlook, Stages
 from referee.lobby.ticket import Ticket
 from referee.money import dollars
 from referee.protocol.blocks import Dropped
@@ -29,31 +29,47 @@ REF, TX = "0x" + "5e" * 32, "0x" + "7a" * 32
 
 
 def lobby_letters():
-    house = {"bot@game.test": {}}
-    lobbies = {"island": {"game": "island", "staked": True, "house": house}, "mafia": {"game": "mafia"}}
+    weekly = {"starts": ["Sat 18:00"], "zone": "Europe/Paris", "min_seats": 4}
+    lobbies = {
+        "island": {"game": "island", "staked": True},
+        "mafia": {"game": "mafia"},
+        "weekly": {"game": "island", "staked": True} | weekly,
+        "weekly-free": {"game": "island"} | weekly,
+    }
     mail = {"address": "referee@game.test", "kind": "maildir", "folder": "."}
     settings = Settings(mail=mail, chain=MemoryChain().settings, lobbies=lobbies)
     payment = Lobbies(Context(None, settings, None)).stages.payment
-    desk = Stages(settings.lobbies, payment, lambda lobby: 3)
-    yield "help", desk.help(ADDRESS)
+    stages = Stages(settings.lobbies, payment, lambda ticket: Outlook(waiting=3, tables=2))
+    yield "help", stages.help(ADDRESS, START)
     yield (
         "help-bounce",
-        desk.help(ADDRESS, [Dropped("JOIN", Reason("unknown-lobby", "it names no lobby of this referee"))]),
+        stages.help(
+            ADDRESS, START, [Dropped("JOIN", Reason("unknown-lobby", "it names no lobby of this referee"))]
+        ),
     )
     free = Ticket(REF, "secret", ADDRESS, ADDRESS, "seat.test", "mafia", None, None, None)
-    yield "invitation-free", desk.admit(free, START)
+    yield "invitation-free", stages.admit(free, START)
     ticket = Ticket(REF, "secret", ADDRESS, ADDRESS, "seat.test", "island", None, None, WALLET)
-    yield "invitation", desk.admit(ticket, START)
+    yield "invitation", stages.admit(ticket, START)
     yield (
         "invitation-bounce",
-        desk.position(
+        stages.position(
             ticket, [Dropped("PAY", Reason("payment-refused", "the wallet holds less than a dollar"))]
         ),
     )
-    yield "ping", desk.deposited(ticket, START + 14 * 86400, START)
-    yield "pool", desk.receive(ticket, Incoming(lambda: [f"PONG {ticket.key}"], START), START).letter
-    yield "ping-again", desk.ping(ticket, START + 4000)
-    yield "dismissed", desk.dismiss(ticket, "no pong")
+    yield "ping", stages.deposited(ticket, START + 14 * 86400, START)
+    yield "pool", stages.receive(ticket, Incoming(lambda: [f"PONG {ticket.key}"], START), START).letter
+    yield "ping-again", stages.ping(ticket, START + 4000)
+    yield "dismissed", stages.dismiss(ticket, "no pong", START)
+    free = Ticket(REF, "secret", ADDRESS, ADDRESS, "seat.test", "weekly-free", None, None, None)
+    yield "invitation-set-start", stages.admit(free, START)
+    booked = Ticket(REF, "secret", ADDRESS, ADDRESS, "seat.test", "weekly", None, None, WALLET)
+    stages.admit(booked, START)
+    yield "pool-signed-up", stages.deposited(booked, START + 14 * 86400, START)
+    yield "ping-set-start", stages.ping(booked, booked.ping_at)
+    pong = Incoming(lambda: [f"PONG {booked.key}"], booked.ping_at)
+    yield "pool-set-start", stages.receive(booked, pong, booked.ping_at).letter
+    yield "dismissed-not-drawn", stages.dismiss(booked, "not drawn", booked.start)
     yield "recovered", write("recovered", ADDRESS, ticket=ticket, since=START)
     yield "notice", write("notice", ADDRESS, reason=UNADDRESSED)
     for name, delivered in (("paid", True), ("paid-held", False)):
@@ -124,7 +140,7 @@ def test_a_letter_reads_as_its_golden_copy(name):
 
 def test_every_template_has_a_golden_copy_and_every_copy_a_letter():
     templates = {file.stem for file in Path(referee.protocol.__file__).with_name("templates").glob("*.txt")}
-    assert templates - {"parts"} <= {letter.kind for letter in letters().values()}
+    assert templates - {"parts", "waiting"} <= {letter.kind for letter in letters().values()}
     assert {file.stem for file in GOLDEN.glob("*.txt")} == set(letters())
 
 

@@ -109,8 +109,10 @@ def test_players_text_neither_reorders_nor_buries_what_follows_it(browser, tmp_p
 
 @pytest.mark.parametrize("path", ["/en/stories/night.html", "/en/rules/"])
 def test_the_operators_tables_break_no_word_on_a_phone(browser, tmp_path, path):
-    house = {"a@a.test": {"name": "Investigator", "model": "m" * 30, "reasoning_effort": "high"}}
-    show = Show(tmp_path, {"island": SHORT_ISLAND | {"house": house}})
+    show = Show(tmp_path, {"island": SHORT_ISLAND})
+    labels = f"[NAME] Investigator [/NAME] [MODEL] {'m' * 30} [/MODEL]"
+    show.agent("a@house.invalid").send(f"[JOIN] island [/JOIN] {labels}")
+    show.tick(1)
     (tmp_path / "stories").mkdir()
     (tmp_path / "stories/night.md").write_text("| Investigated " * 6 + "|\n" + "|-" * 6 + "|\n")
     with visiting(browser, show, viewport={"width": 320, "height": 640}) as page:

@@ -114,20 +114,14 @@ def test_a_daily_game_that_runs_ahead_changes_nothing_before_dawn(tmp_path):
 
 @pytest.mark.parametrize("shown", [True, False])
 def test_an_invited_line_up_is_disclosed_but_tied_to_seats_only_if_the_lobby_says_so(tmp_path, shown):
-    house = {
-        f"planted-address-{n}@town{n}.test": {
-            "name": f"Bot {n}",
-            "model": f"m-{n}",
-            "reasoning_effort": "xhigh",
-        }
-        for n in range(8)
-    }
-    lobby = POLLED | {"invited": ["planted-guest@other.test"], "house": house, "show_models": shown}
-    show = Show(tmp_path, {"town": lobby})
-    game = show.start("town")
+    show = Show(tmp_path, {"town": POLLED | {"invited": [], "show": True, "show_models": shown}})
+    house = [show.agent(f"planted-address-{n}@house.invalid") for n in range(8)]
+    for n, seat in enumerate(house):
+        seat.name, seat.model = f"Bot {n}", f"m-{n}"
+    game = show.join("town", house)
     pages = show.crawl()
     assert "planted-" not in everything(pages)
-    assert all(word in pages["/en/rules/"][1] for word in ("Bot 3", "m-3", "xhigh"))
+    assert all(word in pages["/en/rules/"][1] for word in ("Bot 3", "m-3"))
     live = pages[f"/en/games/{game}/"][1]
     seated = [player.model for player in show.table().setup.seats.values()]
     assert "Bot" not in live and re.findall(r">(m-\d)<", live) == (seated if shown else [])

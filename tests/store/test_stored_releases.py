@@ -36,7 +36,7 @@ def test_a_stored_database_has_todays_schema_and_its_game_goes_on(sample, tmp_pa
     agents = [world.agent(player.address) for player in world.table().setup.seats.values()]
     world.tick(60)
     assert sum("DROPPED" in letter.body for agent in agents for letter in agent.fetch()) == 1
-    assert tickets.count(world.db, "pooled", "island") == 1
+    assert tickets.pooled(world.db, "island").outsiders == 1
     while not world.table().over:
         world.tick(902)
     first, second = (row[0] for row in world.db.execute("SELECT sealed FROM transcripts ORDER BY rowid"))

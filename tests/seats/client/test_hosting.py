@@ -21,7 +21,7 @@ KEY = "k7q2m9x4"
 
 def host(folder, game, options, lineups, games):
     options = {"quiet_seconds": 0, "turn_seconds": 60} | options
-    world = World(folder, {game: {"game": game, "options": options}})
+    world = World(folder, {game: {"game": game, "options": options, "show": True}})
     roster = Roster(lobby=game, players={f"p{n}": {"brain": {}} for n in range(len(lineups))})
     runners = []
     for (path, seat), lineup in zip(seats_of(roster, world.house).items(), lineups, strict=True):

@@ -1,0 +1,60 @@
+"""Running the collusion watch over recent games, so that flagged pairs are not seated together for stakes."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from sqlite3 import Connection
+
+import structlog
+
+from referee.durations import DAY
+from referee.errors import UserError
+from referee.store import draws, meta, tables
+
+log = structlog.get_logger()
+
+# A pair that is kept apart gives no new evidence, so a flag is stored. It lapses, as the watch can be wrong.
+FLAG_SECONDS = 90 * DAY
+GAMES_WATCHED = 200  # staked ones, and as many free ones: free games cannot push the others out of sight
+WATCHED_UNTIL = "watched_until"
+
+
+def update_flags(db: Connection, now: float) -> bool:
+    """Runs the watch if a game has been published since it last ran. True if it flagged a new pair."""
+    latest = draws.last_published(db, now)
+    if latest == meta.get(db, WATCHED_UNTIL):
+        return False
+    since = now - FLAG_SECONDS
+    games = [
+        game
+        for staked in (True, False)
+        for game in draws.newest_games(db, since, now, GAMES_WATCHED, staked=staked)
+    ]
+    new = set(_flagged(db, games)) - set(draws.flagged_pairs(db, since))
+    for pair in new:
+        log.warning("pair_flagged", players=pair)
+    draws.flag(db, new, now)
+    meta.put(db, WATCHED_UNTIL, latest)
+    return bool(new)
+
+
+def kept_apart(db: Connection, refs: dict[str, str], now: float) -> dict[str, set[str]]:
+    """`refs` has the ticket of each waiting player id. Gives, by ticket, the tickets it may not sit with."""
+    apart = defaultdict(set)
+    for one, other in draws.flagged_pairs(db, now - FLAG_SECONDS):
+        if one in refs and other in refs:
+            apart[refs[one]].add(refs[other])
+            apart[refs[other]].add(refs[one])
+    return apart
+
+
+def _flagged(db: Connection, games: Iterable[str]) -> Iterator[tuple[str, str]]:
+    from referee.record.analysis.collusion import watch  # numpy takes longer to load than a tick takes
+    from referee.record.analysis.summary import summarise
+    from referee.record.analysis.transcript import parse
+
+    summaries = []
+    for game in games:
+        with suppress(UserError):  # one damaged transcript must not stop every staked table
+            summaries.append(summarise(parse(tables.transcript(db, game) or b"")))
+    return (flag.players for flag in watch(summaries).flags)
