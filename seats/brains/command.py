@@ -10,7 +10,7 @@ from referee.table.play import MODEL_LIMIT
 from seats.brains import process
 from seats.brains.brain import BrainError, Reply
 from seats.brains.presets import PRESETS, Answer, Program
-from seats.brains.prompt import instructions
+from seats.brains.prompt import arrange
 from seats.brains.settings import BrainSettings
 from seats.brains.trouble import hide, trouble
 
@@ -27,7 +27,7 @@ _STACK_FRAME = re.compile(r"^ +at .*\n", re.MULTILINE)
 
 
 class CommandBrain:
-    def __init__(self, settings: BrainSettings) -> None:
+    def __init__(self, settings: BrainSettings, orders: str) -> None:
         preset, persona = settings.preset, settings.persona_text
         self._program = program = PRESETS[preset] if preset else Program(tuple(settings.argv or ()))
         name, *arguments = program.argv
@@ -39,18 +39,22 @@ class CommandBrain:
                 raise UserError(f"the command runs in an empty folder: write {file.absolute()} in argv")
         if missing := [variable for variable in settings.pass_env if variable not in os.environ]:
             raise UserError(f"pass_env names {', '.join(missing)}, which is not set")
-        self.model = settings.model or Path(name).name
+        self.model = settings.model_name
         chosen = [f"--model={settings.model}"] if preset and settings.model else []
         self._argv = [str(Path(found).absolute()), *arguments, *chosen]
-        self._preface = instructions(persona) + "\n" if preset or persona else ""
+        self._orders, self._persona, self._preset = orders, persona, preset
         passed = [variable for variable in (*program.login, *settings.pass_env) if variable in os.environ]
         self._environment = {name: os.environ[name] for name in (*INHERITED, *passed) if name in os.environ}
         self._secrets = [os.environ[variable] for variable in passed]
 
     def reply(self, letter: str, seconds: float) -> Reply:
+        text = letter  # a program of the user's own may read it by pattern, so its order is kept
+        if self._preset:
+            text = f"{self._orders}\n{arrange(letter, self._persona).text}"
+        elif self._persona:
+            text = f"{self._orders}\n{self._persona}\n\n{letter}"
         # Coding agents read the file that "@path" names into their prompt, even with every tool off.
-        text = (self._preface + letter).replace("@", "＠")
-        finished = process.run(self._argv, text, self._environment, seconds)
+        finished = process.run(self._argv, text.replace("@", "＠"), self._environment, seconds)
         try:
             answer = self._program.read(finished.output)
         except (ValueError, LookupError, TypeError, AttributeError):
@@ -61,4 +65,4 @@ class CommandBrain:
             raise trouble(f"exit status {finished.status}: {words}", self._secrets)
         if not answer.text.strip():
             raise BrainError("its answer was empty")
-        return Reply(answer.text, (answer.model or self.model)[:MODEL_LIMIT], answer.tokens)
+        return Reply(answer.text, (answer.model or self.model)[:MODEL_LIMIT], usage=answer.usage)

@@ -1,147 +1,145 @@
-"""A model behind any OpenAI-compatible endpoint."""
+"""A model behind an HTTP endpoint: trying again, telling failures apart, and counting what each try took."""
 
 import os
+import re
 from http import HTTPStatus
 from time import monotonic, sleep
-from typing import Any
 
 import openai
-from pydantic import BaseModel, ValidationError
+from pydantic import ValidationError
 
 from referee.errors import UserError
 from referee.table.play import MODEL_LIMIT
+from seats.brains.apis import APIS, Answer
 from seats.brains.brain import BrainError, OutOfUsage, Reply
+from seats.brains.caching import after_the_first
 from seats.brains.deadline import within
-from seats.brains.prompt import instructions
+from seats.brains.prompt import Prompt, arrange
 from seats.brains.settings import BrainSettings
 from seats.brains.trouble import trouble
+from seats.brains.usage import NO_USAGE, Usage
 
 PAUSES = (1, 2, 4, 8)  # seconds between tries, unless the server asks for more
 LONGEST_PAUSE = 120
+SMALLEST_CONTEXT = 256  # tokens; a lower count is a server that does not count, not one that cuts
 _WORTH_REPEATING = (HTTPStatus.REQUEST_TIMEOUT, HTTPStatus.CONFLICT, HTTPStatus.TOO_MANY_REQUESTS)
+_MALFORMED = (HTTPStatus.BAD_REQUEST, HTTPStatus.UNPROCESSABLE_ENTITY)
 
-
-class _Part(BaseModel):
-    type: str
-    text: str = ""
-
-
-class _Message(BaseModel):
-    content: str | list[_Part] | None = None
-    refusal: str | None = None
-
-    @property
-    def text(self) -> str:
-        if isinstance(self.content, list):
-            return "".join(part.text for part in self.content if part.type == "text")
-        return self.content or self.refusal or ""
-
-
-class _Choice(BaseModel):
-    message: _Message = _Message()
-    finish_reason: str | None = None
-    error: Any = None
-
-
-class _Usage(BaseModel):
-    total_tokens: int | None = None
-
-
-class _Completion(BaseModel):
-    """Routers report an upstream failure inside a 200, so every part may be missing."""
-
-    model: str | None = None
-    choices: list[_Choice] | None = None
-    usage: _Usage | None = None
-    error: Any = None
+# Tokenizers start a token at each of these, so their number is a floor that no rival's padding can raise.
+_TOKEN_START = re.compile(r"[A-Za-z][A-Za-z'’]*|[0-9]+|(?<=[A-Za-z0-9])[.,:;?!](?=\s)")
 
 
 class _Again(Exception):
     """A try failed in a way that the next may not."""
 
-    def __init__(self, error: BrainError, after: float = 0, tokens: int = 0) -> None:
-        self.error, self.after, self.tokens = error, after, tokens
+    def __init__(self, error: BrainError, after: float = 0) -> None:
+        self.error, self.after = error, after
 
 
 class EndpointBrain:
-    def __init__(self, settings: BrainSettings) -> None:
-        assert settings.model
-        self.model = settings.model
-        self._instructions = instructions(settings.persona_text)
-        self._key = _key(settings)
-        self._client = openai.OpenAI(api_key=self._key or "none", base_url=settings.base_url, max_retries=0)
-        # OpenAI's own reasoning models refuse the older name, and many other servers know only that one.
-        limit = "max_completion_tokens" if self._client.base_url.host == "api.openai.com" else "max_tokens"
-        options = {
-            "reasoning_effort": settings.reasoning_effort,
-            "temperature": settings.temperature,
-            limit: settings.max_tokens,
-        }
-        self._options = {name: value for name, value in options.items() if value is not None}
+    def __init__(self, settings: BrainSettings, orders: str) -> None:
+        self.model = settings.model_name
+        self._settings, self._orders, self._persona = settings, orders, settings.persona_text
+        self._api = api = APIS[settings.kind]
+        self._key = _key(settings, api.key_env)
+        self._hints = True  # about caching, until the server refuses them
+        self._client = openai.OpenAI(
+            api_key=self._key or "none", base_url=settings.base_url or api.url, max_retries=0
+        )
 
     def reply(self, letter: str, seconds: float) -> Reply:
-        deadline, wasted, pauses = monotonic() + seconds, 0, iter(PAUSES)
+        deadline, prompt = monotonic() + seconds, arrange(letter, self._persona)
+        tries: list[Usage] = []
+        try:
+            with after_the_first((self._settings.base_url, self.model), prompt, patience=seconds / 4):
+                reply = self._keep_trying(prompt, deadline, tries)
+        except BrainError as error:
+            error.usage = sum(tries, NO_USAGE)
+            raise
+        return reply._replace(usage=sum(tries, NO_USAGE))
+
+    def _keep_trying(self, prompt: Prompt, deadline: float, tries: list[Usage]) -> Reply:
+        pauses = iter(PAUSES)
         while True:
             try:
                 # The client's own time-out starts afresh with every byte that a server drips.
-                reply = within(deadline - monotonic(), lambda: self._try(letter, seconds))
+                answer = within(deadline - monotonic(), lambda: self._post(prompt, deadline - monotonic()))
+                tries.append(self._usage(answer, prompt))
+                return self._read(answer, prompt)
             except _Again as again:
-                wasted += again.tokens
                 pause = max(next(pauses, float("inf")), again.after)
                 if isinstance(again.error, OutOfUsage) or pause > min(LONGEST_PAUSE, deadline - monotonic()):
                     raise again.error from None
                 sleep(pause)
-            else:
-                return reply._replace(tokens=reply.tokens + wasted)
 
-    def _try(self, letter: str, seconds: float) -> Reply:
+    def _post(self, prompt: Prompt, seconds: float) -> Answer:
+        api, hints = self._api, self._hints
+        request = api.request(self._settings, self._orders, prompt, hints=hints)
+        request |= {"model": self.model, "temperature": self._settings.temperature}
+        body = {name: value for name, value in request.items() if value is not None}
+        own = api.headers(self._key)
+        headers: dict[str, str | openai.Omit] = {"Authorization": openai.omit, **own} if own else {}
         try:
-            response = self._client.chat.completions.with_raw_response.create(
-                model=self.model,
-                messages=[
-                    {"role": "system", "content": self._instructions},
-                    {"role": "user", "content": letter.encode(errors="replace").decode()},
-                ],
-                extra_body=self._options,
-                timeout=seconds,
-            )
-            return self._read(_Completion.model_validate_json(response.text))
+            options: openai.RequestOptions = {"timeout": seconds, "headers": headers}
+            return api.read(self._client.post(api.path, cast_to=str, body=body, options=options))
         except openai.APIStatusError as refusal:
-            status = refusal.status_code
-            error = self._trouble(f"HTTP {status}: {refusal.body}", status)
-            if status < HTTPStatus.INTERNAL_SERVER_ERROR and status not in _WORTH_REPEATING:
-                raise error from None
-            after = refusal.response.headers.get("retry-after", "")
-            raise _Again(error, int(after) if after.isdecimal() else 0) from None
+            if hints and refusal.status_code in _MALFORMED and "cache" in str(refusal.body).lower():
+                self._hints = False
+                return self._post(prompt, seconds)
+            raise self._refused(refusal) from None
         except openai.APIConnectionError:
             raise _Again(BrainError(f"the connection to {self._client.base_url.host} failed")) from None
         except ValidationError:
             raise _Again(BrainError("the answer is no chat completion; check base_url")) from None
 
-    def _read(self, completion: _Completion) -> Reply:
+    def _refused(self, refusal: openai.APIStatusError) -> Exception:
+        status, after = refusal.status_code, refusal.response.headers.get("retry-after", "")
+        unpaid = status == HTTPStatus.PAYMENT_REQUIRED
+        # With Retry-After, a 402 says only that requests on their way have reserved the balance.
+        error = trouble(f"HTTP {status}: {refusal.body}", [self._key], spent=not after if unpaid else None)
+        if status < HTTPStatus.INTERNAL_SERVER_ERROR and status not in _WORTH_REPEATING and not unpaid:
+            return error
+        return _Again(error, float(after) if re.fullmatch(r"[0-9]{1,9}(\.[0-9]+)?", after) else 0)
+
+    def _usage(self, answer: Answer, prompt: Prompt) -> Usage:
+        if answer.usage.input or not (answer.total or answer.text):
+            return answer.usage
+        return Usage.guess(self._orders + prompt.text, answer.text, answer.total) + Usage(
+            dollars=answer.usage.dollars
+        )
+
+    def _read(self, answer: Answer, prompt: Prompt) -> Reply:
         """Text that is cut off is still a reply: its whole blocks stand, and the referee bounces the last."""
-        choice = completion.choices[0] if completion.choices else _Choice()
-        tokens = (completion.usage and completion.usage.total_tokens) or 0
-        if (error := completion.error or choice.error) or choice.finish_reason == "error":
-            code = error.get("code") if isinstance(error, dict) else None
-            raise _Again(self._trouble(f"the provider failed: {error}", code), tokens=tokens)
-        if choice.message.text.strip():
-            return Reply(choice.message.text, (completion.model or self.model)[-MODEL_LIMIT:], tokens)
-        if choice.finish_reason == "length":
+        if error := answer.error:
+            unpaid = isinstance(error, dict) and error.get("code") == HTTPStatus.PAYMENT_REQUIRED
+            spent = "in_flight" not in str(error) if unpaid else None
+            raise _Again(trouble(f"the provider failed: {error}", [self._key], spent=spent))
+        if answer.text.strip():
+            model = (answer.model or self.model)[-MODEL_LIMIT:]
+            return Reply(answer.text, model, warning=_cut_short(self._orders + prompt.text, answer.usage))
+        if answer.cut_off:
             raise BrainError(
                 "it ran out of tokens before its first word; raise max_tokens or lower reasoning_effort"
             )
-        raise _Again(BrainError("its answer was empty"), tokens=tokens)
-
-    def _trouble(self, words: str, status: object) -> BrainError:
-        return trouble(words, [self._key], spent=status == HTTPStatus.PAYMENT_REQUIRED)
+        raise _Again(BrainError("its answer was empty"))
 
 
-def _key(settings: BrainSettings) -> str:
-    """OpenAI's key goes to no other server unless key_env names it."""
+def _cut_short(prompt: str, usage: Usage) -> str:
+    """A server that drops part of a prompt says so only by counting too few tokens."""
+    fewest = len(_TOKEN_START.findall(prompt))
+    if not SMALLEST_CONTEXT <= usage.input < 0.9 * fewest:
+        return ""
+    return (
+        f"the server read {usage.input:,} tokens of a prompt that has about {fewest:,} or more; "
+        "give it a longer context (for Ollama, set OLLAMA_CONTEXT_LENGTH)"
+    )
+
+
+def _key(settings: BrainSettings, makers: str) -> str:
+    """The maker's key goes to no other server unless key_env names it."""
     if not settings.key_env and settings.base_url:
         return ""
-    name = settings.key_env or "OPENAI_API_KEY"
+    name = settings.key_env or makers
     key = os.environ.get(name, "").strip()
     if not (key and key.isascii() and key.isprintable()):
         raise UserError(f"set the environment variable {name} to the key for {settings.model}")

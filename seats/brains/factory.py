@@ -1,26 +1,51 @@
 """Making the kind of brain that the settings name. Only that kind's libraries are loaded."""
 
-from seats.brains.brain import Brain
+from seats.brains.brain import Brain, BrainError, Reply
+from seats.brains.prompt import PLAYER_ORDERS
 from seats.brains.settings import BrainSettings
+from seats.brains.usage import Prices, Usage, priced
 
 
-def make_brain(settings: BrainSettings) -> Brain:
-    """Raises `UserError` now for whatever would fail in every turn: a missing key, program or file."""
+def make_brain(settings: BrainSettings, orders: str = PLAYER_ORDERS) -> Brain:
+    """`orders` tell a model what its job is.
+
+    Raises `UserError` now for whatever would fail in every turn: a missing key, program or file.
+    """
+    brain: Brain
     match settings.kind:
         case "scripted":
             from seats.brains.scripted.brain import ScriptedBrain
 
             return ScriptedBrain(settings.strategy, settings.seed)
-        case "openai":
+        case "openai" | "anthropic":
             from seats.brains.endpoint import EndpointBrain
 
-            return EndpointBrain(settings)
+            brain = EndpointBrain(settings, orders)
         case "command":
             from seats.brains.command import CommandBrain
 
-            return CommandBrain(settings)
+            brain = CommandBrain(settings, orders)
         case "function":
             from seats.brains.function import FunctionBrain
 
             assert settings.file
-            return FunctionBrain(settings.file, settings.function, settings.model)
+            brain = FunctionBrain(settings.file, settings.function, settings.model_name)
+    return _Metered(brain, settings.prices)
+
+
+class _Metered:
+    """Gives every reply its tokens and, where a price is known, its cost."""
+
+    def __init__(self, brain: Brain, prices: Prices | None) -> None:
+        self.model, self._brain, self._prices = brain.model, brain, prices
+
+    def reply(self, letter: str, seconds: float) -> Reply:
+        try:
+            reply = self._brain.reply(letter, seconds)
+        except BrainError as error:
+            error.usage = priced(error.usage, self._prices)
+            raise
+        usage = reply.usage
+        if not usage.tokens:
+            usage += Usage.guess(letter, reply.text, reply.tokens)
+        return reply._replace(tokens=usage.tokens, usage=priced(usage, self._prices))

@@ -9,13 +9,13 @@ from pathlib import Path
 from types import ModuleType
 
 from referee.errors import UserError
-from referee.table.play import MODEL_LIMIT
 from seats.brains.brain import BrainError, Reply
 from seats.brains.deadline import within
+from seats.brains.usage import NO_USAGE, Usage
 
 
 class FunctionBrain:
-    def __init__(self, file: Path, name: str, model: str | None = None) -> None:
+    def __init__(self, file: Path, name: str, model: str) -> None:
         function = getattr(_load(file.resolve()), name, None)
         if not callable(function):
             raise UserError(f"{file} has no function {name}")
@@ -28,14 +28,18 @@ class FunctionBrain:
         except TypeError:
             raise UserError(f"{name} in {file} must take one argument, the letter") from None
         self._function: Callable[[str], object] = function
-        self.model = model or f"{file.name}:{name}"[:MODEL_LIMIT]
+        self.model = model
 
     def reply(self, letter: str, seconds: float) -> Reply:
         result = within(seconds, lambda: self._call(letter))
-        text, model, tokens = result if isinstance(result, Reply) else (result, None, 0)
+        text, model, tokens, usage = result[:4] if isinstance(result, Reply) else (result, None, 0, None)
         if not isinstance(text, str):
             raise BrainError(f"it must return a str, not {type(text).__name__}")
-        return Reply(text, str(model or self.model), tokens if isinstance(tokens, int) else 0)
+        tokens, usage = (
+            tokens if isinstance(tokens, int) else 0,
+            usage if isinstance(usage, Usage) else NO_USAGE,
+        )
+        return Reply(text, str(model or self.model), tokens, usage)
 
     def _call(self, letter: str) -> object:
         try:

@@ -5,11 +5,14 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
+from seats.brains.apis import MessageUsage
+from seats.brains.usage import NO_USAGE, Usage
+
 
 class Answer(NamedTuple):
     text: str = ""
     model: str | None = None
-    tokens: int = 0
+    usage: Usage = NO_USAGE
     error: str | None = None
 
 
@@ -24,10 +27,8 @@ def _read_claude(output: str) -> Answer:
     if result["is_error"]:
         return Answer(error=str(result.get("result") or result.get("errors")))
     models = result.get("modelUsage") or {}
-    tokens = sum(count for name, count in result["usage"].items() if name.endswith("_tokens"))
-    return Answer(
-        result["result"], max(models, key=lambda m: models[m]["outputTokens"], default=None), tokens
-    )
+    usage = MessageUsage(**result["usage"]).usage(result.get("total_cost_usd"))
+    return Answer(result["result"], max(models, key=lambda m: models[m]["outputTokens"], default=None), usage)
 
 
 def _read_codex(output: str) -> Answer:
@@ -37,8 +38,14 @@ def _read_codex(output: str) -> Answer:
         return Answer(error=events[-1].get("error", events[-1])["message"])
     items = [event["item"] for event in events if event["type"] == "item.completed"]
     texts = [item["text"] for item in items if item["type"] == "agent_message"]
-    usage = events[-1]["usage"]
-    return Answer(texts[-1] if texts else "", None, usage["input_tokens"] + usage["output_tokens"])
+    counts = events[-1]["usage"]
+    usage = Usage(
+        input=counts["input_tokens"],
+        cached=counts.get("cached_input_tokens", 0),
+        output=counts["output_tokens"],
+        reasoning=counts.get("reasoning_output_tokens", 0),
+    )
+    return Answer(texts[-1] if texts else "", None, usage)
 
 
 def _read_gemini(output: str) -> Answer:
@@ -47,7 +54,11 @@ def _read_gemini(output: str) -> Answer:
         return Answer(error=str(result["error"]))
     models = {name: stats["tokens"] for name, stats in result["stats"]["models"].items()}
     served = max(models, key=lambda name: models[name]["prompt"], default=None)  # not the one that routed
-    return Answer(result["response"], served, sum(tokens["total"] for tokens in models.values()))
+    given, cached, both, thoughts = (
+        sum(tokens.get(name, 0) for tokens in models.values())
+        for name in ("prompt", "cached", "total", "thoughts")
+    )
+    return Answer(result["response"], served, Usage(given, cached, 0, both - given, thoughts))
 
 
 _CODEX_FEATURES = (

@@ -8,17 +8,20 @@ from pydantic import BaseModel, ConfigDict, Field, HttpUrl, field_validator, mod
 from referee.errors import UserError
 from referee.mail.settings import Variable
 from referee.table.play import MODEL_LIMIT
-from seats.brains.prompt import read_persona, shipped_persona
+from seats.brains.personas import read_persona, shipped_persona
+from seats.brains.usage import Prices
 
 Strategy = Literal["random", "loyal", "betrayer", "quiet", "careless"]
 Preset = Literal["claude", "codex", "gemini"]
 
-_PROMPTED = {"model", "persona", "persona_file"}
+_PROMPTED = {"model", "persona", "persona_file", "prices"}
+_ENDPOINT = _PROMPTED | {"base_url", "key_env", "reasoning_effort", "max_tokens", "temperature"}
 _SETTINGS = {
     "scripted": {"strategy", "seed"},
-    "openai": _PROMPTED | {"base_url", "key_env", "reasoning_effort", "max_tokens", "temperature"},
+    "openai": _ENDPOINT,
+    "anthropic": _ENDPOINT,
     "command": _PROMPTED | {"preset", "argv", "pass_env"},
-    "function": {"model", "file", "function"},
+    "function": {"model", "file", "function", "prices"},
 }
 _OUR_VARIABLES = ("SEAT_", "SEATS_", "REFEREE_")
 
@@ -26,7 +29,7 @@ _OUR_VARIABLES = ("SEAT_", "SEATS_", "REFEREE_")
 class BrainSettings(BaseModel):
     model_config = ConfigDict(extra="forbid", defer_build=True)
 
-    kind: Literal["scripted", "openai", "command", "function"] = "scripted"
+    kind: Literal["scripted", "openai", "anthropic", "command", "function"] = "scripted"
 
     strategy: Strategy = "loyal"
     seed: int = 0
@@ -34,8 +37,9 @@ class BrainSettings(BaseModel):
     model: str | None = Field(None, min_length=1, max_length=MODEL_LIMIT)
     persona: str | None = None  # one of those shipped
     persona_file: Path | None = None
+    prices: Prices | None = None  # used where the provider gives no cost
 
-    base_url: str | None = None  # OpenAI's own if not given
+    base_url: str | None = None  # the maker's own if not given
     key_env: Variable | None = None  # the variable's name, never the key
     reasoning_effort: str | None = None
     max_tokens: int | None = Field(None, ge=1)
@@ -77,8 +81,8 @@ class BrainSettings(BaseModel):
     def _fits_its_kind(self) -> Self:
         if stray := self.model_dump(exclude_defaults=True).keys() - _SETTINGS[self.kind] - {"kind"}:
             raise ValueError(f"a brain of kind {self.kind!r} has no setting {', '.join(sorted(stray))}")
-        if self.kind == "openai" and not self.model:
-            raise ValueError("a brain of kind 'openai' needs a model")
+        if self.is_endpoint and not self.model:
+            raise ValueError(f"a brain of kind {self.kind!r} needs a model")
         if self.kind == "command" and bool(self.preset) == bool(self.argv):
             raise ValueError("a brain of kind 'command' needs either preset or argv")
         if self.kind == "function" and not self.file:
@@ -86,6 +90,18 @@ class BrainSettings(BaseModel):
         if self.persona and self.persona_file:
             raise ValueError("give persona or persona_file, not both")
         return self
+
+    @property
+    def is_endpoint(self) -> bool:
+        return "base_url" in _SETTINGS[self.kind]
+
+    @property
+    def model_name(self) -> str:
+        """What records call it."""
+        if self.kind == "scripted":
+            return f"scripted-{self.strategy}"
+        own = f"{self.file.name}:{self.function}" if self.file else Path((self.argv or [""])[0]).name
+        return (self.model or self.preset or own)[:MODEL_LIMIT]
 
     @property
     def takes_persona(self) -> bool:

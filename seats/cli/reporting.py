@@ -2,7 +2,7 @@
 
 import json
 import sys
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Annotated, TextIO
 
@@ -42,6 +42,8 @@ class Reporter:
             file = self.transcripts / f"{letter.game}.json"
             file.write_bytes(letter.transcript)
         if not self.as_json:
+            line += "".join(printable(f" {model}: {usage}.") for model, usage in news.usage.items())
             return f"{line} Transcript: {printable(str(file))}" if file else line
         facts = {"address": news.address, "game": letter.game, "seat": letter.seat, "outcome": letter.outcome}
-        return json.dumps(facts | {"transcript": file and str(file)})
+        usage = {model: asdict(usage) for model, usage in news.usage.items()}
+        return json.dumps({**facts, "transcript": file and str(file), "usage": usage})

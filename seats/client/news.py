@@ -1,8 +1,10 @@
 """What a seat tells whoever runs it."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import Literal
 
+from seats.brains.usage import Usage
 from seats.client.received import Received
 
 
@@ -12,3 +14,6 @@ class News:
     kind: Literal["step", "trouble", "out", "result"]
     text: str
     letter: Received | None = None
+    usage: Mapping[str, Usage] = field(
+        default_factory=dict
+    )  # with a result: what each model took in the game

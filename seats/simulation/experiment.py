@@ -15,7 +15,7 @@ from referee.games import DEFAULT_GAME, GAMES
 from referee.lobby.settings import GameName
 from referee.settings.files import load_toml, mistakes
 from referee.table.play import digest
-from seats.brains.prompt import read_persona, shipped_persona
+from seats.brains.personas import read_persona, shipped_persona
 from seats.brains.settings import BrainSettings, parse_brain
 
 EXAMPLES = Path(__file__).parent

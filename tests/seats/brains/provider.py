@@ -13,6 +13,17 @@ def completion(text, finish="stop", model="small-2026", tokens=30):
     return 200, {"model": model, "choices": [choice], "usage": {"total_tokens": tokens}}
 
 
+def text_of(request):
+    content = request["messages"][-1]["content"]
+    return content if isinstance(content, str) else "".join(block["text"] for block in content)
+
+
+def own_part(request):
+    """The end of a prompt, from the key on. It reads as a letter with no rules and no record."""
+    text = text_of(request)
+    return text[text.index("\nYour key is ") :]
+
+
 def refusal(status, message, code=None, **headers):
     return status, {"error": {"message": message, "type": code, "param": None, "code": code}}, headers
 

@@ -4,7 +4,7 @@ import pytest
 
 from referee.errors import UserError
 from seats.brains import endpoint
-from seats.brains.brain import BrainError, OutOfUsage, Reply
+from seats.brains.brain import BrainError, OutOfUsage
 from seats.brains.factory import make_brain
 from seats.brains.settings import BrainSettings
 from tests.seats.brains.provider import DRIP, completion, provider, refusal
@@ -60,10 +60,11 @@ def serve(pauses):
 def test_the_request_holds_persona_letter_and_settings_and_the_reply_names_who_served(serve, monkeypatch):
     monkeypatch.setenv("ROUTER_KEY", "router-secret\n")
     brain, requests = serve(GOOD, persona="schemer", reasoning_effort="low", key_env="ROUTER_KEY")
-    assert brain.reply("the letter", 60) == Reply("[VOTE k] B [/VOTE]", "small-2026", 30)
+    assert brain.reply("the letter", 60)[:3] == ("[VOTE k] B [/VOTE]", "small-2026", 30)
     [request] = requests
     system, user = request.pop("messages")
-    assert "You are the schemer" in system["content"] and user == {"role": "user", "content": "the letter"}
+    assert system["content"].startswith("You are a player")
+    assert "You are the schemer" in user["content"] and user["content"].endswith("\nthe letter")
     assert request == {"model": "small", "reasoning_effort": "low", "authorization": "Bearer router-secret"}
 
 

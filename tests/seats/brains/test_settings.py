@@ -5,9 +5,9 @@ import pytest
 
 from referee.errors import UserError
 from referee.settings.files import load_toml
-from seats.brains.brain import BrainError, OutOfUsage, Reply
+from seats.brains.brain import BrainError, OutOfUsage
 from seats.brains.factory import make_brain
-from seats.brains.prompt import PERSONAS
+from seats.brains.personas import PERSONAS
 from seats.brains.settings import BrainSettings, parse_brain
 from seats.simulation.experiment import Experiment
 from seats.simulation.run import Run
@@ -59,7 +59,7 @@ def test_six_personas_ship_and_a_file_of_ones_own_is_found_beside_the_settings(t
 
 
 def test_a_function_answers(tmp_path):
-    assert function(tmp_path, "return letter.upper()").reply("hi", 30) == Reply("HI", "bot.py:play")
+    assert function(tmp_path, "return letter.upper()").reply("hi", 30)[:2] == ("HI", "bot.py:play")
 
 
 @pytest.mark.parametrize(

@@ -14,14 +14,14 @@ from seats.letter import read_turn
 from seats.simulation.experiment import Experiment, read_experiment
 from seats.simulation.folder import JOURNAL
 from seats.simulation.run import Run
-from tests.seats.brains.provider import completion, provider, refusal
+from tests.seats.brains.provider import completion, own_part, provider, refusal, text_of
 
 SHORT = {"seats": 3, "rounds": 1, "passes": 1}  # six replies
 ARMS = {"public": {"ballots": "public"}, "secret": {"ballots": "secret"}}
 
 
 def plays_well(request):
-    return completion(make_brain(parse_brain("loyal")).reply(request["messages"][1]["content"], 1).text)
+    return completion(make_brain(parse_brain("loyal")).reply(own_part(request), 1).text)
 
 
 def modelled(server, **settings):
@@ -64,7 +64,7 @@ def test_arms_are_interleaved_on_shared_seeds_and_personas_visit_every_code_name
         (seat, player["persona"]) for game in games.values() for seat, player in game["seats"].items()
     )
     assert sat == {(seat, persona): 2 for seat in "ABC" for persona in personas}
-    assert sum("the schemer" in request["messages"][0]["content"] for request in server.requests) == 12
+    assert sum("the schemer" in text_of(request) for request in server.requests) == 12
 
 
 def test_seats_and_games_are_asked_at_once_up_to_the_limit(tmp_path):
@@ -116,7 +116,7 @@ def test_the_budget_pauses_within_one_reply_of_the_cap_and_a_larger_one_resumes(
 
 def test_a_bounced_reply_is_repaired_and_both_are_saved(tmp_path):
     def answer(request):
-        letter = request["messages"][1]["content"]
+        letter = own_part(request)
         turn = read_turn(letter)
         repairing = "it must name one of these seats" in letter
         return plays_well(request) if repairing else completion(turn.block("VOTE", turn.seat))
@@ -137,10 +137,10 @@ def test_however_badly_a_model_writes_the_game_ends(tmp_path, text):
 
 def test_the_record_names_the_model_that_served_whatever_the_reply_claims(tmp_path):
     def answer(request):
-        letter = request["messages"][1]["content"]
+        letter = own_part(request)
         turn = read_turn(letter)
         text = plays_well(request)[1]["choices"][0]["message"]["content"] + turn.block("MODEL", "a genius")
-        return completion(text, model="weaker" if "Only the counts" in letter else "small")
+        return completion(text, model="weaker" if "Only the counts" in text_of(request) else "small")
 
     with provider(answer) as server:
         Run(modelled(server, arms=ARMS), tmp_path).play()

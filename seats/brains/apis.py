@@ -1,0 +1,175 @@
+"""The two request formats that hosted models speak: OpenAI's chat completions and Anthropic's messages."""
+
+from typing import Any, NamedTuple, Protocol
+from urllib.parse import urlsplit
+
+from pydantic import AliasChoices, AliasPath, BaseModel, Field
+
+from seats.brains import caching
+from seats.brains.prompt import Prompt
+from seats.brains.settings import BrainSettings
+from seats.brains.usage import Usage
+
+ANTHROPIC_MAX_TOKENS = 16_000  # its API has no default
+
+
+class Answer(NamedTuple):
+    text: str
+    model: str | None
+    usage: Usage
+    total: int = 0  # from a server that gives no other count
+    cut_off: bool = False  # by the limit on output
+    error: Any = None  # routers report an upstream failure inside a 200
+
+
+class Api(Protocol):
+    url: str  # the maker's own
+    key_env: str
+    path: str
+
+    def headers(self, key: str) -> dict[str, str]: ...
+    def request(self, settings: BrainSettings, orders: str, prompt: Prompt, *, hints: bool) -> dict[str, Any]:
+        """Without `hints` nothing in it speaks of caching."""
+
+    def read(self, body: str) -> Answer:
+        """Raises ValidationError."""
+
+
+def _at(*paths: str) -> Any:
+    """A field that providers put in different places, or leave out."""
+    return Field(None, validation_alias=AliasChoices(*(AliasPath(*path.split(".")) for path in paths)))
+
+
+class _Part(BaseModel):
+    type: str
+    text: str = ""
+
+
+def _text(content: str | list[_Part] | None) -> str:
+    if isinstance(content, list):
+        return "".join(part.text for part in content if part.type == "text")
+    return content or ""
+
+
+class _Choice(BaseModel):
+    content: str | list[_Part] | None = _at("message.content")
+    refusal: str | None = _at("message.refusal")
+    finish_reason: str | None = None
+    error: Any = None
+
+
+class _Completion(BaseModel):
+    model: str | None = None
+    choices: list[_Choice] | None = None
+    error: Any = None
+    input: int | None = _at("usage.prompt_tokens")
+    output: int | None = _at("usage.completion_tokens")
+    total: int | None = _at("usage.total_tokens")
+    cached: int | None = _at(
+        "usage.prompt_tokens_details.cached_tokens",
+        "usage.prompt_cache_hit_tokens",
+        "usage.cache_read_input_tokens",
+    )
+    written: int | None = _at(
+        "usage.prompt_tokens_details.cache_write_tokens", "usage.cache_creation_input_tokens"
+    )
+    reasoning: int | None = _at("usage.completion_tokens_details.reasoning_tokens")
+    cost: Any = _at("usage.cost")
+    own_key: bool | None = _at("usage.is_byok")  # then `cost` is only the router's fee
+    upstream_cost: float | None = _at("usage.cost_details.upstream_inference_cost")
+
+    def usage(self) -> Usage:
+        given, cached, written = self.input or 0, self.cached or 0, self.written or 0
+        # Some servers leave reasoning out of the output, and some leave the cache out of the input.
+        given += (cached + written) * (cached + written > given)
+        output = max(self.output or 0, (self.total or 0) - given) if given else 0
+        cost = self.cost if isinstance(self.cost, int | float) else None
+        if cost is not None and self.own_key:
+            cost += self.upstream_cost or 0
+        return Usage(given, cached, written, output, self.reasoning or 0, cost)
+
+
+class ChatCompletions:
+    url = "https://api.openai.com/v1"
+    key_env = "OPENAI_API_KEY"
+    path = "/chat/completions"
+
+    def headers(self, key: str) -> dict[str, str]:
+        return {}
+
+    def request(self, settings: BrainSettings, orders: str, prompt: Prompt, *, hints: bool) -> dict[str, Any]:
+        host = urlsplit(settings.base_url or self.url).hostname
+        marks = caching.marks_for(settings.model_name) if hints else None
+        breakpoints = marks == "prompt_cache_breakpoint" and bool(prompt.lasting)
+        routed = breakpoints or (hints and host in ("api.openai.com", "openrouter.ai"))
+        return {
+            "messages": [
+                {"role": "system", "content": orders},
+                {"role": "user", "content": caching.content(prompt, marks)},
+            ],
+            "reasoning_effort": settings.reasoning_effort,
+            # OpenAI's own reasoning models refuse the older name, and many other servers know only that one.
+            "max_completion_tokens" if host == "api.openai.com" else "max_tokens": settings.max_tokens,
+            "prompt_cache_key": prompt.game[-32:] if routed and prompt.game else None,
+            # Otherwise the seat's own part is written to the cache too, at a price, and never read.
+            "prompt_cache_options": {"mode": "explicit"} if breakpoints else None,
+        }
+
+    def read(self, body: str) -> Answer:
+        said = _Completion.model_validate_json(body)
+        choice = said.choices[0] if said.choices else _Choice()
+        error = said.error or choice.error or ("midway" if choice.finish_reason == "error" else None)
+        text = _text(choice.content) or choice.refusal or ""
+        return Answer(
+            text, said.model, said.usage(), said.total or 0, choice.finish_reason == "length", error
+        )
+
+
+class MessageUsage(BaseModel):
+    """Anthropic's counts, which Claude Code passes on. `input_tokens` leaves the cache out."""
+
+    input_tokens: int = 0
+    output_tokens: int = 0
+    cache_read_input_tokens: int | None = None
+    cache_creation_input_tokens: int | None = None
+    thinking: int | None = _at("output_tokens_details.thinking_tokens")
+
+    def usage(self, dollars: float | None = None) -> Usage:
+        cached, written = self.cache_read_input_tokens or 0, self.cache_creation_input_tokens or 0
+        given = self.input_tokens + cached + written
+        return Usage(given, cached, written, self.output_tokens, self.thinking or 0, dollars)
+
+
+class _Message(BaseModel):
+    model: str | None = None
+    content: list[_Part]
+    stop_reason: str | None = None
+    usage: MessageUsage
+
+
+class Messages:
+    """Anthropic also answers in OpenAI's format, but caches nothing there."""
+
+    url = "https://api.anthropic.com/v1"
+    key_env = "ANTHROPIC_API_KEY"
+    path = "/messages"
+
+    def headers(self, key: str) -> dict[str, str]:
+        return {"X-Api-Key": key, "anthropic-version": "2023-06-01"}
+
+    def request(self, settings: BrainSettings, orders: str, prompt: Prompt, *, hints: bool) -> dict[str, Any]:
+        content = caching.content(prompt, "cache_control" if hints else None)
+        return {
+            "system": orders,
+            "messages": [{"role": "user", "content": content}],
+            "max_tokens": settings.max_tokens or ANTHROPIC_MAX_TOKENS,
+            "output_config": settings.reasoning_effort and {"effort": settings.reasoning_effort},
+        }
+
+    def read(self, body: str) -> Answer:
+        said = _Message.model_validate_json(body)
+        cut_off = said.stop_reason == "max_tokens"
+        return Answer(_text(said.content), said.model, said.usage.usage(), cut_off=cut_off)
+
+
+APIS: dict[str, Api] = {"openai": ChatCompletions(), "anthropic": Messages()}
