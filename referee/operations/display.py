@@ -7,6 +7,7 @@ from typing import Any
 
 from referee.durations import ago, roughly
 from referee.money import dollars, ether
+from referee.operations.lobby_status import lobby_lines
 from referee.operations.problems import problems
 from referee.operations.status import Status
 from referee.store.tables import TableState
@@ -42,11 +43,7 @@ def as_lines(state: Status) -> Iterator[str]:
     yield f"Set aside  {len(state.set_aside)}"
 
     yield ""
-    width = max((len(lobby.name) for lobby in state.lobbies), default=0)
-    for lobby in state.lobbies:
-        players = ", ".join(f"{count} {stage}" for stage, count in lobby.players.items())
-        kind = "staked" if lobby.staked else "free"
-        yield f"Lobby {lobby.name:{width}}  {players}  ({lobby.game}, {kind}, {lobby.seats} seats)"
+    yield from lobby_lines(state.lobbies, now)
     for table in state.tables[:TABLES_SHOWN]:
         yield f"Table {table.id[:14]}  {table.lobby}: {_turn(table, now)}"
     if len(state.tables) > TABLES_SHOWN:

@@ -6,12 +6,13 @@ from typing import NamedTuple
 from referee.daemon import marks
 from referee.daemon.marks import STALE_TICK
 from referee.durations import ago, roughly
+from referee.operations.lobby_status import lobby_problems
 from referee.operations.status import Status
 
 PATIENCE = 900  # seconds for which mail may be down, a letter wait, or a turn stay open past its time
 LEAST_DISK = 100 * 2**20
 
-KINDS = ("recovery", "tick", "credentials", "mailbox", "outbox", "table", "chain", "aside", "disk")
+KINDS = ("recovery", "tick", "credentials", "mailbox", "outbox", "table", "lobby", "chain", "aside", "disk")
 
 
 class Problem(NamedTuple):
@@ -46,6 +47,7 @@ def _problems(state: Status) -> Iterator[tuple[str, str]]:
     if mail.untried_since is not None and now - mail.untried_since > PATIENCE:
         yield "outbox", f"the outbox is stuck: its oldest letter was written {ago(now - mail.untried_since)}"
 
+    yield from (("lobby", text) for text in lobby_problems(state.lobbies, now))
     if money:
         yield from (("chain", text) for text in money.problems)
     for item in state.set_aside:

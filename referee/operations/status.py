@@ -8,20 +8,10 @@ from typing import Any
 
 from referee.daemon import marks
 from referee.durations import DAY
+from referee.operations.lobby_status import LobbyState, read_lobbies
 from referee.settings.referee import Settings
-from referee.store import aside, database, inbox, ledger, meta, outbox, tables, tickets
+from referee.store import aside, database, inbox, ledger, meta, outbox, tables
 from referee.store.tables import TableState
-
-STAGES = ("invited", "pinged", "pooled", "seated")
-
-
-@dataclass(frozen=True)
-class LobbyState:
-    name: str
-    game: str
-    staked: bool
-    seats: int
-    players: dict[str, int]  # by stage
 
 
 @dataclass(frozen=True)
@@ -64,7 +54,7 @@ def read_status(settings: Settings, now: float) -> Status:
     file = settings.data / database.FILE_NAME
     free = shutil.disk_usage(next(folder for folder in file.absolute().parents if folder.exists())).free
     if not file.exists():
-        return Status(now, settings.limits.quota, free, _lobbies(settings, {}))
+        return Status(now, settings.limits.quota, free, read_lobbies(None, settings.lobbies, now))
     with closing(database.connect(file, read_only=True)) as db:
         stale = marks.is_stale(db, settings.data)
         database.freeze(db)
@@ -75,7 +65,7 @@ def read_status(settings: Settings, now: float) -> Status:
             now=now,
             quota=settings.limits.quota,
             disk_free=free,
-            lobbies=_lobbies(settings, tickets.counts(db)),
+            lobbies=read_lobbies(db, settings.lobbies, now),
             ticked_at=health.get("ticked_at"),
             skew=health.get("skew", 0),
             draining=meta.get(db, meta.DRAINING, False),
@@ -86,19 +76,6 @@ def read_status(settings: Settings, now: float) -> Status:
             money=ledger.summary(db, now) if settings.chain else None,
             set_aside=aside.everything(db),
         )
-
-
-def _lobbies(settings: Settings, counts: dict[tuple[str, str], int]) -> list[LobbyState]:
-    return [
-        LobbyState(
-            name,
-            lobby.game,
-            lobby.staked,
-            lobby.table_options.seats,
-            {stage: counts.get((name, stage), 0) for stage in STAGES},
-        )
-        for name, lobby in settings.lobbies.items()
-    ]
 
 
 def _mail(db: Connection, health: dict[str, Any], now: float) -> MailState:
