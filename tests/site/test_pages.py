@@ -73,6 +73,8 @@ def test_a_decided_game_that_was_cancelled_on_chain_shows_the_stakes_going_home(
     chain = MemoryChain(time=int(START))
     show = Show(tmp_path, {"island": SHORT_ISLAND | {"staked": True}}, chain=chain.settings, pot=chain)
     game = show.start("island")
+    for player in show.players:  # so that no draw of seats can leave every vote tied
+        player.edit = lambda text, letter: f"[VOTE {letter.key}] A [/VOTE]"
     chain.down = True
     with capture_logs():
         show.finish(game)
