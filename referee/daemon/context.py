@@ -18,7 +18,7 @@ class Context:
         self.now = 0.0
         self.records = Records(db, settings)
         self.quarantine = Quarantine(db, lambda: self.now, self.records.forget_all)
-        self.quota = Quota(db, settings, lambda: self.now, entropy)
+        self.quota = Quota(db, settings, lambda: self.now, entropy, self.records.person)
 
     @contextmanager
     def deciding(self, now: float) -> Iterator[None]:

@@ -9,24 +9,26 @@ import structlog
 
 from referee.chain.payment import checksum
 from referee.daemon.context import Context
+from referee.daemon.shares import Purpose
 from referee.durations import DAY
 from referee.lobby.joining import Application, is_for_ticket, lapsed, read_join, refusal
 from referee.lobby.stages import Outlook, Stages
 from referee.lobby.ticket import Ticket
-from referee.mail.addresses import domain_of
-from referee.mail.dkim.keys import public_suffixes
+from referee.mail.dkim.keys import registered_domain
 from referee.protocol.blocks import Dropped, read_bodies
 from referee.protocol.incoming import Incoming
 from referee.protocol.letters import Letter, write
 from referee.protocol.reasons import TRY_LATER, Reason
-from referee.store import draws, inbox, ledger, meta, outbox, tickets
+from referee.store import bans, draws, inbox, journal, ledger, meta, outbox, tickets
 from referee.table.window import Window
 
 log = structlog.get_logger()
 
-HELP_A_DAY = 3
 LATEST_PING = 900  # after a set start that the referee slept through; any later, nobody would expect it
 REVIEWED = "lobbies_reviewed"
+NO_INVITATION = Reason(
+    TRY_LATER, "the referee has sent you or your domain as many invitations as it can; try again tomorrow"
+)
 
 
 class Lobbies:
@@ -57,16 +59,16 @@ class Lobbies:
             ledger.sponsor(self._db, ticket.ref, signature, ticket.pay_by, context.now)
         self._keep(ticket)
         if letter and ticket.stage == stage:
-            self._answer(ticket, letter, thread)
+            context.quota.post(letter, Purpose.LOBBY, thread)
         elif letter:  # not in thread: a new key needs a subject of its own
-            context.quota.post(letter, outbox.GAME)
+            context.quota.post(letter, Purpose.LOBBY, prepaid=ticket)
         return None
 
     def bounce(self, ticket: Ticket, dropped: Sequence[Dropped], thread: str | None) -> None:
         letter = self.stages.answer(ticket, dropped)
         self._keep(ticket)
         if letter:
-            self._answer(ticket, letter, thread)
+            self._context.quota.post(letter, Purpose.LOBBY, thread)
 
     def hear(self, news: ledger.News) -> None:
         """News of a stake that is at no table, and of any payment."""
@@ -75,9 +77,8 @@ class Lobbies:
             return
         if isinstance(news, ledger.Moved):
             link = self._settings.chain and self._settings.chain.link(news.tx)
-            context.quota.post(
-                write("paid", ticket.address, move=news, wallet=ticket.wallet, link=link), outbox.LOBBY
-            )
+            letter = write("paid", ticket.address, move=news, wallet=ticket.wallet, link=link)
+            context.quota.post(letter, Purpose.GAME if news.game_id else Purpose.LOBBY, prepaid=ticket)
         elif ticket.stage in ("seated", "gone"):
             return
         elif isinstance(news, ledger.StakeLost):
@@ -85,7 +86,7 @@ class Lobbies:
         elif why := self._lapsed(ticket):
             self.dismiss(ticket, why)
         elif ticket.stage == "invited" and isinstance(news, ledger.Deposited):
-            self.post_ping(ticket, self.stages.deposited(ticket, news.unlock_at, context.now), outbox.URGENT)
+            self.post_ping(ticket, self.stages.deposited(ticket, news.unlock_at, context.now))
         elif ticket.stage == "invited" and isinstance(news, ledger.PayRefused):
             self.bounce(ticket, [Dropped("PAY", Reason("payment-refused", news.cause))], None)
 
@@ -104,6 +105,14 @@ class Lobbies:
         done = [attempt("ticket", ref, partial(review, ref)) for ref in tickets.refs_waiting(self._db)]
         if all(done) and not draining:
             meta.put(self._db, REVIEWED, self._edition)
+
+    def apply_bans(self) -> None:
+        """Lets go of the waiting tickets that a new ban covers. A game in play is left to finish."""
+        if bans.any_new(self._db):
+            attempt, waiting = self._context.quarantine.attempt, tickets.refs_waiting(self._db)
+            done = [attempt("ticket", ref, partial(self._close_if_banned, ref)) for ref in waiting]
+            if all(done):
+                bans.mark_applied(self._db)
 
     def pass_over(self, ticket: Ticket) -> None:
         """It answered the PING of a set start, and no table took it."""
@@ -126,14 +135,18 @@ class Lobbies:
     def dismiss(self, ticket: Ticket, why: str) -> None:
         log.info("dismissed", lobby=ticket.lobby, ref=ticket.ref, why=why)
         outbox.withdraw(self._db, ticket.ref)
-        self._context.quota.post(self.stages.dismiss(ticket, why, self._context.now), outbox.LOBBY)
+        self._context.quota.post(
+            self.stages.dismiss(ticket, why, self._context.now), Purpose.LOBBY, prepaid=ticket
+        )
         self._keep(ticket)
 
-    def post_ping(self, ticket: Ticket, letter: Letter, priority: int, thread: str | None = None) -> None:
+    def post_ping(self, ticket: Ticket, letter: Letter, thread: str | None = None) -> None:
         """Stores the ticket and posts its letter. If a PING is open, its clock waits for that letter."""
         self._keep(ticket)
         hold = outbox.Hold(ticket.ref, ticket.pings, ticket.window.length) if ticket.window else None
-        self._context.quota.post(letter, priority, thread, hold)
+        self._context.quota.post(
+            letter, Purpose.LOBBY, thread, hold, prepaid=ticket if ticket.pings <= 1 else None
+        )
 
     def _keep(self, ticket: Ticket) -> None:
         tickets.save(self._db, ticket)
@@ -153,6 +166,11 @@ class Lobbies:
             ticket.terms = self._settings.lobbies[ticket.lobby].terms
             self._keep(ticket)
 
+    def _close_if_banned(self, ref: str) -> None:
+        ticket = self._context.records.ticket(ref)
+        if ticket and bans.covering(self._db, ticket.address, ticket.wallet):
+            self.dismiss(ticket, "banned")
+
     def _expire(self, ref: str) -> None:
         ticket, now = self._context.records.ticket(ref), self._context.now
         if not ticket or not ticket.due or inbox.holds_up(self._db, [ticket.person], ticket.due, now):
@@ -163,7 +181,7 @@ class Lobbies:
             if now > ticket.start + LATEST_PING:
                 self.dismiss(ticket, "start missed")
             else:
-                self.post_ping(ticket, self.stages.ping(ticket, now), outbox.URGENT)
+                self.post_ping(ticket, self.stages.ping(ticket, now))
         elif ticket.stage != "invited" or ledger.unpaid(self._db, ref, now):
             self.dismiss(ticket, {"invited": "unpaid", "pinged": "no pong"}.get(ticket.stage, "no table"))
 
@@ -171,54 +189,40 @@ class Lobbies:
         started = draws.tables_since(self._db, ticket.lobby, self._context.now - 7 * DAY)
         return Outlook(tickets.pooled(self._db, ticket.lobby, but=ticket.ref).outsiders, started)
 
-    def _answer(self, ticket: Ticket, letter: Letter, thread: str | None) -> None:
-        """Anyone can get a ticket for nothing, so those with no dollar behind them share one cap."""
-        lobby = self._settings.lobbies.get(ticket.lobby)
-        vouched = ticket.unlock_at is not None or (lobby and lobby.lists(ticket.address))
-        if vouched or self._context.quota.may_write({"lobby answers": self._settings.limits.invitations}):
-            self._context.quota.post(letter, outbox.URGENT, thread)
-
     def _refuse(
         self, address: str, unpaid: Ticket | None, dropped: Sequence[Dropped], thread: str | None
     ) -> None:
-        caps = {
-            f"help {self._settings.person(address)}": HELP_A_DAY,
-            "strangers": self._settings.limits.strangers,
-        }
         if unpaid:
             self.bounce(unpaid, dropped, thread)
-        elif self._context.quota.may_write(caps):
+        else:
             self._context.quota.post(
-                self.stages.help(address, self._context.now, dropped), outbox.STRANGER, thread
+                self.stages.help(address, self._context.now, dropped), Purpose.HELP, thread
             )
 
     def _invite(self, address: str, unpaid: Ticket | None, wish: Application, thread: str | None) -> None:
         """The new ticket replaces the sender's unpaid one, if it has one."""
-        context, limits, lobby = self._context, self._settings.limits, self._settings.lobbies[wish.lobby]
+        context, lobby = self._context, self._settings.lobbies[wish.lobby]
         person = self._settings.person(address)
-        caps = {"invitations": limits.invitations, f"invitation {person}": limits.invitations_per_address}
-        if lobby.lists(address):  # may play without limit, but not join and leave without limit
-            caps = {f"unseated {person}": limits.invitations_per_address}
+        journal.add(self._db, person, context.now, "note", f"JOIN {wish.lobby}", wish.wallet)
         draining = meta.get(self._db, meta.DRAINING, False)
         lock = self._settings.chain.lock_days * DAY if self._settings.chain else 0
         takes_stakes = lobby.staked and ledger.may_invite(self._db)
         cause = refusal(lobby, context.now, draining=draining, takes_stakes=takes_stakes, lock=lock)
         if not unpaid and tickets.ref_of(self._db, person):  # the settings have just made two spellings one
             cause = Reason(TRY_LATER, "another spelling of your address holds a place; try again later")
-        if not cause and not context.quota.may_write(caps):
-            cause = Reason(
-                TRY_LATER, "the referee has sent as many invitations as it can today; try again tomorrow"
-            )
+        if bans.covering(self._db, address, wish.wallet):
+            cause = Reason("banned", "the operator has banned that wallet")
+        ref, secret, domain = context.entropy(), context.entropy(), registered_domain(address)
+        ticket = Ticket(ref, secret, address, person, domain, wish.lobby, wish.name, wish.model, wish.wallet)
+        if not cause and not context.quota.admit(ticket, lobby.letters_for(1)):
+            cause = NO_INVITATION
         if cause:
             log.info("join_refused", lobby=wish.lobby, reason=cause)
             return self._refuse(address, unpaid, [Dropped("JOIN", cause)], thread)
         if unpaid:
             unpaid.advance("closed")
             self._keep(unpaid)
-        domain = public_suffixes().privatesuffix(domain_of(address)) or domain_of(address)
-        ref, secret = context.entropy(), context.entropy()
-        ticket = Ticket(ref, secret, address, person, domain, wish.lobby, wish.name, wish.model, wish.wallet)
-        self.post_ping(ticket, self.stages.admit(ticket, context.now, wish.dropped), outbox.LOBBY, thread)
+        self.post_ping(ticket, self.stages.admit(ticket, context.now, wish.dropped), thread)
         if ticket.wallet:
             ledger.expect(self._db, ref, ticket.wallet, person, context.now, ticket.pay_by)
         log.info("invited", lobby=wish.lobby, ref=ref)

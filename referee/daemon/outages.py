@@ -14,7 +14,7 @@ from referee.daemon.context import Context
 from referee.daemon.lobbies import Lobbies
 from referee.daemon.tables import Tables
 from referee.durations import DAY
-from referee.store import allowances, aside, inbox, ledger, meta, outbox, tables, tickets
+from referee.store import allowances, aside, inbox, ledger, meta, outbox, shares, tables, tickets
 from referee.table.window import Window
 
 log = structlog.get_logger()
@@ -47,6 +47,7 @@ class Outages:
         outbox.wake(db)
         aside.set_back(db, now)
         allowances.set_back(db, now)
+        shares.set_back(db, now)
         meta.put(db, "mail_floor", min(meta.get(db, "mail_floor", now - DAY), now))
         self._change_all(lambda window, _: _pull_in(window, now))
 

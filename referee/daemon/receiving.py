@@ -10,7 +10,7 @@ from referee.daemon.quarantine import QUARANTINE_SECONDS
 from referee.daemon.routing import Routing
 from referee.daemon.tables import Tables
 from referee.mail.mailbox import Entry
-from referee.store import inbox
+from referee.store import inbox, journal
 
 log = structlog.get_logger()
 
@@ -41,17 +41,23 @@ class Receiving:
             waits_for: inbox.Wait = "repair" if quarantine.holds("mail", entry.id, now) else "table"
             return inbox.put_off(self._db, entry, waits_for, now + QUARANTINE_SECONDS)
         log.warning("mail_given_up", mail=entry.id)
+        self._note(entry, "given up, after a day of errors")
         return self._finish(entry)
 
     def _finish(self, entry: Entry) -> None:
         self._context.quarantine.release("mail", entry.id)
         inbox.finish(self._db, entry)
 
+    def _note(self, entry: Entry, outcome: str) -> None:
+        journal.add(self._db, self._context.records.person(entry.claimed), entry.received, "mail", outcome)
+
     def _act(self, entry: Entry, outcome: Read | Refused | None) -> None:
         if outcome is None:
             log.warning("mail_vanished", mail=entry.id)
+            self._note(entry, "gone from the mailbox before it was read")
         elif isinstance(outcome, Refused):
             log.info("mail_refused", mail=entry.id, reason=outcome.reason)
+            self._note(entry, f"not read: {outcome.reason}")
             if ticket := self._context.records.ticket_of(entry.claimed):
                 self._tables.unreadable(ticket, outcome.reason)
         else:

@@ -2,11 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
 from referee.daemon.context import Context
 from referee.daemon.intake import Read
 from referee.daemon.lobbies import Lobbies
+from referee.daemon.shares import Purpose
 from referee.daemon.tables import Tables
 from referee.lobby.joining import asks_to_join
 from referee.lobby.ticket import Ticket
@@ -17,7 +19,7 @@ from referee.protocol.addresses import HOUSE_REFEREE, canonical
 from referee.protocol.blocks import read_bodies
 from referee.protocol.incoming import Incoming
 from referee.protocol.letters import write
-from referee.store import allowances, inbox, meta, outbox, tickets
+from referee.store import bans, inbox, journal, meta, tickets
 
 UNADDRESSED = "The referee's address must be in a To or Cc header that your DKIM signature covers."
 
@@ -45,12 +47,13 @@ class Routing:
             Rule("no sender", lambda a: not a.address),
             Rule("from ourselves", lambda a: canonical(a.address) == canonical(self._own)),
             Rule("delivery report", lambda a: a.mail.report),
+            Rule("banned", lambda a: not _is_seated(a) and self._is_banned(a)),
             Rule("unproved", lambda a: a.proof.sender is None, lambda a: self._notify(a, a.proof.reason)),
             Rule("sent to someone else", self._is_for_another, lambda a: self._notify(a, UNADDRESSED)),
             Rule("replay", self._is_replay),
             Rule("too old", self._is_too_old),
             Rule("to the lobby, after a game", self._joins_again, self._rejoin),
-            Rule("to a table", lambda a: bool(a.ticket and a.ticket.stage == "seated"), self._to_table),
+            Rule("to a table", _is_seated, self._to_table),
             Rule("to the lobby", lambda _: True, self._to_lobby),
         )
 
@@ -59,8 +62,15 @@ class Routing:
         incoming = Incoming(mail.bodies, received, proof.date, mail.subject, mail.automatic)
         arrival = Arrival(address, mail, proof, incoming, self._context.records.ticket_of(address))
         rule = next(rule for rule in self.rules if rule.matches(arrival))
+        outcome = f"{rule.name}: {proof.rule}" if rule.name == "unproved" else rule.name
+        if address and not mail.report:
+            told = f"{outcome}. {proof.reason}" if rule.name == "unproved" else outcome
+            journal.add(self._db, self._context.records.person(address), received, "mail", told)
         rule.act(arrival)
-        return f"{rule.name}: {proof.rule}" if rule.name == "unproved" else rule.name
+        return outcome
+
+    def _is_banned(self, arrival: Arrival) -> bool:
+        return bans.covering(self._db, arrival.address) is not None
 
     def _is_addressed(self, arrival: Arrival) -> bool:
         return any(untagged(to) in (untagged(self._own), HOUSE_REFEREE) for to in arrival.proof.recipients)
@@ -80,7 +90,12 @@ class Routing:
     def _joins_again(self, arrival: Arrival) -> bool:
         ticket = arrival.ticket
         finished = ticket is not None and ticket.stage == "seated" and self._tables.is_over(ticket)
-        return finished and self._is_addressed(arrival) and _joins(arrival.incoming)
+        return (
+            finished
+            and self._is_addressed(arrival)
+            and _joins(arrival.incoming)
+            and not self._is_banned(arrival)
+        )
 
     def _rejoin(self, arrival: Arrival) -> None:
         """The mail may also hold the player's notes on the game."""
@@ -106,15 +121,16 @@ class Routing:
 
     def _notify(self, arrival: Arrival, reason: str) -> None:
         """One fixed notice a day. A forger without the key cannot use up the one that a seat may need."""
-        context, person = self._context, canonical(arrival.address)
+        letter = partial(write, "notice", arrival.address, reason=reason)
         if self._bears_key(arrival):
-            allowed = allowances.spend(self._db, {f"notice to seat {person}": 1}, context.now)
-            priority = outbox.URGENT
-        else:
-            caps = {f"notice {person}": 1, "strangers": context.settings.limits.strangers}
-            allowed, priority = _joins(arrival.incoming) and context.quota.may_write(caps), outbox.STRANGER
-        if allowed:
-            context.quota.post(write("notice", arrival.address, reason=reason), priority)
+            purpose = Purpose.BOUNCE if _is_seated(arrival) else Purpose.LOBBY
+            self._context.quota.post(letter(), purpose, once="notice with the key")
+        elif _joins(arrival.incoming):
+            self._context.quota.post(letter(), Purpose.NOTICE)
+
+
+def _is_seated(arrival: Arrival) -> bool:
+    return arrival.ticket is not None and arrival.ticket.stage == "seated"
 
 
 def _joins(mail: Incoming) -> bool:

@@ -13,7 +13,7 @@ from referee.lobby.pool import Draw, Pool
 from referee.lobby.settings import Lobby
 from referee.lobby.ticket import Ticket
 from referee.money import DOLLAR
-from referee.store import allowances, draws, ledger, meta, outbox, tables, tickets
+from referee.store import draws, ledger, meta, tables, tickets
 from referee.table.setup import Player, Pot, Setup, seat_players
 
 log = structlog.get_logger()
@@ -58,14 +58,15 @@ class Seating:
         unread = self._unread_stakes(pool, waiting) if lobby.staked and drawn.tables else set()
         for table in drawn.tables:
             letters = lobby.letters_for(sum(not ticket.house for ticket in table))
-            if letters > max(spare, 0):
+            more = letters - self._context.quota.promised_to(table)
+            if letters and more > spare:
                 return ["quota"]
-            spare -= letters
+            spare -= more
             if all(pool.is_ready(ticket) and ticket.ref not in unread for ticket in table):
                 self._start(name, lobby, table, letters)
                 continue
             for ticket in pool.to_call(table):
-                self._lobbies.post_ping(ticket, self._lobbies.stages.ping(ticket, pool.now), outbox.URGENT)
+                self._lobbies.post_ping(ticket, self._lobbies.stages.ping(ticket, pool.now))
         return drawn.holdups
 
     def _draw(self, pool: Pool, waiting: list[Ticket], most: int) -> Draw:
@@ -108,7 +109,7 @@ class Seating:
             ticket.advance("drawn")
             ticket.game, ticket.seat = game_id, seats[ticket.ref]
             tickets.save(self._db, ticket)
-            allowances.restore(self._db, f"unseated {ticket.person}")
+            context.quota.seated(ticket)
 
     def _salt(self) -> str:
         if (salt := meta.get(self._db, "player_salt")) is None:

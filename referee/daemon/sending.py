@@ -111,7 +111,7 @@ def record(db: Connection, attempt: Try) -> None:
 
 def _matters(queued: Queued) -> bool:
     """Whether a refusal is worth a test letter: the first may start a deadline, the last loses the letter."""
-    return queued.priority != outbox.STRANGER and queued.tries in (0, len(RETRIES))
+    return queued.priority < outbox.STRANGER and queued.tries in (0, len(RETRIES))
 
 
 def _as_of(queued: Queued, now: float) -> Outgoing:

@@ -6,10 +6,12 @@ from functools import partial
 import structlog
 
 from referee.daemon.context import Context
+from referee.daemon.shares import Purpose
 from referee.lobby.ticket import Ticket
+from referee.protocol.addresses import is_house
 from referee.protocol.incoming import Incoming
 from referee.protocol.letters import Letter
-from referee.store import allowances, inbox, ledger, outbox, tables, tickets
+from referee.store import inbox, journal, ledger, outbox, shares, tables, tickets
 from referee.table import pace
 from referee.table.setup import Setup
 from referee.table.table import Table
@@ -47,19 +49,20 @@ class Tables:
         letter = table.receive(seat, mail)
         tables.save(self._db, table)
         tables.remember(self._db, table, self._context.now)
+        if table.sitting:
+            blocks = [" ".join(filter(None, (m.name, m.to))) for m in table.sitting.hand(seat).standing()]
+            note = f"turn {table.number}, what stands: {', '.join(blocks) or 'nothing'}"
+            journal.add(self._db, ticket.person, self._context.now, "note", note)
         if letter and answer:
             log.info(letter.kind, game=table.id, turn=table.number)
-            self._context.quota.post(letter, outbox.URGENT, thread)
+            self._context.quota.post(letter, Purpose.BOUNCE, thread)
 
     def unreadable(self, ticket: Ticket, reason: str) -> None:
         if ticket.stage != "seated":
             return
         table, seat = self._place(ticket)
-        once_a_turn = {f"unreadable {ticket.ref} {table.number}": 1}
-        if allowances.spend(self._db, once_a_turn, self._context.now) and (
-            letter := table.unreadable(seat, reason)
-        ):
-            self._context.quota.post(letter, outbox.URGENT)
+        if letter := table.unreadable(seat, reason):
+            self._context.quota.post(letter, Purpose.BOUNCE, once=f"unreadable {table.id} {table.number}")
 
     def change_window(self, game: str, change: Callable[[Window, int], None]) -> None:
         """`change` gets the open turn's window and its number."""
@@ -93,7 +96,9 @@ class Tables:
         context, table = self._context, self._context.records.table(game)
         turn, sitting, closing, number = table.turn, table.sitting, table.closing_time(), table.number
         assert turn and sitting and closing is not None
-        people = (context.records.person(table.setup.seats[seat].address) for seat in turn.asks)
+        # If only the seats that a night asks could hold it up, forged mail would show which seats those are.
+        awaited = turn.asks if turn.closes_early else turn.living
+        people = (context.records.person(table.setup.seats[seat].address) for seat in awaited)
         if inbox.holds_up(self._db, people, closing, context.now):
             return
         was_over, public_at = table.over, max(sitting.dawn, context.now)
@@ -111,6 +116,8 @@ class Tables:
         now, seats, record = self._context.now, table.setup.seats, table.record
         tables.end(self._db, table, now, public_at)
         log.info("game_ended", game=table.id, winners=record.winners)
+        for player in () if table.cancelled else seats.values():
+            shares.add_regular(self._db, self._context.records.person(player.address))
         if table.setup.pot is None:
             return
         ending = (self._db, table.id, transcript_hash(table.transcript), table.url or "")
@@ -123,10 +130,10 @@ class Tables:
         """Stores a table whose turn has changed, and posts its letters."""
         tables.save(self._db, table)
         if not pace.is_daily(table.play.options):  # a daily game needs its share of the quota anew each day
-            tables.spend_letters(self._db, table.id, len(letters))
+            tables.spend_letters(self._db, table.id, sum(not is_house(letter.to) for letter in letters))
         hold = outbox.Hold(table.id, table.number, table.sitting.window.length) if table.sitting else None
         for letter in letters:
-            self._context.quota.post(letter, outbox.GAME, hold=None if letter.kind == "out" else hold)
+            self._context.quota.post(letter, Purpose.GAME, hold=None if letter.kind == "out" else hold)
         if table.sitting is None:
             self._context.records.forget(table.id)
             for player in table.setup.seats.values():

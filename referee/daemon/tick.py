@@ -28,11 +28,11 @@ from referee.daemon.treasury.treasury import Facts, Treasury
 from referee.durations import DAY
 from referee.errors import UserError
 from referee.mail import house
-from referee.mail.dkim.keys import Keys
+from referee.mail.dkim.keys import Keys, registered_domain
 from referee.mail.dkim.proof import Proof
 from referee.mail.mailbox import Listing, Mailbox, MailboxDown
 from referee.settings.referee import Settings
-from referee.store import inbox, ledger, meta, outbox, tables
+from referee.store import inbox, journal, ledger, meta, outbox, shares, tables
 
 SLICE = 0.3  # seconds
 REMEMBERED = 30 * DAY  # older mail is refused, so its marks need not be kept
@@ -100,6 +100,8 @@ class Daemon:
                 inbox.save_dkim_keys(self.db, self._dkim_keys_stored, self._dkim_keys)
             if now // DAY != (health.ticked_at or 0) // DAY:
                 outbox.sum_up_before(self.db, now - COUNTED_BY_THE_HOUR)
+                shares.tidy(self.db, now)
+                journal.tidy(self.db, now)
             health.ticked_at = now
             health.save(self.db)
         self._dkim_keys_stored = dict(self._dkim_keys)
@@ -155,7 +157,8 @@ class Daemon:
         floor = meta.get(self.db, "mail_floor", self._context.now - DAY)
         for entry in listing.entries:
             if entry.received >= floor:
-                inbox.add(self.db, entry, self._context.records.person(entry.claimed))
+                person = self._context.records.person(entry.claimed)
+                inbox.add(self.db, entry, person, registered_domain(person))
         if (oldest := inbox.oldest(self.db)) is not None:
             floor = max(floor, min(oldest, self._context.now) - REMEMBERED)
             inbox.forget_before(self.db, floor)
@@ -189,6 +192,7 @@ class Daemon:
         """What the time alone brings about. Gives the number of turns closed."""
         self._outages.cancel_doomed()
         self._lobbies.review()
+        self._lobbies.apply_bans()
         if read_until is None:
             return 0
         self._outages.resume()

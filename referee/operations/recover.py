@@ -17,6 +17,7 @@ from referee.chain.interface import Chain, Key
 from referee.daemon import mail_health, marks, running
 from referee.daemon.context import Context
 from referee.daemon.lock import Busy, locked
+from referee.daemon.shares import Purpose
 from referee.daemon.tables import Tables
 from referee.daemon.treasury import recovery
 from referee.daemon.treasury.treasury import Treasury
@@ -118,7 +119,7 @@ def _dismiss_everyone(context: Context) -> None:
     for ref in tickets.refs_open(db):
         ticket = tickets.by_ref(db, ref)
         if ticket and not (ticket.game and tables.transcript(db, ticket.game)):  # an afterword ends by itself
-            context.quota.post(write("recovered", ticket.address, ticket=ticket, since=since), outbox.LOBBY)
+            context.quota.post(write("recovered", ticket.address, ticket=ticket, since=since), Purpose.GAME)
             ticket.advance("closed")
             tickets.save(db, ticket)
 

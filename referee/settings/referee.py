@@ -70,8 +70,10 @@ class Limits(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
     quota: int = Field(4000, ge=1)  # what the mail provider allows
-    strangers: int = Field(200, ge=0)  # help letters and notices, to everyone together
-    invitations: int = Field(500, ge=0)  # to everyone together, but for those that a lobby lists
+    strangers: int = Field(
+        200, ge=0
+    )  # help letters and notices, to everyone together; at most a tenth of the quota
+    invitations: int = Field(500, ge=0)  # to all who have finished no game and are on no lobby's list
     invitations_per_address: int = Field(50, ge=1)
 
 

@@ -16,9 +16,5 @@ def spend(db: Connection, caps: Mapping[str, int], now: float) -> bool:
     return True
 
 
-def restore(db: Connection, name: str) -> None:
-    db.execute("DELETE FROM allowances WHERE name = ?", (name,))
-
-
 def set_back(db: Connection, now: float) -> None:
     db.execute("UPDATE allowances SET used = ?1 WHERE used > ?1", (now,))

@@ -5,6 +5,7 @@ from sqlite3 import Connection
 from typing import Literal, NamedTuple
 
 from referee.mail.mailbox import Entry
+from referee.table.open_turn import MAILS_A_TURN
 from referee.table.window import PROOF_GRACE
 
 Wait = Literal["download", "dns", "repair", "table"]
@@ -39,23 +40,32 @@ def oldest(db: Connection) -> float | None:
     return received
 
 
-def add(db: Connection, entry: Entry, person: str) -> None:
+def add(db: Connection, entry: Entry, person: str, domain: str) -> None:
     if first_sight(db, [f"id {entry.id}"], entry.received):
         db.execute(
-            "INSERT INTO inbox (id, blob, size, received, claimed, person) VALUES (?, ?, ?, ?, ?, ?)",
-            (entry.id, entry.blob, entry.size, entry.received, entry.claimed, person),
+            "INSERT INTO inbox (id, blob, size, received, claimed, person, domain) VALUES (?,?,?,?,?,?,?)",
+            (entry.id, entry.blob, entry.size, entry.received, entry.claimed, person, domain),
         )
 
 
 def ready(db: Connection, now: float) -> list[Pending]:
-    """Players before strangers; and everyone's first mail before anyone's second, so no flood starves one."""
-    query = """SELECT id, blob, size, received, claimed, tries,
-                   EXISTS (SELECT 1 FROM tickets WHERE person = inbox.person AND stage != 'gone') AS known
-               FROM inbox WHERE retry <= ?
-               ORDER BY known DESC,
-                   row_number() OVER (PARTITION BY person ORDER BY tries, received, place), place
-               LIMIT ?"""
-    return [Pending(Entry(*row[:5]), row[5], bool(row[6])) for row in db.execute(query, (now, BATCH))]
+    """Seats first, then players who have finished a game, then the rest by turns, one domain after another.
+
+    A From address can be forged, so only a player's first few mails get its place in that order.
+    """
+    query = """WITH waiting AS (
+                   SELECT *, row_number() OVER (PARTITION BY person ORDER BY tries, received, place) AS nth,
+                       (SELECT stage FROM tickets WHERE person = inbox.person AND stage != 'gone') AS stage
+                   FROM inbox WHERE retry <= ?1)
+               SELECT id, blob, size, received, claimed, tries, stage NOT NULL,
+                   CASE WHEN nth > ?3 THEN 2 WHEN stage = 'seated' THEN 0
+                        WHEN person IN regulars THEN 1 ELSE 2 END AS standing
+               FROM waiting
+               ORDER BY standing,
+                   iif(standing < 2, nth, row_number() OVER (PARTITION BY domain ORDER BY nth, place)), place
+               LIMIT ?2"""
+    found = db.execute(query, (now, BATCH, MAILS_A_TURN))
+    return [Pending(Entry(*row[:5]), row[5], bool(row[6])) for row in found]
 
 
 def finish(db: Connection, entry: Entry) -> None:
@@ -68,6 +78,12 @@ def clear(db: Connection) -> None:
 
 def size(db: Connection) -> int:
     return int(db.execute("SELECT count(*) FROM inbox").fetchone()[0])
+
+
+def unread(db: Connection, person: str) -> list[tuple[float, Wait | None]]:
+    """When each of a sender's waiting mails came, and what it waits for."""
+    query = "SELECT received, waits_for FROM inbox WHERE person = ? ORDER BY place"
+    return db.execute(query, (person,)).fetchall()
 
 
 def put_off(db: Connection, entry: Entry, waits_for: Wait, retry: float) -> None:

@@ -6,9 +6,13 @@ from typing import NamedTuple
 
 from referee.durations import HOUR
 from referee.mail.mailbox import Outgoing
+from referee.protocol.addresses import HOUSE, is_house
 from referee.protocol.letters import Letter
 
-URGENT, GAME, LOBBY, STRANGER = range(4)
+# Priorities. The first two are for games alone. To each of the others, up to RANKS is added.
+URGENT, GAME, REGULAR, NEWCOMER, STRANGER = 0, 1, 1000, 2000, 3000
+RANKS = 999
+HOUSE_KIND = "house"  # what a letter to a house seat is counted as
 
 
 class Hold(NamedTuple):
@@ -37,6 +41,10 @@ def add(
     in_reply_to: str | None = None,
     hold: Hold | None = None,
 ) -> None:
+    """Earlier letters to the same reader move up with it, so that each reader gets its own in order."""
+    db.execute(
+        "UPDATE outbox SET priority = ?1 WHERE recipient = ?2 AND +priority > ?1", (priority, letter.to)
+    )
     db.execute(
         """INSERT INTO outbox (priority, kind, written, message_id, in_reply_to, recipient, subject, body,
                holder, number, length, attachment_name, attachment) VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?)""",
@@ -76,7 +84,7 @@ def ready(db: Connection, now: float, after: Queued | None, most: int) -> list[Q
 
 def sent(db: Connection, queued: Queued, now: float) -> None:
     drop(db, queued)
-    count(db, queued.kind, now)
+    count(db, HOUSE_KIND if is_house(queued.letter.to) else queued.kind, now)
 
 
 def count(db: Connection, kind: str, now: float) -> None:
@@ -122,6 +130,17 @@ def sent_by_kind(db: Connection, since: float = 0) -> dict[str, int]:
     return dict(db.execute(query, (int(since // HOUR),)).fetchall())
 
 
+def sent_by_provider(db: Connection, since: float) -> int:
+    query = "SELECT total(count) FROM sent WHERE hour >= ? AND kind != ?"
+    return int(db.execute(query, (int(since // HOUR), HOUSE_KIND)).fetchone()[0])
+
+
+def used(db: Connection, since: float) -> int:
+    """Of the provider's quota: the letters sent since then, and those that wait."""
+    waiting = db.execute(f"SELECT count(*) FROM outbox WHERE recipient NOT LIKE '%@{HOUSE}'").fetchone()[0]
+    return sent_by_provider(db, since) + int(waiting)
+
+
 def size(db: Connection) -> int:
     return int(db.execute("SELECT count(*) FROM outbox").fetchone()[0])
 
@@ -155,3 +174,9 @@ def overheard(db: Connection) -> list[tuple[str, str, str]]:
     letters = db.execute("SELECT * FROM overheard").fetchall()
     db.execute("DELETE FROM overheard")
     return letters
+
+
+def waiting_for(db: Connection, recipient: str) -> list[str]:
+    """The kinds of the letters that are not yet sent."""
+    query = "SELECT kind FROM outbox WHERE recipient = ? ORDER BY place"
+    return [row[0] for row in db.execute(query, (recipient,))]

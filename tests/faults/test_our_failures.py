@@ -187,12 +187,12 @@ def test_a_listed_address_may_play_without_limit_but_not_join_and_leave_so(tmp_p
 
 def test_many_talkative_tickets_share_one_cap(tmp_path):
     world = World(tmp_path, {"island": SMALL}, limits={"invitations": 5})
-    agents = [world.agent(f"p{n}@agents.test") for n in range(8)]
+    agents = [world.agent(f"p{n}@agents{n}.test") for n in range(8)]
     for _ in range(5):
         for agent in agents:
             agent.send("[JOIN] island [/JOIN]")
         world.tick(after=1)
-    assert outbox.sent_by_kind(world.db)["invitation"] == 5 + 5
+    assert outbox.sent_by_kind(world.db)["invitation"] == 5  # whose owed letters leave none for reminders
 
 
 def off_by(world, seconds):
@@ -265,7 +265,8 @@ def test_marks_and_counts_do_not_grow_for_ever_and_old_mail_still_counts_once(wo
 
     assert size("seen") <= 2 * (REMEMBERED // DAY + 1)
     assert size("sent") <= 9
-    assert size("allowances") <= 4
+    assert size("charges") <= 2
+    assert size("journal") <= 2 * 9
     assert outbox.sent_by_kind(world.db) == {"help": 100}
 
     world.db.execute("DELETE FROM meta WHERE name = 'mail_cursor'")

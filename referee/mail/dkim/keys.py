@@ -40,6 +40,12 @@ def public_suffixes() -> "PublicSuffixList":
     return PublicSuffixList()
 
 
+def registered_domain(address: str) -> str:
+    """An address's domain as its owner registered it, so that all its subdomains count as one."""
+    domain = address.rpartition("@")[2].lower()
+    return public_suffixes().privatesuffix(domain) or domain
+
+
 def read_dns_file(file: Path) -> dict[str, str]:
     try:
         records = json.loads(file.read_bytes())

@@ -1,0 +1,53 @@
+"""Whom the operator means by an address, a wallet, a player id, a published name or a domain."""
+
+import re
+from email.utils import parseaddr
+from sqlite3 import Connection
+
+from referee.errors import UserError
+from referee.protocol.addresses import canonical
+from referee.store import people
+
+_WALLET = re.compile(r"0x[0-9a-f]{40}")
+_ADDRESS = re.compile(r"[^@\s]+@[^@\s]+\.[^@\s]+")
+_DOMAIN = re.compile(r"@?((?:[a-z0-9_-]+\.)+[a-z][a-z0-9-]+)\.?")
+SHORTEST_ID = 6
+
+
+def as_shape(who: str) -> tuple[str, str] | None:
+    """The kind, and the usual spelling, of what is plainly an address, a wallet or a domain."""
+    text = who.strip().lower()
+    if _WALLET.fullmatch(text):
+        return "wallet", text
+    if _ADDRESS.fullmatch(address := parseaddr(text.removeprefix("mailto:"))[1]):
+        return "address", canonical(address)
+    if domain := _DOMAIN.fullmatch(text):
+        return "domain", canonical(f"x@{domain[1]}").partition("@")[2]
+    return None
+
+
+def find(db: Connection, who: str) -> list[str]:
+    """The addresses that fit. Several players may share a name, a wallet or a domain."""
+    kind, text = as_shape(who) or ("name", "")
+    if kind == "address":  # no name holds an address, and a name must not pass for another's wallet either
+        found = [person for person in people.everyone(db) if canonical(person) == text]
+    elif kind == "wallet":
+        found = [person for person, wallet in people.wallets(db) if wallet.lower() == text]
+    else:
+        found = [p for p in people.everyone(db) if text and p.endswith((f"@{text}", f".{text}"))]
+        found = found or _by_id_or_name(db, " ".join(who.split()).casefold())
+    if not found:
+        raise UserError(
+            f"the referee knows no address, wallet, domain, name or player id like {who.strip()!r}"
+        )
+    return sorted(set(found))
+
+
+def _by_id_or_name(db: Connection, text: str) -> list[str]:
+    """A whole id comes first, since a player may choose another's id for its name."""
+    seats = people.published(db)
+    if exact := [seat.person for seat in seats if seat.id == text]:
+        return exact
+    names = [*people.names(db), *((seat.person, seat.name) for seat in seats)]
+    found = [person for person, name in names if name.casefold() == text]
+    return found + [seat.person for seat in seats if len(text) >= SHORTEST_ID and seat.id.startswith(text)]

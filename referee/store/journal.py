@@ -1,0 +1,32 @@
+"""What became of each sender's recent mail, and of the letters to it, for `referee why`.
+
+It holds the referee's own words only, and never a player's text or a key.
+"""
+
+from sqlite3 import Connection
+from typing import Literal, NamedTuple
+
+from referee.durations import DAY
+
+KEPT = 7 * DAY
+
+Kind = Literal["mail", "note", "letter"]  # a note says more about the mail before it
+
+
+class Line(NamedTuple):
+    time: float
+    kind: Kind
+    text: str
+
+
+def add(db: Connection, person: str, time: float, kind: Kind, text: str, wallet: str | None = None) -> None:
+    db.execute("INSERT INTO journal VALUES (?, ?, ?, ?, ?)", (person, time, kind, text, wallet))
+
+
+def of(db: Connection, person: str) -> list[Line]:
+    query = "SELECT time, kind, text FROM journal WHERE person = ? ORDER BY rowid"
+    return [Line(*row) for row in db.execute(query, (person,))]
+
+
+def tidy(db: Connection, now: float) -> None:
+    db.execute("DELETE FROM journal WHERE time < ?", (now - KEPT,))
