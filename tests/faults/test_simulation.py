@@ -13,7 +13,8 @@ from referee.daemon.outages import Outages
 from referee.daemon.records import Records
 from referee.daemon.tick import Daemon
 from referee.daemon.treasury import watching
-from referee.store import inbox, ledger, meta
+from referee.lobby.pool import Pool
+from referee.store import inbox, ledger, meta, tickets
 from referee.table import narration
 from tests.faults.simulation.invariants import Violation
 from tests.faults.simulation.seed import run_seed
@@ -28,6 +29,7 @@ def test_the_invariants_hold_through_a_batch_of_seeds():
     assert counts["games of island"] > BATCH / 2
     assert counts["games of mafia"] > BATCH / 10
     assert counts["games staked"] > BATCH / 2 > counts["games cancelled"] > 0
+    assert min(counts[f"games {how}"] for how in ("filled", "smaller", "at a set start")) >= BATCH / 40
     assert counts["moves on time"] > 10 * BATCH
 
 
@@ -107,7 +109,24 @@ def a_table_keeps_what_a_failed_commit_did(patch):
     patch(Records, "forget_all", lambda _: None)
 
 
+def the_house_does_not_wait(patch):
+    patch(Pool, "_has_waited", lambda self, table, seconds: any(not ticket.house for ticket in table))
+
+
+def the_house_is_drawn_like_anyone(patch):
+    fill = Pool._fill
+    patch(Pool, "_fill", lambda self, order, *rest: fill(self, order[:1] + order[:0:-1], *rest))
+
+
+def a_set_start_is_drawn_at_the_first_pongs(patch):
+    refs = tickets.refs_to_draw
+    patch(tickets, "refs_to_draw", lambda db, lobby, now: refs(db, lobby, now + 3600))
+
+
 PLANTED = {
+    the_house_does_not_wait: "tables form as promised",
+    the_house_is_drawn_like_anyone: "tables form as promised",
+    a_set_start_is_drawn_at_the_first_pongs: "tables form as promised",
     cursor_is_committed_before_its_mail: "no move is lost",
     turns_close_over_unread_mail: "no move is lost",
     an_outage_moves_no_deadline: "no move is lost",

@@ -33,7 +33,7 @@ class Agent:
     def __init__(self, world, address, lobby):
         self._world, self._dice, self.address, self._lobby = world, world.dice, address, lobby
         self.wallet = world.chain and world.chain.new_wallet()
-        self._read, self._joins = set(), 0
+        self._read, self._joins, self.pongs = set(), 0, []
         world.post.readers[address] = self._receive
         world.timeline.after(self._dice.random() * 30, self._join)
 
@@ -61,7 +61,7 @@ class Agent:
             self._play(turn[1], int(turn[2]), body, subject, key, min(deadline_of(body), sent + length))
         elif "PING" in subject:
             if dice.random() < 0.95:
-                self._write("PONG", subject)
+                self.pongs.append(self._write("PONG", subject))
         elif "HOW TO PAY" in body:
             self._pay(body, subject, key)
         elif "in the pool" in subject and dice.random() < 0.04:

@@ -3,6 +3,8 @@
 import json
 import re
 from collections import Counter, defaultdict
+from datetime import datetime
+from math import inf
 
 from eth_hash.auto import keccak
 
@@ -25,6 +27,10 @@ def require(holds, invariant, *about):
         raise Violation(f"{invariant}: {' '.join(map(str, about))}")
 
 
+def _moment(printed):
+    return datetime.fromisoformat(f"{printed}Z").timestamp()
+
+
 class Judge:
     def __init__(self, world, logged):
         self.world, self.logged = world, logged
@@ -40,6 +46,7 @@ class Judge:
         self.no_move_is_lost_or_made_up()
         self.every_seat_has_its_time()
         self.no_seat_sees_what_is_not_its_own()
+        self.tables_form_as_promised()
 
     def everything_ends(self):
         require(not (left := self.world.unfinished()), "everything ends", left, "is left")
@@ -48,6 +55,40 @@ class Judge:
         lost = {entry["game"] for entry in self.logged if entry["event"] == "stake_lost"}
         for game, record in self.games.items():
             require(record["cancelled"] in (None, CANCELLED) or game in lost, "everything ends", "cancelled")
+
+    def tables_form_as_promised(self):
+        world, lobby, rule = self.world, self.world.lobby, "tables form as promised"
+        pongs = {a.address: [m.received for m in a.pongs if m.received] for a in world.agents}
+        starts = defaultdict(list)
+        for sent, letter in self.letters.values():
+            if start := re.search(r"The tables start at (.{19}) UTC", letter.body):
+                require(sent >= _moment(start[1]) - lobby.ping_seconds - 1, rule, "a PING came early")
+                starts[letter.to].append((sent, _moment(start[1])))
+        for game, stored in world.db.execute("SELECT id, setup FROM tables").fetchall():
+            setup = json.loads(stored)
+            began, size = setup["started"], len(setup["seats"])
+            everyone = [seat["address"] for seat in setup["seats"].values()]
+            outsiders = [address for address in everyone if address.endswith(".test")]
+            house = size - len(outsiders)
+            require(
+                outsiders and (not lobby.staked or 3 * house <= size), rule, house, "house seats of", size
+            )
+            require(not house or not world.left_out[game], rule, "the house displaced an outsider")
+            require(size >= (lobby.min_seats or world.options.seats), rule, "too small")
+            require(all(min(pongs[a], default=inf) <= began for a in everyone), rule, "seated with no PONG")
+            if lobby.starts:
+                for address in everyone:
+                    told = [start for sent, start in starts[address] if sent <= began]
+                    require(began >= max(told), rule, "before the start that a PING gave")
+            else:
+                waited = began - min(min(pongs[address]) for address in outsiders) + 1
+                require(not house or waited >= lobby.fill_seconds, rule, "filled after", waited)
+                require(
+                    size == world.options.seats or waited >= lobby.smaller_seconds, rule, "small too soon"
+                )
+            world.counts["games filled"] += bool(house)
+            world.counts["games smaller"] += size < world.options.seats
+            world.counts["games at a set start"] += bool(lobby.starts)
 
     def money_is_conserved(self):
         if not (chain := self.world.chain):

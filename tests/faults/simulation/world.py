@@ -11,7 +11,7 @@ from pathlib import Path
 from referee.daemon.tick import Daemon
 from referee.daemon.treasury.treasury import Treasury
 from referee.settings.referee import Settings
-from referee.store import database, tables
+from referee.store import database, meta, tables, tickets
 from tests.faults.simulation.agents import Agent
 from tests.faults.simulation.post import REFEREE, Mail, Post, Timeline
 from tests.fixtures.memory_chain import GWEI, MemoryChain
@@ -26,6 +26,12 @@ GAMES = {
     "long": ("island", {"seats": 4, "rounds": 2, "passes": 1, "ballots": "secret"}),
     "mafia": ("mafia", {"seats": 7, "days": 1}),
     "daily": ("mafia", {"seats": 7, "days": 2, "pace": "daily"}),
+    "filled": ("island", {"seats": 4, "rounds": 2, "passes": 0}),
+    "set": ("island", {"seats": 4, "rounds": 2, "passes": 0}),
+}
+FORMING = {  # the lobbies that have house seats. START is at 08:00
+    "filled": {"fill_seconds": 400, "min_seats": 3, "smaller_seconds": 900, "pong_seconds": 300},
+    "set": {"starts": ["2027-01-15 08:16", "2027-01-15 08:40"], "min_seats": 3},
 }
 CANCELLED = "the operator cancelled it"
 
@@ -76,7 +82,7 @@ def _empty_database():
 @cache
 def _settings(kind, staked):
     game, options = GAMES[kind]
-    lobby = {"game": game, "staked": staked, "options": options | TIMES}
+    lobby = {"game": game, "staked": staked, "options": options | TIMES} | FORMING.get(kind, {})
     return Settings(
         mail={"address": REFEREE, "kind": "maildir", "folder": "unused"},
         chain=MemoryChain(confirmations=CONFIRMATIONS).settings if staked else None,
@@ -88,15 +94,20 @@ class World:
     def __init__(self, seed):
         self.dice = dice = random.Random(seed)
         kind, staked = dice.choice(["short"] * 9 + ["long"] * 6 + ["mafia"] * 4 + ["daily"]), seed % 3 > 0
+        kind = {5: "filled", 6: "set"}.get(seed % 7, kind)
         self.settings = _settings(kind, staked)
-        self.options = self.settings.lobbies[kind].table_options
+        self.kind, self.lobby = kind, self.settings.lobbies[kind]
+        self.options = self.lobby.table_options
         self.timeline, self.counts = Timeline(START), Counter()
         self._tells_time = dice.random() < 0.8  # JMAP does, IMAP does not
         self.post = Post(self.timeline, dice, self._tells_time)
         self.chain = staked and MemoryChain(time=START, confirmations=CONFIRMATIONS, finality=FINALITY)
         self.answers, self.words, self.plays_again = [], {}, kind == "short" and dice.random() < 0.2
         players = self.options.seats * (2 if kind == "short" and dice.random() < 0.15 else 1)
-        self.agents = [Agent(self, f"p{n}@d{n}.test", kind) for n in range(players + dice.randrange(2))]
+        players = dice.randint(1, 4) if kind in FORMING else players + dice.randrange(2)
+        self.agents = [Agent(self, f"p{n}@d{n}.test", kind) for n in range(players)]
+        self.agents += [Agent(self, f"h{n}@house.invalid", kind) for n in range(3 * (kind in FORMING))]
+        self.left_out = {}  # by game, how many outsiders were still in the pool when it began
         if self.chain:
             self.chain.mine(FINALITY + 1)
         self._mortality, self._storminess = dice.choice([0.01, 0.03, 0.1]), dice.choice([0.03, 0.1, 0.25])
@@ -121,6 +132,8 @@ class World:
                 continue
             if (not timeline.busy and not self.unfinished()) or timeline.now > START + LONGEST:
                 return
+            if self.kind in FORMING and timeline.now > START + DAY:  # the reserve would wait for ever
+                meta.put(self.db, meta.DRAINING, True)
             pause = 30 if timeline.busy else min(pause * 1.4, DAY / 8)
             self._pass(pause * (0.1 + dice.random()))
 
@@ -163,6 +176,9 @@ class World:
             busy = False
         self._in_tick = False
         self.counts["ticks"] += 1
+        if self.kind in FORMING:
+            for game in tables.open_ids(self.db):
+                self.left_out.setdefault(game, tickets.pooled(self.db, self.kind).outsiders)
         return busy
 
     def _start(self):
