@@ -1,4 +1,4 @@
-"""What `demo` and `sandbox` share."""
+"""What `referee demo`, `referee sandbox` and `seats show` share."""
 
 import signal
 import sys
@@ -11,7 +11,8 @@ import typer
 
 from referee.cli.shell import printable
 
-Game = Annotated[str, typer.Option(metavar="island|mafia", help="The game to play.")]
+Game = Annotated[str | None, typer.Option(metavar="NAME", help="The game to play, if not the default one.")]
+Port = Annotated[int, typer.Option(min=0, max=65_535, help="The site's port on this machine; 0 picks one.")]
 Real = Annotated[bool, typer.Option("--real", help="Use a real mail server and node: Cyrus and anvil.")]
 Data = Annotated[
     Path | None, typer.Option(metavar="DIR", help="Where to keep its files. By default, a new folder.")

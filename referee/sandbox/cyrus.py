@@ -9,7 +9,6 @@ import os
 import secrets
 import shutil
 import smtplib
-import socket
 import ssl
 import subprocess
 import tempfile
@@ -29,6 +28,7 @@ from referee.mail.addresses import domain_of, untagged
 from referee.mail.headers import with_crlf
 from referee.mail.post_office import Domains
 from referee.mail.settings import MailSettings
+from referee.sandbox.ports import free_ports
 
 BIN = Path("/usr/lib/cyrus/bin")
 INSTALL = (
@@ -81,7 +81,7 @@ class Cyrus:
         self._deliveries = ThreadPoolExecutor(1, "delivery")
         self._lmtp: smtplib.LMTP | None = None
         self._relay = Relay(self._forward, self._password, self._make_certificate())
-        self.ports = _free_ports(_SERVICES)
+        self.ports = free_ports(_SERVICES)
         self._configure(extra_config)
 
     def account(
@@ -275,11 +275,3 @@ class Cyrus:
 
 def _url64(data: bytes) -> bytes:
     return base64.urlsafe_b64encode(data).rstrip(b"=")
-
-
-def _free_ports(names: Iterable[str]) -> dict[str, int]:
-    with ExitStack() as stack:
-        return {
-            name: stack.enter_context(socket.create_server(("127.0.0.1", 0))).getsockname()[1]
-            for name in names
-        }

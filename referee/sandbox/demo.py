@@ -8,6 +8,7 @@ from typing import Any
 
 from referee.chain.pot import DEPOSITED, Pot, ending
 from referee.errors import UserError
+from referee.games import find_game
 from referee.record.reader import read_json, typed
 from referee.sandbox.cast import cast
 from referee.sandbox.chain import LocalChain
@@ -36,8 +37,8 @@ class Report:
 
 
 def pace(game: str, real: bool) -> dict[str, Any]:
-    """A turn closes as soon as all have answered, but a night always takes its whole time."""
-    return {"quiet_seconds": 0, "turn_seconds": 30 if game != "mafia" else 4 if real else 2}
+    """A turn closes as soon as all have answered, unless the game's rules make it take its whole time."""
+    return {"quiet_seconds": 0, "turn_seconds": 30 if find_game(game).closes_early else 4 if real else 2}
 
 
 def play_demo(

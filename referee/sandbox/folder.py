@@ -1,4 +1,4 @@
-"""The folder that a sandbox lives in. Only what an earlier sandbox wrote there is ever removed."""
+"""The folder that a sandbox or a show lives in. Only what an earlier sandbox wrote there is ever removed."""
 
 import shutil
 import tempfile
@@ -13,41 +13,44 @@ from referee.errors import UserError
 CONFIG = "referee.toml"
 REFEREE = "referee@island.test"
 MARK = "Written by `referee sandbox` or `referee demo`, which replace it when they next use this folder."
+SHOW_MARK = "Written by `seats show` from its roster, each time that it starts."
 _LOCK = "sandbox.lock"
 
 
 @contextmanager
-def claim(wanted: Path | None) -> Iterator[Path]:
-    """That folder, or a new one. It is kept afterwards."""
+def claim(wanted: Path | None, *, show: bool = False) -> Iterator[Path]:
+    """That folder, or a new one. It is kept afterwards. A sandbox starts afresh in it, and a show goes on."""
+    kind, mark = ("show", SHOW_MARK) if show else ("sandbox", MARK)
     folder = (wanted or Path(tempfile.mkdtemp(prefix="referee-"))).absolute()
     if folder.exists() and not folder.is_dir():
         raise UserError(f"{folder} is a file; --data takes a folder")
     folder.mkdir(parents=True, exist_ok=True)
-    if any(folder.iterdir()) and not _is_ours(folder):
-        raise UserError(f"{folder} holds files that are not a sandbox's: give --data a new or empty folder")
+    if any(folder.iterdir()) and not _is_ours(folder, mark):
+        raise UserError(f"{folder} holds files that are not a {kind}'s: give --data a new or empty folder")
     lock = FileLock(folder / _LOCK)
     try:
         lock.acquire(timeout=0)
     except Timeout:
-        raise UserError(f"another sandbox is running in {folder}") from None
+        raise UserError(f"another {kind} is running in {folder}") from None
     try:
-        _clear(folder)
-        (folder / CONFIG).write_text(f"# {MARK}\n# {REFEREE}\n", encoding="utf-8")
+        if not show:
+            _clear(folder)
+        (folder / CONFIG).write_text(f"# {mark}\n# {REFEREE}\n", encoding="utf-8")
         yield folder
     finally:
         lock.release()
 
 
-def _is_ours(folder: Path) -> bool:
+def _is_ours(folder: Path, mark: str) -> bool:
     """Not if an operator has since made the sandbox's settings into a real referee's."""
     config = folder / CONFIG
     text = config.read_text("utf-8", "replace") if config.is_file() else ""
-    return text.startswith(f"# {MARK}") and REFEREE in text
+    return text.startswith(f"# {mark}") and REFEREE in text
 
 
 def _clear(folder: Path) -> None:
     """The old world's mail, database and keys. Transcripts stay, as does whatever an author has added."""
-    for name in ("mail", "post"):
+    for name in ("mail", "post", "site"):
         if (folder / name).is_dir():
             shutil.rmtree(folder / name)
     for name in ("referee.sqlite", "referee.sqlite-wal", "referee.sqlite-shm", "players/bots.log"):

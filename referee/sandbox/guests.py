@@ -10,11 +10,12 @@ from referee.sandbox.world import World, address_of
 
 
 def guests(world: World, count: int) -> dict[str, Any]:
-    names = ["You", *(f"You{number}" for number in range(2, count + 1))]
+    names = ["You", *(f"You{number}" for number in range(2, count + 1))][:count]
     return {
         "referee": REFEREE,
         "lobby": world.lobby.game,
         "data": str(world.folder),
+        "site": world.settings.site.url,
         "rpc": world.chain and world.chain.settings.rpc,
         "seats": [_guest(world, name) for name in names],
     }
@@ -36,6 +37,7 @@ def _guest(world: World, name: str) -> dict[str, Any]:
 
 def directions(facts: dict[str, Any]) -> str:
     lines = [f"The referee is {facts['referee']}, and its lobby is {facts['lobby']}."]
+    lines.append(f"The site is at {facts['site']}")
     if facts["rpc"]:
         lines.append(f"The chain is at {facts['rpc']}.")
     for seat in facts["seats"]:

@@ -42,7 +42,8 @@ class Refereeing:
             if games and len(self.finished) >= games and not outbox.size(self.db):
                 return
             if bots and bots.poll() and not stop.wait(0.1):
-                raise UserError(f"the bots have stopped: see {self._world.bots_log}")
+                log = self._world.bots_log
+                raise UserError(f"the players have stopped: see {log if log.exists() else 'the line above'}")
             if patience and (faults := aside.everything(self.db)):
                 raise UserError(f"the referee has set a {faults[0].kind} aside: {faults[0].error}")
             if patience and time.monotonic() > news_at + patience:

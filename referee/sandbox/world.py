@@ -2,11 +2,10 @@
 
 import subprocess
 import sys
-import tomllib
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import ExitStack, closing, contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, suppress
 from pathlib import Path
-from typing import Any, Literal
+from typing import IO, Any, Literal
 
 from pydantic import ValidationError
 from pydantic_settings import BaseSettings, PydanticBaseSettingsSource
@@ -18,15 +17,17 @@ from referee.mail.post_office import PostOffice
 from referee.mail.settings import MailSettings
 from referee.sandbox.chain import LocalChain, anvil_chain, embedded_chain
 from referee.sandbox.cyrus import Cyrus, cyrus
-from referee.sandbox.folder import CONFIG, MARK, REFEREE, claim
+from referee.sandbox.folder import CONFIG, MARK, REFEREE, SHOW_MARK, claim
+from referee.sandbox.ports import free_ports
 from referee.settings.files import load_toml, mistakes
 from referee.settings.referee import Settings
-from referee.settings.writing import write_toml
+from referee.settings.writing import create, write_toml
+from referee.toml_file import read_toml
 
 PLENTY = 1_000_000
 
 
-class _FromFileAlone(Settings):
+class _FromFileAlone(BaseSettings):
     """An operator's REFEREE_ variables must not point a sandbox at a real mailbox, chain or database."""
 
     @classmethod
@@ -36,13 +37,25 @@ class _FromFileAlone(Settings):
         return (sources["init_settings"],)
 
 
+class _Settings(_FromFileAlone, Settings):
+    pass
+
+
 class World:
     def __init__(
-        self, folder: Path, post: PostOffice | Cyrus, chain: LocalChain | None, lobby: Lobby
+        self,
+        folder: Path,
+        post: PostOffice | Cyrus,
+        chain: LocalChain | None,
+        lobby: Lobby,
+        port: int | None = None,
     ) -> None:
+        """`port` is the site's, if there is one; 0 picks it."""
+        if port == 0:
+            port = free_ports(["site"])["site"]
         self.folder, self.post, self.chain, self.lobby = folder, post, chain, lobby
         self.config = folder / CONFIG
-        self.poll_seconds = 0.1 if isinstance(post, Cyrus) else 0.02
+        self.poll_seconds = 0.1 if isinstance(post, Cyrus) or lobby.show else 0.02
         self.wallets: dict[str, str] = {}  # by mail address
         self._addresses = [REFEREE]
         settings = {
@@ -51,9 +64,18 @@ class World:
             "mail": post.account(REFEREE),
             "chain": chain and chain.settings.model_copy(update={"key_file": self._operator_key(chain)}),
             "limits": dict.fromkeys(("quota", "strangers", "invitations", "invitations_per_address"), PLENTY),
+            "site": port and {"port": port, "url": f"http://127.0.0.1:{port}"},
             "lobbies": {lobby.game: lobby},
         }
-        self.settings: Settings = load_toml(_FromFileAlone, write_toml(self.config, settings, MARK))
+        mark = SHOW_MARK if lobby.show else MARK
+        self.settings: Settings = load_toml(_Settings, write_toml(self.config, settings, mark))
+
+    def site(self) -> AbstractContextManager[str]:
+        """Serves it, and gives its URL. The daemon must have made the database."""
+        from referee.site.configuration import Configuration
+        from referee.site.serving import served
+
+        return served(load_toml(type("Site", (_FromFileAlone, Configuration), {}), self.config))
 
     def player(
         self,
@@ -83,19 +105,11 @@ class World:
 
     @contextmanager
     def bots(self, players: Sequence[Path], games: int) -> Iterator[subprocess.Popen[bytes]]:
-        """`seats play` in a process of its own, which knows the referee only by mail and chain."""
-        command = [sys.executable, "-P", "-m", "seats", "play", f"--games={games}", *map(str, players)]
-        with self.bots_log.open("ab") as log:
-            process = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=log, stderr=log)
-        try:
-            yield process
-        finally:
-            process.terminate()
-            try:
-                process.wait(10)
-            except subprocess.TimeoutExpired:
-                process.kill()
-                process.wait()
+        with (
+            self.bots_log.open("ab") as log,
+            seats_process(["play", f"--games={games}", *players], log) as bots,
+        ):
+            yield bots
 
     @property
     def bots_log(self) -> Path:
@@ -124,36 +138,55 @@ class World:
         return _write_key(self.folder / "operator.key", chain.operator_key)
 
 
+@contextmanager
+def seats_process(words: Sequence[str | Path], log: IO[bytes] | None) -> Iterator[subprocess.Popen[bytes]]:
+    """`seats` in a process of its own, which knows the referee only by mail and chain."""
+    command = [sys.executable, "-P", "-m", "seats", *words, "--tied"]
+    with subprocess.Popen(
+        command, stdin=subprocess.PIPE, stdout=log or subprocess.DEVNULL, stderr=log
+    ) as process:
+        try:
+            yield process
+        finally:
+            process.terminate()
+            try:
+                process.wait(10)
+            except subprocess.TimeoutExpired:
+                process.kill()
+
+
 def address_of(name: str) -> str:
     return f"{name}@{name}.test".lower()
 
 
-def make_lobby(game: str, staked: bool, options: Mapping[str, Any]) -> Lobby:
+def make_lobby(game: str, staked: bool, options: Mapping[str, Any], **settings: Any) -> Lobby:
     try:
-        return Lobby(game=game, staked=staked, options=dict(options))
+        return Lobby(game=game, staked=staked, options=dict(options), **settings)
     except ValidationError as error:
         raise UserError(mistakes(error)) from None
 
 
 @contextmanager
-def open_world(data: Path | None, lobby: Lobby, *, real: bool = False) -> Iterator[World]:
+def open_world(
+    data: Path | None, lobby: Lobby, *, real: bool = False, port: int | None = None
+) -> Iterator[World]:
     """Embedded: a post office in a folder, and an EVM in this process. Real: Cyrus and anvil."""
     with ExitStack() as stack:
-        folder = stack.enter_context(claim(data))
+        folder = stack.enter_context(claim(data, show=lobby.show))
         post = stack.enter_context(cyrus(folder / "post")) if real else PostOffice(folder / "mail")
         chain = stack.enter_context(anvil_chain() if real else embedded_chain()) if lobby.staked else None
-        yield World(folder, post, chain, lobby)
+        yield World(folder, post, chain, lobby, port)
 
 
 def _authors_part(config: Path) -> dict[str, Any]:
     """What an author added to a free seat's file in an earlier sandbox."""
-    with suppress(FileNotFoundError, ValueError):
-        earlier = tomllib.loads(config.read_text("utf-8-sig"))
+    with suppress(UserError):
+        earlier = read_toml(config)
         return {name: earlier[name] for name in ("name", "brain", "bench") if name in earlier}
     return {}
 
 
 def _write_key(file: Path, key: str) -> Path:
-    file.touch(mode=0o600)
-    file.write_text(key, encoding="utf-8")
+    file.unlink(missing_ok=True)
+    create(file, key, 0o600)
     return file

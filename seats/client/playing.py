@@ -1,6 +1,9 @@
 """From settings to seats at play: what `play`, `host` and `show` have in common."""
 
+import os
+import signal
 import sys
+import threading
 import time
 from collections.abc import Callable, Mapping
 from contextlib import ExitStack, redirect_stdout
@@ -17,8 +20,15 @@ from seats.client.spending import Spending
 from seats.client.trial import try_out
 
 
-def play_all(seats: Mapping[Path, SeatSettings], games: int, tell: Callable[[News], None]) -> None:
-    """Each seat keeps its state beside its path. With `games` 0 they play until the process is stopped."""
+def play_all(
+    seats: Mapping[Path, SeatSettings], games: int, tell: Callable[[News], None], *, tied: bool
+) -> None:
+    """Each seat keeps its state beside its path. With `games` 0 they play until the process is stopped.
+
+    A `tied` process stops when its standard input closes, and so does not outlive a parent that is killed.
+    """
+    if tied:
+        threading.Thread(target=_stop_with_input, daemon=True).start()
     runners, bill = [], Bill()
     with redirect_stdout(sys.stderr), ExitStack() as stack:  # a function brain may print
         for path, settings in seats.items():
@@ -39,3 +49,9 @@ def play_all(seats: Mapping[Path, SeatSettings], games: int, tell: Callable[[New
         finally:
             for model, usage in sorted(bill.by_model.items()):
                 tell(News(model, "step", f"in this run, {usage}"))
+
+
+def _stop_with_input() -> None:
+    while os.read(sys.stdin.fileno(), 1):
+        pass
+    os.kill(os.getpid(), signal.SIGTERM)

@@ -41,13 +41,13 @@ def seats_of(roster: Roster, office: PostOffice) -> dict[Path, SeatSettings]:
     }
 
 
-def host(roster: Roster, games: int, tell: Callable[[News], None]) -> None:
+def host(roster: Roster, games: int, tell: Callable[[News], None], *, tied: bool) -> None:
     if not roster.data.is_dir():
         raise UserError(f"there is no folder {roster.data}: set `data` to the referee's data directory")
     office = PostOffice(roster.data / house.FOLDER)
     seats = seats_of(roster, office)
     threading.Thread(target=_keep_house, args=(roster.data,), daemon=True).start()
-    play_all(seats, games, tell)
+    play_all(seats, games, tell, tied=tied)
 
 
 def _keep_house(data: Path) -> None:

@@ -9,7 +9,7 @@ from referee.cli.sandbox_options import Data, Game, Options, Real, game_options,
 
 
 def demo(
-    game: Game = "island",
+    game: Game = None,
     real: Real = False,
     data: Data = None,
     by_mail: Annotated[
@@ -24,12 +24,15 @@ def demo(
     the referee only by signed mail and on chain. It fails unless the chain paid what the transcript says.
     """
     from referee.cli.logs import start_logging
+    from referee.games import DEFAULT_GAME
     from referee.money import dollars
     from referee.sandbox.demo import play_demo
 
     start_logging(verbose=False)
     options = game_options(option)
-    report = play_demo(game, data, narrate, stop_on_leaving(), real=real, by_mail=by_mail, options=options)
+    report = play_demo(
+        game or DEFAULT_GAME, data, narrate, stop_on_leaving(), real=real, by_mail=by_mail, options=options
+    )
     chain = report.chain
     if as_json:
         facts = {"transcript": str(report.transcript), "mails_sent": report.mails_sent}

@@ -6,7 +6,7 @@ import typer
 from referee.cli.options import Json
 from referee.cli.shell import printable
 from referee.errors import UserError
-from seats.cli.reporting import Games, Quiet, Reporter, Transcripts
+from seats.cli.reporting import Games, Quiet, Reporter, Tied, Transcripts
 
 
 def host(
@@ -14,10 +14,15 @@ def host(
     wallets: Annotated[
         bool, typer.Option("--wallets", help="Only make the missing keys, and print the wallets to fund.")
     ] = False,
+    data: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", help="The referee's data directory, in place of the roster's."),
+    ] = None,
     games: Games = 0,
     transcripts: Transcripts = None,
     quiet: Quiet = False,
     as_json: Json = False,
+    tied: Tied = False,
 ) -> None:
     """Keep the house's seats playing, on the referee's machine.
 
@@ -30,8 +35,9 @@ def host(
     from seats.house.roster import Roster
 
     roster = load_toml(Roster, config)
+    roster.data = data or roster.data
     if not wallets:
-        hosting.host(roster, games, Reporter(quiet, as_json, transcripts))
+        hosting.host(roster, games, Reporter(quiet, as_json, transcripts), tied=tied)
         return
     if roster.wallet is None:
         raise UserError(f"{config} has no [wallet], so its players need no dollars")

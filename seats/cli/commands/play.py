@@ -5,7 +5,7 @@ import typer
 
 from referee.cli.options import Json
 from referee.errors import UserError
-from seats.cli.reporting import Games, Quiet, Reporter, Transcripts
+from seats.cli.reporting import Games, Quiet, Reporter, Tied, Transcripts
 
 
 def play(
@@ -19,6 +19,7 @@ def play(
     transcripts: Transcripts = None,
     quiet: Quiet = False,
     as_json: Json = False,
+    tied: Tied = False,
 ) -> None:
     """Join a lobby, pay, and play by mail.
 
@@ -37,4 +38,4 @@ def play(
             settings.brain = parse_brain(brain)
         if settings.brain is None:
             raise UserError(f"{config} has no [brain]: add one, or pass --brain, as in --brain random")
-    play_all(seats, games, Reporter(quiet, as_json, transcripts))
+    play_all(seats, games, Reporter(quiet, as_json, transcripts), tied=tied)

@@ -1,0 +1,34 @@
+import shlex
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from referee.cli.sandbox_options import Port, narrate, stop_on_leaving
+from seats.cli.reporting import Games
+
+
+def show(
+    config: Annotated[Path, typer.Argument(metavar="ROSTER.toml")],
+    data: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Where its games are kept.  [default: ROSTER-show]")
+    ] = None,
+    games: Games = 0,
+    port: Port = 8000,
+) -> None:
+    """Run a referee, a line-up and the spectator site on this machine.
+
+    It needs no mail account and no chain. Stop it at any time: started again, it goes on with the game
+    in hand, and keeps its archive and its players' notes.
+    """
+    from referee.cli.logs import start_logging
+    from seats.house.show import run_show
+
+    def announce(url: str) -> None:
+        print(f"The show is at {url}", flush=True)
+
+    start_logging(verbose=False)
+    data = data or Path(f"{config.stem}-show")
+    run_show(config, data, port, games, sys.stderr.isatty(), announce, narrate, stop_on_leaving())
+    narrate(f"To browse its games again: referee site --data {shlex.quote(str(data))}")
