@@ -107,6 +107,8 @@ class World:
         players = dice.randint(1, 4) if kind in FORMING else players + dice.randrange(2)
         self.agents = [Agent(self, f"p{n}@d{n}.test", kind) for n in range(players)]
         self.agents += [Agent(self, f"h{n}@house.invalid", kind) for n in range(3 * (kind in FORMING))]
+        if kind in FORMING:  # an idle world takes long steps, which would pass over the waits and the start
+            self.timeline.after(1000, lambda: None)
         self.left_out = {}  # by game, how many outsiders were still in the pool when it began
         if self.chain:
             self.chain.mine(FINALITY + 1)
