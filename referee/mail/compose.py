@@ -8,7 +8,7 @@ from email.header import Header
 from email.message import EmailMessage
 from email.utils import format_datetime
 
-from referee.mail.addresses import is_address, untagged
+from referee.mail.addresses import is_address
 from referee.mail.mailbox import Outgoing
 
 LONGEST_LINE = 900
@@ -23,15 +23,12 @@ class Unsendable(Exception):
 
 
 def compose(letter: Outgoing, address: str) -> bytes:
-    sender = letter.sender or address
     if not is_address(letter.to):
         raise Unsendable("the recipient is not a mail address")
-    if not is_address(sender) or untagged(sender) != untagged(address):
-        raise Unsendable("the sender is not a +tag spelling of this mailbox's address")
     if not (message_id := _MESSAGE_ID.fullmatch(letter.message_id)):
         raise Unsendable("the Message-ID is malformed")
     headers = {
-        "From": sender,
+        "From": address,
         "To": letter.to,
         "Subject": _subject(letter.subject),
         "Date": format_datetime(datetime.fromtimestamp(letter.date, UTC)),

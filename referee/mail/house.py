@@ -10,7 +10,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from referee.mail import maildir
-from referee.mail.mailbox import Entry, Listing, Mailbox, Outgoing
+from referee.mail.mailbox import Entry, Listing, Mailbox, Outgoing, Usage
 from referee.mail.settings import MailSettings
 from referee.protocol.addresses import HOUSE_REFEREE, is_house
 
@@ -74,6 +74,13 @@ class WithHouse:
         far = [letter for letter in letters if not is_house(letter.to)]
         refusals = iter(self._outside.send(far) if far else ())
         return [self._send_here(letter) if is_house(letter.to) else next(refusals) for letter in letters]
+
+    def usage(self) -> Usage | None:
+        return self._outside.usage()
+
+    def remove(self, entries: Sequence[Entry]) -> None:
+        """`seats host` clears the house's own mail away."""
+        self._outside.remove([entry for entry in entries if not came_from_house(entry)])
 
     def close(self) -> None:
         self._outside.close()

@@ -1,5 +1,6 @@
 """A mailbox read over IMAP, whose letters leave over SMTP. Reading changes no flag."""
 
+import base64
 import json
 import re
 import smtplib
@@ -15,9 +16,10 @@ from imapclient.exceptions import IMAPClientError, LoginError
 
 from referee.errors import UserError
 from referee.mail import headers
-from referee.mail.addresses import domain_of
+from referee.mail.addresses import domain_of, untagged
 from referee.mail.compose import Unsendable, compose
-from referee.mail.mailbox import Entry, Listing, MailboxDenied, MailboxDown, Outgoing
+from referee.mail.mailbox import Entry, Listing, MailboxDenied, MailboxDown, Outgoing, Usage
+from referee.mail.refusals import refusal
 from referee.mail.retries import retried
 from referee.mail.settings import MailSettings, is_loopback
 
@@ -32,6 +34,9 @@ class ImapMailbox:
         self.address = settings.address
         self._settings = settings
         self._user = settings.user or settings.address
+        # Servers hold the envelope's sender against the account, and some know no +tag there.
+        same_mailbox = untagged(self._user) == untagged(self.address)
+        self._envelope_sender = self._user if settings.user and same_mailbox else untagged(self.address)
         self._imap: IMAPClient | None = None
         self._selected: tuple[str, str] | None = None
 
@@ -94,12 +99,39 @@ class ImapMailbox:
         except smtplib.SMTPAuthenticationError as error:
             failure = MailboxDenied if error.smtp_code >= 500 else MailboxDown
             raise failure(
-                f"{url.netloc} refused the mailbox's credentials (SMTP {error.smtp_code})"
+                self._login_refused(url.netloc, _reply(error.smtp_code, error.smtp_error))
             ) from None
         except UnicodeEncodeError:
             raise MailboxDenied("SMTP takes only an ASCII login and password. Use an app password") from None
+        except smtplib.SMTPResponseException as error:
+            reply = refusal(_reply(error.smtp_code, error.smtp_error))
+            raise MailboxDown(f"cannot send through {url.netloc}: {reply}") from None
         except OSError as error:
             raise MailboxDown(f"cannot send through {url.netloc}: {error}") from None
+
+    @retried
+    def usage(self) -> Usage | None:
+        with self._connection() as imap:
+            quotas = imap.get_quota_root("INBOX")[1] if imap.has_capability("QUOTA") else []
+        stores = [Usage(q.usage * 1024, q.limit * 1024) for q in quotas if q.resource.upper() == "STORAGE"]
+        return min(stores, key=lambda usage: usage.quota - usage.used, default=None)
+
+    @retried
+    def remove(self, entries: Sequence[Entry]) -> None:
+        places: dict[tuple[str, str], list[int]] = {}
+        for entry in entries:
+            uid, validity, folder = entry.blob.split(" ", 2)
+            places.setdefault((folder, validity), []).append(int(uid))
+        with self._connection() as imap:
+            watched = ["INBOX", *_junk_folders(imap)]
+            for (folder, validity), uids in places.items():
+                if folder not in watched or self._select(imap, folder, readonly=False) != validity:
+                    continue
+                imap.delete_messages(uids, silent=True)
+                if imap.has_capability("UIDPLUS"):
+                    imap.uid_expunge(uids)
+                elif set(imap.search("DELETED")) <= set(uids):  # EXPUNGE takes all that anyone has flagged
+                    imap.expunge()
 
     def close(self) -> None:
         imap, self._imap, self._selected = self._imap, None, None
@@ -108,21 +140,22 @@ class ImapMailbox:
                 imap.shutdown()
 
     def _send(self, smtp: smtplib.SMTP, letter: Outgoing) -> str | None:
+        text: bytes | str
         try:
-            smtp.sendmail(letter.sender or self.address, [letter.to], compose(letter, self.address))
-        except Unsendable as refusal:
-            return str(refusal)
+            smtp.sendmail(self._envelope_sender, [letter.to], compose(letter, self.address))
+        except Unsendable as cause:
+            return str(cause)
         except smtplib.SMTPRecipientsRefused as error:
             code, text = error.recipients[letter.to]
         except (smtplib.SMTPDataError, smtplib.SMTPSenderRefused) as error:
             if isinstance(error, smtplib.SMTPSenderRefused) and error.smtp_code < 500:
                 raise
-            code, text = error.smtp_code, bytes(error.smtp_error)  # type: ignore[arg-type]
+            code, text = error.smtp_code, error.smtp_error
         else:
             return None
         if code == 421:
             raise smtplib.SMTPServerDisconnected("the server is closing (421)")
-        return " ".join(f"{code} {text.decode(errors='replace')}".split())[:300]
+        return refusal(_reply(code, text))
 
     @cached_property
     def _tls(self) -> ssl.SSLContext:
@@ -153,19 +186,44 @@ class ImapMailbox:
         imap.normalise_times = False
         if not implicit and self._needs_tls(host):
             imap.starttls(self._tls)
-        try:
-            (imap.plain_login if imap.has_capability("AUTH=PLAIN") else imap.login)(self._user, secret)
-        except (LoginError, UnicodeEncodeError) as error:
-            if isinstance(error.__context__, IMAPClient.AbortError) or "UNAVAILABLE" in str(error):
-                raise
-            raise MailboxDenied(f"{url.netloc} refused the mailbox's credentials") from None
-        return imap
+        # iCloud offers PLAIN and then refuses it. LOGIN carries only ASCII, and some servers turn it off.
+        ways = [imap.login] * ((self._user + secret).isascii() and not imap.has_capability("LOGINDISABLED"))
+        ways += [imap.plain_login] * imap.has_capability("AUTH=PLAIN")
+        replies = []
+        for log_in in ways:
+            try:
+                log_in(self._user, secret)
+                return imap
+            except LoginError as error:
+                # imaplib passes the reply to LOGIN on as the repr of its bytes.
+                replies.append(re.sub(r"^b(['\"])(.*)\1$", r"\2", str(error)))
+                if isinstance(error.__context__, IMAPClient.AbortError) and len(replies) > 1:
+                    break  # it hung up after the first refusal
+                if isinstance(error.__context__, IMAPClient.AbortError) or "UNAVAILABLE" in str(error):
+                    raise MailboxDown(f"cannot log in to {url.netloc}: {self._safe(replies[-1])}") from None
+        reply = replies[0] if replies else "it offers neither LOGIN nor PLAIN for this password"
+        raise MailboxDenied(self._login_refused(url.netloc, reply))
 
-    def _select(self, imap: IMAPClient, folder: str) -> str:
+    def _login_refused(self, server: str, reply: str) -> str:
+        return f"{server} refused the mailbox's credentials ({self._safe(reply)})"
+
+    def _safe(self, reply: str) -> str:
+        """A server may echo what it was sent, in any of the forms that a login gives the secret."""
+        secret = self._settings.secret()
+        encoded = [base64.b64encode(text.encode()).decode() for text in (f"\0{self._user}\0{secret}", secret)]
+        for form in (*encoded, secret):
+            reply = re.sub(r"\\*".join(map(re.escape, form)), "[secret]", reply)  # quoting adds backslashes
+        return "".join(filter(str.isprintable, refusal(reply)))
+
+    def _select(self, imap: IMAPClient, folder: str, *, readonly: bool = True) -> str:
         """The folder's UIDVALIDITY."""
-        validity = str(imap.select_folder(folder, readonly=True).get(b"UIDVALIDITY", 0))
+        validity = str(imap.select_folder(folder, readonly).get(b"UIDVALIDITY", 0))
         self._selected = folder, validity
         return validity
+
+
+def _reply(code: int, text: bytes | str) -> str:
+    return f"{code} {text if isinstance(text, str) else text.decode(errors='replace')}"
 
 
 def _junk_folders(imap: IMAPClient) -> list[str]:

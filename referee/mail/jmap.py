@@ -10,14 +10,15 @@ from referee.mail import headers
 from referee.mail.addresses import domain_of, untagged
 from referee.mail.compose import Unsendable, compose
 from referee.mail.jmap_client import Call, JmapClient, Json, MethodFailed
-from referee.mail.mailbox import Entry, Listing, MailboxDown, Outgoing
+from referee.mail.mailbox import Entry, Listing, MailboxDown, MailboxFull, Outgoing, Throttled, Usage
+from referee.mail.refusals import refusal
 from referee.mail.retries import retried
 from referee.mail.settings import MailSettings
 
 PAGE = 500
 PROPERTIES = ["blobId", "size", "mailboxIds", "receivedAt", "header:Received:all", "header:From:all", "from"]
 _FOLDERS: Call = ("Mailbox/get", {"properties": ["role"]})
-_OUR_FAULT = ("rateLimit", "overQuota", "serverFail", "serverUnavailable")
+_OUR_FAULT = ("rateLimit", "overQuota", "serverUnavailable")
 
 
 class JmapMailbox:
@@ -50,6 +51,32 @@ class JmapMailbox:
         while len(results) < len(letters):
             results += self._submit(letters[len(results) : len(results) + self._page()])
         return results
+
+    @retried
+    def usage(self) -> Usage | None:
+        if not self._client.capabilities_for("Quota/get"):
+            return None
+        quotas = self._client.call(("Quota/get", {}))[0]["list"]
+        stores = [
+            Usage(quota["used"], limit)
+            for quota in quotas
+            if quota.get("resourceType", "octets") == "octets"
+            if (limit := quota.get("hardLimit") or quota.get("total") or 0) > 0
+        ]
+        return min(stores, key=lambda usage: usage.quota - usage.used, default=None)
+
+    @retried
+    def remove(self, entries: Sequence[Entry]) -> None:
+        for start in range(0, len(entries), self._page()):
+            ids = [entry.id for entry in entries[start : start + self._page()]]
+            got, folders = self._client.call(
+                ("Email/get", {"ids": ids, "properties": ["mailboxIds"]}), _FOLDERS
+            )
+            doomed = [mail["id"] for mail in got["list"] if set(mail["mailboxIds"]) <= set(_watched(folders))]
+            (done,) = self._client.call(("Email/set", {"destroy": doomed}))
+            for error in (done.get("notDestroyed") or {}).values():
+                if error["type"] != "notFound":
+                    raise MailboxDown(f"the server does not remove mail: {_refusal(error)}")
 
     def close(self) -> None:
         self._client.close()
@@ -128,23 +155,23 @@ class JmapMailbox:
     def _submit(self, letters: Sequence[Outgoing]) -> list[str | None]:
         """Each letter is uploaded, filed as a draft, submitted and destroyed."""
         drafts, identities = self._drafts_and_identities()
+        identity, sender = _identity(identities, self.address)
         results: dict[str, str | None] = {}
         imports, submissions = {}, {}
         names = [f"m{number}" for number in range(len(letters))]
         for name, letter in zip(names, letters, strict=True):
             try:
                 blob = self._client.upload(compose(letter, self.address))
-            except Unsendable as refusal:
-                results[name] = str(refusal)
+            except Unsendable as cause:
+                results[name] = str(cause)
                 continue
             if blob is None:
                 results[name] = "the letter is larger than the server takes"
                 continue
-            sender = letter.sender or self.address
             keywords = {"$draft": True, "$seen": True}
             imports[name] = {"blobId": blob, "mailboxIds": {drafts: True}, "keywords": keywords}
             submissions[name] = {
-                "identityId": _identity(identities, sender),
+                "identityId": identity,
                 "envelope": {"mailFrom": {"email": sender}, "rcptTo": [{"email": letter.to}]},
             }
         if imports:
@@ -174,10 +201,31 @@ class JmapMailbox:
                 accepted |= sent.get("created") or {}
                 errors |= sent.get("notCreated") or {}
         refused = {name: errors.get(name, {"type": "serverFail"}) for name in imports if name not in accepted}
-        if not accepted and all(error["type"] in _OUR_FAULT for error in refused.values()):
-            self._sending = None
-            raise MailboxDown(f"the server takes no mail now: {_refusal(next(iter(refused.values())))}", 60.0)
-        return {name: _refusal(refused[name]) if name in refused else None for name in imports}
+        results = {name: _refusal(error) for name, error in refused.items()}
+        ours = (
+            isinstance(results[name], Throttled) or refused[name]["type"] == "serverFail" for name in refused
+        )
+        if not accepted and all(ours):
+            failure = MailboxFull if any(e["type"] == "overQuota" for e in refused.values()) else MailboxDown
+            raise failure(f"the server takes no mail now: {next(iter(results.values()))}", 60.0)
+        undelivered = self._undelivered([made["id"] for made in accepted.values()])
+        return results | {name: undelivered.get(made["id"]) for name, made in accepted.items()}
+
+    def _undelivered(self, ids: list[str]) -> dict[str, str]:
+        """Stalwart answers `created` for a letter whose recipient it refused. Only this status tells."""
+        try:
+            get = ("EmailSubmission/get", {"ids": ids, "properties": ["deliveryStatus"]})
+            submissions = self._client.call(get)[0]["list"] if ids else []
+        except MethodFailed as error:
+            if error.kind.startswith(("server", "rate")):
+                raise
+            return {}  # a server need not keep its submissions, or show them
+        return {
+            submission["id"]: refusal(status.get("smtpReply") or "the server did not deliver it")
+            for submission in submissions
+            for status in (submission.get("deliveryStatus") or {}).values()
+            if status.get("delivered") == "no"
+        }
 
 
 def _get_listed(method: str, path: str) -> Call:
@@ -205,11 +253,16 @@ def _entry(mail: Json) -> Entry:
     return Entry(mail["id"], mail["blobId"], mail["size"], received, claimed)
 
 
-def _identity(identities: list[Json], sender: str) -> str:
-    ids = {(identity.get("email") or "").lower(): identity["id"] for identity in reversed(identities)}
-    spellings = (sender.lower(), f"*@{domain_of(sender)}", untagged(sender))
-    return str(next((ids[spelling] for spelling in spellings if spelling in ids), identities[0]["id"]))
+def _identity(identities: list[Json], address: str) -> tuple[str, str]:
+    """Its id, and the envelope's sender. Stalwart wants that to be the identity's address exactly."""
+    ids: Json = {(identity.get("email") or "").lower(): identity["id"] for identity in reversed(identities)}
+    for spelling in (address, untagged(address)):
+        if spelling in ids:
+            return ids[spelling], spelling
+    return ids.get(f"*@{domain_of(address)}", identities[0]["id"]), untagged(address)
 
 
 def _refusal(error: Json) -> str:
-    return " ".join(f"{error['type']} {error.get('description') or ''}".split())[:300]
+    """The description may hold the reply of the SMTP server behind."""
+    text = refusal(f"{error['type']} {error.get('description') or ''}")
+    return Throttled(text) if error["type"] in _OUR_FAULT else text

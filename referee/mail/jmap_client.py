@@ -27,6 +27,7 @@ TIME_OUT = (5.0, 30.0)
 MOST_REDIRECTS = 5
 LONGEST_RETRY_AFTER = 3600.0
 _MAIL, _SUBMISSION = "urn:ietf:params:jmap:mail", "urn:ietf:params:jmap:submission"
+_QUOTAS = ("urn:ietf:params:jmap:quota", "https://cyrusimap.org/ns/jmap/quota")  # RFC 9425, and Cyrus 3.6
 
 Json = dict[str, Any]
 Call = tuple[str, Json]
@@ -134,6 +135,12 @@ class JmapClient(jmapc.Client):
             self.jmap_session = Session.from_dict(saved)
             self._session_json, self._restored = saved, True
 
+    def capabilities_for(self, method: str) -> list[str]:
+        """What a method needs besides mail. Empty for Quota/get if the server tells no quota."""
+        if method.startswith("Quota"):
+            return [urn for urn in _QUOTAS if urn in self.jmap_session.capabilities.urns][:1]
+        return [_SUBMISSION] if method.startswith(("Identity", "EmailSubmission")) else []
+
     def call(self, *calls: Call) -> list[Json]:
         """Each call's answer, in as few requests as the server allows. A call's id is its position in one."""
         most = max(self.jmap_session.capabilities.core.max_calls_in_request, 2)
@@ -144,7 +151,7 @@ class JmapClient(jmapc.Client):
         for position, (name, arguments) in enumerate(calls):
             method: Any = CustomMethod(data={"accountId": self.account_id, **arguments})
             method.jmap_method = name
-            method.using = {_MAIL, _SUBMISSION} if name.startswith(("Identity", "EmailSub")) else {_MAIL}
+            method.using = {_MAIL, *self.capabilities_for(name)}
             invocations.append(Invocation(str(position), method))
         with self._failures():
             # A call's own answer comes before that of any call which it implies.

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 
 @dataclass(frozen=True)
@@ -36,8 +36,17 @@ class Outgoing:
     date: float
     in_reply_to: str | None = None
     attachment: tuple[str, bytes] | None = None
-    sender: str | None = None
-    """A +tag spelling of the mailbox's address, for a host that plays many seats from one mailbox."""
+
+
+class Usage(NamedTuple):
+    """In bytes."""
+
+    used: int
+    quota: int
+
+
+class Throttled(str):
+    """A refusal that means only that our own provider wants the letter later."""
 
 
 class MailboxDown(Exception):
@@ -50,6 +59,10 @@ class MailboxDown(Exception):
 
 class MailboxDenied(MailboxDown):
     """The server refused our credentials."""
+
+
+class MailboxFull(MailboxDown):
+    """The server has no room to file a letter before sending it."""
 
 
 class Mailbox(Protocol):
@@ -69,5 +82,11 @@ class Mailbox(Protocol):
 
     def send(self, letters: Sequence[Outgoing]) -> list[str | None]:
         """For each letter, None if it was accepted, else the refusal."""
+
+    def usage(self) -> Usage | None:
+        """None if there is no quota, or the server does not tell it."""
+
+    def remove(self, entries: Sequence[Entry]) -> None:
+        """Delete these mails for good, but for any that someone has moved out of Inbox and Junk."""
 
     def close(self) -> None: ...

@@ -14,7 +14,7 @@ from urllib.parse import quote
 from referee.mail import headers
 from referee.mail.addresses import domain_of, untagged
 from referee.mail.compose import Unsendable, compose
-from referee.mail.mailbox import Entry, Listing, MailboxDown, Outgoing
+from referee.mail.mailbox import Entry, Listing, MailboxDown, Outgoing, Usage
 from referee.mail.settings import MailSettings
 
 SELECTOR = "sandbox"
@@ -96,6 +96,17 @@ class MaildirMailbox:
         try:
             key = key_file(self._office, domain_of(self.address)).read_bytes()
             return [self._send(letter, key) for letter in letters]
+        except OSError as error:
+            raise self._down(error) from None
+
+    def usage(self) -> Usage | None:
+        return None
+
+    def remove(self, entries: Sequence[Entry]) -> None:
+        try:
+            for entry in entries:
+                (self._new / entry.blob).unlink(missing_ok=True)
+                (self._cur / (entry.blob + _SEEN)).unlink(missing_ok=True)
         except OSError as error:
             raise self._down(error) from None
 

@@ -70,7 +70,6 @@ def test_an_attachment_keeps_its_bytes(name):
     [
         {"to": "a@a.test\r\nBcc: b@b.test"},
         {"to": "a@a.test, b@b.test"},
-        {"sender": "boss@game.test"},
         {"message_id": "a b"},
     ],
 )

@@ -147,8 +147,9 @@ def test_a_refused_letter_does_not_touch_the_rest_of_its_batch(world):
 
 def test_tags_send_and_receive(world):
     tagged, to = (box.address.replace("@", "+seat1@") for box in (world.ann, world.bob))
-    assert world.ann.send([letter(to, sender=tagged)]) == [None]
+    assert world.open(world.settings(tagged)).send([letter(to)]) == [None]
     (raw,) = world.raws(world.bob)
+    assert world.kind == "maildir" or raw.startswith(f"Return-Path: <{world.ann.address}>".encode())
     proof = prove(raw, Keys(world.system.dns_file))
     assert (proof.sender, proof.recipients) == (tagged, {to})
 
@@ -176,6 +177,37 @@ def test_a_deleted_mail_is_gone(world):
             imap.expunge()
         world.system.expire()
     assert world.bob.download(entry) is None
+
+
+def test_removal_takes_only_the_mails_named(world):
+    for _ in range(3):
+        world.system.deliver(world.bob.address, note())
+    first, second, third = world.bob.changes(None).entries
+    world.bob.acknowledge([first, second])
+    for _ in range(2):
+        world.bob.remove([first, third])
+        assert world.bob.changes(None).entries == [second]
+
+
+@SERVED
+def test_a_mail_that_the_operator_moved_away_is_not_removed(world):
+    world.system.deliver(world.bob.address, note())
+    entries = world.bob.changes(None).entries
+    with world.system.imap(world.bob.address) as imap:
+        imap.select()
+        imap.xatom("MOVE", "1", "Sent")
+        world.bob.remove(entries)
+        assert imap.select("Sent")[1] == [b"1"]
+
+
+@SERVED
+def test_usage_is_told_once_there_is_a_quota(world):
+    assert world.bob.usage() is None
+    with world.system.imap("admin") as admin:
+        admin.setquota(f'"user/{world.bob.address}"', "(STORAGE 1000)")
+    world.system.deliver(world.bob.address, note() + b"filler\r\n" * 30_000)
+    used, quota = world.bob.usage()
+    assert quota == 1000 * 1024 and 239_000 < used < 250_000
 
 
 @SERVED
