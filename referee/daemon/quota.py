@@ -78,7 +78,8 @@ class Quota:
         ):  # only mail from outside, in a house seat's name, causes these
             return
         if purpose is not Purpose.GAME:
-            journal.add(db, person, now, "letter", _summary(letter, refusal))
+            answers = thread or purpose is not Purpose.LOBBY
+            journal.add(db, person, now, "answer" if answers else "letter", _summary(letter, refusal))
         if not refusal:
             message_id = f"<{self._entropy()[2:34]}@{domain_of(self._settings.mail.address)}>"
             outbox.add(db, letter, priority, message_id, now, thread, hold)
@@ -152,11 +153,8 @@ class Quota:
             return None
         log.info("share_used_up", share=share.name)
         shares.note_shortage(db, share.name, who, now)
-        return (
-            f"{who} has had its part of the share `{share.name}`"
-            if who
-            else f"the share `{share.name}` is used up"
-        )
+        name = f'the share "{share.name}"'
+        return f"{who} has had its part of {name}" if who else f"{name} is used up"
 
     def _exhausted(self, share: Share, reader: Reader, letters: int, booked: int) -> str | None:
         """Who can have no more: the address, its domain, or everybody (an empty string)."""

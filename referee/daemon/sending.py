@@ -12,8 +12,9 @@ import structlog
 
 from referee.daemon.log_text import describe, without_addresses
 from referee.mail.mailbox import Mailbox, MailboxDenied, MailboxDown, Outgoing
+from referee.protocol.addresses import canonical
 from referee.protocol.letters import with_deadline
-from referee.store import outbox
+from referee.store import journal, outbox
 from referee.store.outbox import Queued
 from referee.table.window import REPRINT
 
@@ -101,7 +102,10 @@ def record(db: Connection, attempt: Try) -> None:
     about = {"kind": queued.kind, "letter": queued.letter.message_id, "reason": attempt.refusal}
     if attempt.refusal is None:
         outbox.sent(db, queued, attempt.when)
-    elif queued.tries < len(RETRIES):
+        return
+    refused = f"{queued.kind}, refused by the mail server: {attempt.refusal}"
+    journal.add(db, canonical(queued.letter.to), attempt.when, "letter", refused)
+    if queued.tries < len(RETRIES):
         log.info("letter_refused", **about)
         outbox.put_off(db, queued, attempt.when + RETRIES[queued.tries])
     else:

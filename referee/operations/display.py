@@ -41,6 +41,8 @@ def as_lines(state: Status) -> Iterator[str]:
             yield f"Gas        {ether(money.ether)} at {money.operator}; inviting needs {needed}"
     yield f"Games      {sum(not table.over for table in state.tables)} in play, {state.games_ended} ended"
     yield f"Set aside  {len(state.set_aside)}"
+    if state.bans:
+        yield f"Bans       {state.bans}, which `referee ban` lists"
 
     yield ""
     yield from lobby_lines(state.lobbies, now)

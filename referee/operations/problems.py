@@ -8,11 +8,25 @@ from referee.daemon.marks import STALE_TICK
 from referee.durations import ago, roughly
 from referee.operations.lobby_status import lobby_problems
 from referee.operations.status import Status
+from referee.store.shares import Shortage
 
 PATIENCE = 900  # seconds for which mail may be down, a letter wait, or a turn stay open past its time
+SHORTAGES_SHOWN = 5
 LEAST_DISK = 100 * 2**20
 
-KINDS = ("recovery", "tick", "credentials", "mailbox", "outbox", "table", "lobby", "chain", "aside", "disk")
+KINDS = (
+    "recovery",
+    "tick",
+    "credentials",
+    "mailbox",
+    "outbox",
+    "share",
+    "table",
+    "lobby",
+    "chain",
+    "aside",
+    "disk",
+)
 
 
 class Problem(NamedTuple):
@@ -47,6 +61,10 @@ def _problems(state: Status) -> Iterator[tuple[str, str]]:
     if mail.untried_since is not None and now - mail.untried_since > PATIENCE:
         yield "outbox", f"the outbox is stuck: its oldest letter was written {ago(now - mail.untried_since)}"
 
+    yield from (("share", _shortage(short)) for short in state.shortages[:SHORTAGES_SHOWN])
+    if len(state.shortages) > SHORTAGES_SHOWN:
+        yield "share", "more addresses and domains have had their part of a share: --json lists them"
+
     yield from (("lobby", text) for text in lobby_problems(state.lobbies, now))
     if money:
         yield from (("chain", text) for text in money.problems)
@@ -54,3 +72,14 @@ def _problems(state: Status) -> Iterator[tuple[str, str]]:
         yield "aside", f"{item.kind} {item.id} was set aside {ago(now - item.since)}: {item.error}"
     if state.disk_free < LEAST_DISK:
         yield "disk", f"the disk has only {state.disk_free >> 20} MB free"
+
+
+def _shortage(short: Shortage) -> str:
+    users = ", ".join(f"{user} ({letters})" for user, letters in short.users.items())
+    if short.who:
+        found = f'{short.who} has had its part of the share "{short.share}"'
+        cure = f"see `referee why {short.who}`"
+    else:
+        found, cure = f'the share "{short.share}" is used up', "raise [limits] if your provider allows"
+    most = f"; most letters went to {users}" if users and short.who not in short.users else ""
+    return f"{found}; letters refused: {short.refused}{most}; {cure}"

@@ -10,7 +10,7 @@ from referee.daemon import marks
 from referee.durations import DAY
 from referee.operations.lobby_status import LobbyState, read_lobbies
 from referee.settings.referee import Settings
-from referee.store import aside, database, inbox, ledger, meta, outbox, tables
+from referee.store import aside, bans, database, inbox, ledger, meta, outbox, shares, tables
 from referee.store.tables import TableState
 
 
@@ -48,6 +48,8 @@ class Status:
     mail: MailState = field(default_factory=MailState)
     money: ledger.Summary | None = None
     set_aside: list[aside.Aside] = field(default_factory=list)
+    shortages: list[shares.Shortage] = field(default_factory=list)  # but for those of banned players
+    bans: int = 0
 
 
 def read_status(settings: Settings, now: float) -> Status:
@@ -75,7 +77,13 @@ def read_status(settings: Settings, now: float) -> Status:
             mail=_mail(db, health, now),
             money=ledger.summary(db, now) if settings.chain else None,
             set_aside=aside.everything(db),
+            shortages=[short for short in shares.shortages(db, now) if not _is_banned(db, short.who)],
+            bans=len(bans.everything(db)),
         )
+
+
+def _is_banned(db: Connection, who: str) -> bool:
+    return bans.covering(db, who if "@" in who else f"@{who}") is not None
 
 
 def _mail(db: Connection, health: dict[str, Any], now: float) -> MailState:
@@ -84,6 +92,6 @@ def _mail(db: Connection, health: dict[str, Any], now: float) -> MailState:
         for name in ("reading", "fetching", "sending")
         if (line := health.get(name))
     }
-    sent = sum(outbox.sent_by_kind(db, now - DAY).values())
+    sent = outbox.sent_by_provider(db, now - DAY)
     reserved = tables.letters_reserved(db)
     return MailState(lines, inbox.size(db), outbox.size(db), outbox.oldest_untried(db), sent, reserved)

@@ -27,10 +27,11 @@ def everything(db: Connection) -> list[Ban]:
 
 
 def covering(db: Connection, address: str, wallet: str | None = None) -> Ban | None:
-    """A ban on an address covers all its spellings, and one on a domain covers its subdomains."""
+    """A ban on an address covers all its spellings, and one on a domain its subdomains. Gives the newest."""
     person = canonical(address)
     query = """SELECT who, kind, reason, since FROM bans WHERE who IN (?1, ?2)
-               OR kind = 'domain' AND substr(?1, -length(who) - 1) IN ('@' || who, '.' || who)"""
+               OR kind = 'domain' AND substr(?1, -length(who) - 1) IN ('@' || who, '.' || who)
+               ORDER BY since DESC"""
     row = db.execute(query, (person, wallet and wallet.lower())).fetchone()
     return Ban(*row) if row else None
 

@@ -10,7 +10,8 @@ from referee.durations import DAY
 
 KEPT = 7 * DAY
 
-Kind = Literal["mail", "note", "letter"]  # a note says more about the mail before it
+# A note or an answer belongs to the mail before it. A letter stands alone.
+Kind = Literal["mail", "note", "answer", "letter"]
 
 
 class Line(NamedTuple):

@@ -49,3 +49,10 @@ def latest_ticket(db: Connection, person: str) -> Ticket | None:
     query = "SELECT ticket FROM tickets WHERE person = ? ORDER BY rowid DESC LIMIT 1"
     row = db.execute(query, (person,)).fetchone()
     return rows.load(Ticket, row[0]) if row else None
+
+
+def present(db: Connection) -> list[tuple[str, str | None, str]]:
+    """The person, wallet and stage of each open ticket."""
+    query = """SELECT person, CASE WHEN json_valid(ticket) THEN json_extract(ticket, '$.wallet') END, stage
+               FROM tickets WHERE stage != 'gone'"""
+    return db.execute(query).fetchall()

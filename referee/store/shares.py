@@ -116,8 +116,9 @@ def end_shortages(db: Connection, share: str, reader: Reader) -> None:
 
 
 def shortages(db: Connection, now: float) -> list[Shortage]:
-    """Those of the last 24 hours that no later letter has ended, the worst first."""
-    query = "SELECT share, who, refused FROM shortages WHERE time > ? ORDER BY who != '', refused DESC"
+    """Those of the last 24 hours that no later letter has ended, up to the worst hundred."""
+    query = """SELECT share, who, refused FROM shortages WHERE time > ?
+               ORDER BY who != '', refused DESC LIMIT 100"""
     return [
         Shortage(share, who, refused, _heaviest(db, share, who, now))
         for share, who, refused in db.execute(query, (now - DAY,))

@@ -191,7 +191,10 @@ class Table:
             self.sitting = None
             return self._results()
         letters = len(turn.asks if turn else self.setup.seats)
-        self.sitting = OpenTurn(Window.open(now, play.options.turn_seconds, letters), dawn, dawn)
+        secret = turn is not None and not turn.closes_early
+        self.sitting = OpenTurn(
+            Window.open(now, play.options.turn_seconds, letters, secret=secret), dawn, dawn
+        )
         if turn is None:
             return self._results()
         return self._turn_letters(turn.asks)

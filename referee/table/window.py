@@ -15,15 +15,19 @@ class Window:
     printed: float  # the deadline in the letters
     closes: float
     untried: int  # letters that we have yet to try to send
+    slack: float = 0  # a letter may leave this late without moving the closing
 
     @classmethod
-    def open(cls, now: float, length: float, letters: int) -> Self:
-        return cls(length, ceil(now + length), ceil(now + length), letters)
+    def open(cls, now: float, length: float, letters: int, *, secret: bool = False) -> Self:
+        """If it is `secret` who gets the letters, the usual delays in sending them must not show."""
+        slack = min(REPRINT, length / 10) if secret else 0
+        return cls(length, ceil(now + length), ceil(now + length), letters, slack)
 
     def tried(self, now: float) -> None:
         """A letter had its first try. Whether the recipient's server took it does not matter."""
         self.untried = max(0, self.untried - 1)
-        self._extend(now + self.length)
+        if now + self.length > self.closes + self.slack:
+            self._extend(now + self.length)
 
     def outage(self, since: float, now: float) -> None:
         """Our mailbox could not be reached from `since` to `now`: what was left of the time starts again."""

@@ -1,0 +1,44 @@
+"""Banning a player, and lifting a ban. The daemon obeys from its next tick."""
+
+from sqlite3 import Connection
+
+from referee.errors import UserError
+from referee.mail.dkim.keys import public_suffixes
+from referee.operations.who import as_shape, find
+from referee.protocol.addresses import canonical
+from referee.store import bans, database, people
+
+LONGEST_REASON = 200
+
+
+def ban(db: Connection, who: str, reason: str, now: float) -> tuple[bans.Ban, int, int]:
+    """Also gives how many of the players that it covers are waiting, and how many are in a game."""
+    kind, name = _target(db, who)
+    if len(reason) > LONGEST_REASON or not reason.isprintable():
+        raise UserError(f"a reason is one line of up to {LONGEST_REASON} characters")
+    if kind == "domain" and public_suffixes().privatesuffix(name) is None:
+        raise UserError(f"{name} is a public suffix, under which anyone may register: name one domain in it")
+    with database.transaction(db):  # so that no tick lets them go before they are counted
+        bans.add(db, made := bans.Ban(name, kind, reason.strip(), now))
+        stages = [
+            stage for person, wallet, stage in people.present(db) if bans.covering(db, person, wallet) == made
+        ]
+    return made, len(stages) - stages.count("seated"), stages.count("seated")
+
+
+def lift(db: Connection, who: str) -> str:
+    _, name = _target(db, who)
+    if not bans.remove(db, name):
+        wider = bans.covering(db, name if "@" in name else f"@{name}")
+        raise UserError(f"there is no ban on {name}" + (f" itself, but one on {wider.who}" if wider else ""))
+    return name
+
+
+def _target(db: Connection, who: str) -> tuple[str, str]:
+    """A name or a player id stands for its address."""
+    if shape := as_shape(who):
+        return shape
+    found = sorted({canonical(person) for person in find(db, who)})
+    if len(found) > 1:
+        raise UserError(f"{len(found)} addresses fit {who!r}: see `referee why`, and name one of them")
+    return "address", found[0]

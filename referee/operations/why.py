@@ -1,0 +1,112 @@
+"""What `referee why` tells of a sender: its recent mail, what became of each, and its ticket."""
+
+from contextlib import closing
+from dataclasses import dataclass, field
+from sqlite3 import Connection
+
+from referee.lobby.ticket import Ticket
+from referee.operations.rendering import render
+from referee.operations.who import find
+from referee.settings.referee import Settings
+from referee.store import bans, database, inbox, journal, outbox, people, shares
+
+SENDERS_SHOWN = 10
+EVENTS_SHOWN = 30
+WAITS = {
+    None: "not read yet",
+    "download": "not read yet: its download failed",
+    "dns": "not read yet: DNS does not answer for its signature's key",
+    "repair": "set aside after an error",
+    "table": "not read yet: its table or ticket is set aside",
+}
+
+
+@dataclass
+class Event:
+    """A mail with all that followed from it, or a letter that stands alone."""
+
+    time: float  # of the latest, if it was repeated
+    kind: str  # "mail" or "letter"
+    outcome: list[str]
+    times: int = 1
+
+
+@dataclass(frozen=True)
+class TicketState:
+    """A ticket without its keys."""
+
+    ref: str
+    lobby: str
+    stage: str
+    due: float | None
+    name: str | None
+    wallet: str | None
+    game: str | None
+    seat: str | None
+
+    @classmethod
+    def of(cls, t: Ticket) -> "TicketState":
+        return cls(t.ref, t.lobby, t.stage, t.due, t.name, t.wallet, t.game, t.seat)
+
+
+@dataclass(frozen=True)
+class Sender:
+    address: str
+    player: str | None  # the published id
+    regular: bool
+    ban: bans.Ban | None
+    ticket: TicketState | None  # the latest
+    unsent: list[str]  # the kinds of the letters that wait in the outbox
+    events: list[Event]
+
+
+@dataclass(frozen=True)
+class Why:
+    senders: list[Sender]
+    others: list[str] = field(default_factory=list)  # further addresses that fit
+
+
+def why(settings: Settings, who: str) -> Why:
+    with closing(database.connect(settings.data / database.FILE_NAME, read_only=True)) as db:
+        database.freeze(db)
+        found, ids = find(db, who), {seat.person: seat.id for seat in people.published(db)}
+        senders = [_sender(db, person, ids.get(person)) for person in found[:SENDERS_SHOWN]]
+    return Why(senders, found[SENDERS_SHOWN:])
+
+
+def as_lines(told: Why) -> list[str]:
+    return render("why.txt", senders=told.senders, others=told.others).splitlines()
+
+
+def _sender(db: Connection, person: str, player: str | None) -> Sender:
+    ticket = people.latest_ticket(db, person)
+    unread = [Event(received, "mail", [WAITS[wait]]) for received, wait in inbox.unread(db, person)]
+    return Sender(
+        address=person,
+        player=player,
+        regular=shares.is_regular(db, person),
+        ban=bans.covering(db, person, ticket.wallet if ticket else None),
+        ticket=TicketState.of(ticket) if ticket else None,
+        unsent=outbox.waiting_for(db, ticket.address if ticket else person),
+        events=_without_repeats([*_events(journal.of(db, person)), *unread])[-EVENTS_SHOWN:],
+    )
+
+
+def _events(lines: list[journal.Line]) -> list[Event]:
+    events: list[Event] = []
+    for time, kind, text in lines:
+        if kind in ("mail", "letter") or not events:
+            events.append(Event(time, "mail" if kind == "mail" else "letter", [text]))
+        else:
+            events[-1].outcome.append(f"answer: {text}" if kind == "answer" else text)
+    return events
+
+
+def _without_repeats(events: list[Event]) -> list[Event]:
+    """So that a flood in a sender's name does not push its own mail out of view."""
+    kept: list[Event] = []
+    for event in events:
+        if kept and (kept[-1].kind, kept[-1].outcome) == (event.kind, event.outcome):
+            event.times += kept.pop().times
+        kept.append(event)
+    return kept
