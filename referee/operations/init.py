@@ -1,8 +1,9 @@
-"""A new referee: its configuration and its secrets. No file that exists is ever replaced."""
+"""A new referee: its configuration, its secrets and its house. No file that exists is ever replaced."""
 
 import json
 import os
 import tomllib
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from pydantic import ValidationError
 from referee.chain.key import KEY_VARIABLE, PASSWORD_VARIABLE, operator_account
 from referee.chain.networks import Network
 from referee.errors import UserError
+from referee.mail import house
 from referee.operations.rendering import render
 from referee.settings.files import mistakes
 from referee.settings.referee import Settings
@@ -18,6 +20,7 @@ from referee.settings.writing import create
 
 EXAMPLE_ADDRESS, EXAMPLE_URL = "referee@example.org", "https://mail.example.org"
 MAIL_VARIABLE = "REFEREE_MAIL_SECRET"
+ROSTER = "roster.toml"
 SECRETS = "secrets"
 MAIL_SECRET = f"{SECRETS}/mail"
 KEY_FILES = {"key_file": f"{SECRETS}/operator.key", "keystore": f"{SECRETS}/operator.json"}
@@ -35,7 +38,7 @@ class Wishes:
 
 
 @dataclass(frozen=True)
-class Founded:
+class Created:
     operator: str | None
     key: Path | None  # None if the environment holds it, or no key is needed
     key_is_new: bool
@@ -59,7 +62,7 @@ def configuration(wishes: Wishes) -> str:
     return render("referee.toml", mail=mail, network=wishes.network, rpc=rpc, key=key)
 
 
-def found(file: Path, wishes: Wishes) -> Founded:
+def create_referee(file: Path, wishes: Wishes) -> Created:
     if file.exists():
         raise UserError(f"{file} exists: edit it, or name another with --config")
     if wishes.network is None and (wishes.rpc or wishes.keystore):
@@ -83,7 +86,11 @@ def found(file: Path, wishes: Wishes) -> Founded:
         _keep_secret(mail_secret, "")
     folder.mkdir(parents=True, exist_ok=True)
     create(file, text, 0o640)
-    return Founded(operator, key, key_is_new, mail_secret)
+    with suppress(FileExistsError):
+        create(folder / ROSTER, render(ROSTER, data=str(settings.data)), 0o644)
+    (folder / settings.data).mkdir(mode=0o750, parents=True, exist_ok=True)
+    house.note_running(folder / settings.data, when=0)  # so that `status` misses the house until it starts
+    return Created(operator, key, key_is_new, mail_secret)
 
 
 def _new_key(folder: Path, *, encrypted: bool) -> str:

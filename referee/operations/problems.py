@@ -23,6 +23,7 @@ KINDS = (
     "share",
     "table",
     "lobby",
+    "house",
     "chain",
     "aside",
     "disk",
@@ -66,6 +67,8 @@ def _problems(state: Status) -> Iterator[tuple[str, str]]:
         yield "share", "more addresses and domains have had their part of a share: --json lists them"
 
     yield from (("lobby", text) for text in lobby_problems(state.lobbies, now))
+    if state.house_silent is not None and state.house_silent > STALE_TICK:
+        yield "house", "the house seats are not running: start `seats host roster.toml`"
     if money:
         yield from (("chain", text) for text in money.problems)
     for item in state.set_aside:

@@ -8,6 +8,7 @@ from typing import Any
 
 from referee.daemon import marks
 from referee.durations import DAY
+from referee.mail import house
 from referee.operations.lobby_status import LobbyState, read_lobbies
 from referee.settings.referee import Settings
 from referee.store import aside, bans, database, inbox, ledger, meta, outbox, shares, tables
@@ -43,6 +44,7 @@ class Status:
     skew: float = 0
     draining: bool = False
     needs_recovery: bool = False
+    house_silent: float | None = None  # seconds since `seats host` last ran, if a house is expected
     tables: list[TableState] = field(default_factory=list)
     games_ended: int = 0
     mail: MailState = field(default_factory=MailState)
@@ -58,6 +60,7 @@ def read_status(settings: Settings, now: float) -> Status:
     if not file.exists():
         return Status(now, settings.limits.quota, free, read_lobbies(None, settings.lobbies, now))
     with closing(database.connect(file, read_only=True)) as db:
+        house_silent = None if (ran := house.last_ran(settings.data)) is None else now - ran
         stale = marks.is_stale(db, settings.data)
         database.freeze(db)
         # Read as stored: the daemon's own reader imports logging, which `status` has no time for.
@@ -72,6 +75,7 @@ def read_status(settings: Settings, now: float) -> Status:
             skew=health.get("skew", 0),
             draining=meta.get(db, meta.DRAINING, False),
             needs_recovery=stale,
+            house_silent=house_silent,
             tables=tables.states(db),
             games_ended=tables.count_ended(db),
             mail=_mail(db, health, now),

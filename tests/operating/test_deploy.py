@@ -9,7 +9,7 @@ from referee.chain.networks import Network
 from referee.chain.pot import Pot
 from referee.errors import UserError
 from referee.operations.deploy import deploy_once, record
-from referee.operations.init import Wishes, found
+from referee.operations.init import Wishes, create_referee
 from referee.settings.referee import load_settings
 from tests.operating.desk import refusal, succeed
 
@@ -23,7 +23,7 @@ def new(tmp_path, anvil):
     network = Network(
         "anvil", chain.chain_id, chain.rpc, "https://explorer.test", chain.token, chain.token_name
     )
-    return tmp_path / "referee.toml", found(tmp_path / "referee.toml", Wishes(network)).operator
+    return tmp_path / "referee.toml", create_referee(tmp_path / "referee.toml", Wishes(network)).operator
 
 
 def test_it_deploys_once_records_the_pot_and_writes_what_an_explorer_needs(tmp_path, anvil, new):
@@ -45,7 +45,7 @@ def test_it_deploys_once_records_the_pot_and_writes_what_an_explorer_needs(tmp_p
     with pytest.raises(UserError, match="remove that setting"):
         deploy_once(load_settings(config), config, again=True)
     config.write_text(before)  # as if the first run had died before recording it
-    assert deploy_once(load_settings(config), config, again=False).origin == "found"
+    assert deploy_once(load_settings(config), config, again=False).origin == "create_referee"
     assert load_settings(config).chain.pot == chain.pot
     assert anvil.rpc("eth_getTransactionCount", operator, "latest") == "0x1"
 

@@ -27,7 +27,7 @@ def program(name):
     return need(shutil.which(name) or shutil.which(name, path="/usr/sbin"), name)
 
 
-@pytest.mark.parametrize("name", ["referee.service", "referee-site.service"])
+@pytest.mark.parametrize("name", ["referee.service", "referee-site.service", "referee-house.service"])
 def test_a_unit_is_valid_and_hardened(tmp_path, name):
     analyze, unit = program("systemd-analyze"), tmp_path / name
     unit.write_text((DEPLOY / name).read_text().replace("/opt/referee/bin", PROGRAMS))

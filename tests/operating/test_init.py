@@ -5,7 +5,7 @@ import pytest
 from referee.chain.key import operator_account
 from referee.chain.networks import NETWORKS
 from referee.errors import UserError
-from referee.operations.init import Wishes, found
+from referee.operations.init import Wishes, create_referee
 from referee.settings.referee import load_settings
 from tests.operating.desk import refusal, succeed
 
@@ -45,13 +45,13 @@ def test_the_free_preset_has_no_chain_and_no_key(tmp_path):
 
 def test_no_file_is_ever_replaced(tmp_path):
     config = tmp_path / "referee.toml"
-    first = found(config, Wishes(BASE))
+    first = create_referee(config, Wishes(BASE))
     first.mail_secret.write_text("token")
     assert "exists" in refusal(tmp_path, "init")
     config.unlink()
     with pytest.raises(UserError, match="already a key"):
-        found(config, Wishes(BASE, keystore=True))
-    second = found(config, Wishes(BASE))
+        create_referee(config, Wishes(BASE, keystore=True))
+    second = create_referee(config, Wishes(BASE))
     assert (second.operator, second.key_is_new) == (first.operator, False)
     assert first.mail_secret.read_text() == "token"
 
@@ -60,7 +60,7 @@ def test_a_keystore_needs_its_password(tmp_path, monkeypatch):
     assert "REFEREE_KEYSTORE_PASSWORD" in refusal(tmp_path, "init", "--keystore")
     assert not list(tmp_path.iterdir())
     monkeypatch.setenv("REFEREE_KEYSTORE_PASSWORD", "a long password")
-    made = found(tmp_path / "referee.toml", Wishes(BASE, keystore=True))
+    made = create_referee(tmp_path / "referee.toml", Wishes(BASE, keystore=True))
     assert load_settings(tmp_path / "referee.toml").chain.keystore == made.key
     assert mode(made.key) == 0o600
     assert "ciphertext" in made.key.read_text()
@@ -69,7 +69,7 @@ def test_a_keystore_needs_its_password(tmp_path, monkeypatch):
 def test_secrets_in_the_environment_stay_there(tmp_path):
     said = succeed(tmp_path, "init", REFEREE_OPERATOR_KEY="0x" + "0" * 63 + "1", REFEREE_MAIL_SECRET="token")
     assert "0x7E5F4552091A69125d5DfCb7b8C2659029395Bdf" in said
-    assert [path.name for path in tmp_path.iterdir()] == ["referee.toml"]
+    assert {path.name for path in tmp_path.iterdir()} == {"referee.toml", "roster.toml", "data"}
 
 
 def test_a_bad_option_writes_nothing(tmp_path):

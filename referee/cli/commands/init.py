@@ -36,15 +36,15 @@ def init(
     ] = False,
     config: Config = DEFAULT_CONFIG,
 ) -> None:
-    """Write a configuration, and make an operator key.
+    """Write a configuration and a roster of house seats, and make an operator key.
 
     It replaces no file. A key that is in secrets/ or in REFEREE_OPERATOR_KEY is used as it is.
     """
     from referee.chain.networks import NETWORKS
-    from referee.operations.init import MAIL_VARIABLE, Wishes, found
+    from referee.operations.init import MAIL_VARIABLE, ROSTER, Wishes, create_referee
 
     network = NETWORKS.get(preset)
-    made = found(config, Wishes(network, address, url, smtp_url, user, rpc, keystore))
+    made = create_referee(config, Wishes(network, address, url, smtp_url, user, rpc, keystore))
     lines = [f"Wrote {config} for {network.title if network else 'free games, with no chain'}."]
     if made.key_is_new:
         lines += [f"Made the operator key {made.key}. Keep a copy elsewhere: backups do not hold it."]
@@ -59,5 +59,6 @@ def init(
             f"referee deploy{named}",
         ]
     steps += [f"referee doctor{named}", f"referee run{named}"]
+    steps += [f"Beside it, for the practice lobby's house seats: seats host {config.with_name(ROSTER)}"]
     for line in [*lines, "", "Next:", *(f"  {number}. {step}" for number, step in enumerate(steps, 1))]:
         typer.echo(printable(line))

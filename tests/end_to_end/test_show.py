@@ -1,0 +1,94 @@
+"""`seats show`, a house with wallets, and a sandbox that only bots play in."""
+
+import json
+import re
+import tomllib
+from pathlib import Path
+from urllib.request import urlopen
+
+import pytest
+
+from referee.errors import UserError
+from referee.settings.files import load_toml
+from referee.settings.writing import write_toml
+from seats.house.roster import Roster
+from seats.house.show import lobby_of
+from tests.end_to_end.commands import run, started
+from tests.operating.desk import until
+
+ROOT = Path(__file__).parents[2]
+ROSTERS = ROOT / "seats" / "rosters"
+
+
+def players(count, **more):
+    return {f"Player{n}": {"brain": {"strategy": "loyal", "seed": n}} | more for n in range(count)}
+
+
+def page(url):
+    with urlopen(url, timeout=30) as response:
+        return response.read().decode()
+
+
+def test_a_show_that_is_killed_finishes_its_game_and_keeps_its_archive(tmp_path):
+    options = {"days": 1, "turn_seconds": 4, "quiet_seconds": 0, "poll_seconds": 4}
+    roster = write_toml(tmp_path / "cast.toml", {"game": "mafia", "options": options, "players": players(7)})
+    data = tmp_path / "data"
+    words = ("seats", "show", roster, "--data", data, "--port=0")
+    with started(*words) as show:
+        url = show.stdout.readline().split()[-1]
+        until(lambda: "<form" in page(url))  # the visitor vote
+        [table] = json.loads(run("referee", "status", "--json", cwd=data).stdout)["tables"]
+        show.kill()
+    run(*words, "--games=1")
+    run("referee", "audit", first := data / "transcripts" / f"{table['id']}.json")
+    record = json.loads(first.read_bytes())
+    assert all(seat["house"] for seat in record["seats"].values())
+    [vote] = [turn for turn in record["turns"] if turn["phase"] == "vote"]
+    assert len({move["seat"] for move in vote["moves"]}) == 7
+
+    with started(*words) as show:
+        url = show.stdout.readline().split()[-1]
+        assert json.loads(page(f"{url}games/{table['id']}.json")) == record
+    assert "not a sandbox's" in run("referee", "sandbox", "--data", data, status=1).stderr
+
+
+@pytest.mark.parametrize("file", sorted(ROSTERS.glob("*.toml")), ids=lambda file: file.name)
+def test_a_shipped_roster_fills_its_table(file):
+    roster = load_toml(Roster, file)
+    assert lobby_of(roster).table_options.seats == len(roster.players)
+
+
+def test_the_manuals_rosters_are_valid():
+    texts = re.findall(r"(?s)```toml\n(.*?)```", (ROOT / "docs" / "house.md").read_text())
+    rosters = [Roster(**tomllib.loads(text)) for text in texts if "[players." in text]
+    assert [len(roster.players) > 0 for roster in rosters] == [True] * 3
+
+
+@pytest.mark.parametrize(
+    ("roster", "cause"),
+    [
+        ({"game": "mafia", "players": players(3)}, "has 8 seats, and the roster has 3 players"),
+        ({"lobby": "practice", "players": players(6)}, "needs `game`"),
+        ({"game": "island", "options": {"round": 2}, "players": players(6)}, "round"),
+        ({"game": "island", "players": {"Referee": {"brain": {}}}}, 'other than "referee"'),
+        ({"game": "island", "players": {"../x": {"brain": {}}}}, "letters and digits"),
+        ({"game": "island", "players": {"a": {"brain": {}}, "A": {"brain": {}}}}, "only in capitals"),
+        ({"lobby": "a", "players": players(2, key_file="one.key")}, "of its own"),
+        ({"lobby": "a", "mail": {"address": "a@a.test"}, "players": players(1)}, "use no mailbox"),
+    ],
+)
+def test_a_mistake_in_a_roster_is_named(tmp_path, roster, cause):
+    with pytest.raises(UserError, match=cause):
+        lobby_of(load_toml(Roster, write_toml(tmp_path / "roster.toml", roster)))
+
+
+def test_a_sandbox_of_bots_serves_its_site_and_stays_up_for_an_audit(tmp_path):
+    short = ("-o", "seats=3", "-o", "rounds=1", "-o", "passes=0")
+    with started(
+        "referee", "sandbox", "--agents=0", "--games=1", "--json", "--data", tmp_path, *short
+    ) as box:
+        facts = json.loads(box.stdout.readline())
+        [transcript] = until(lambda: list(tmp_path.glob("transcripts/*.json")))
+        assert "reached the pot" in run("referee", "audit", transcript, "--rpc", facts["rpc"]).stdout
+        assert page(f"{facts['site']}/games/{transcript.name}") == transcript.read_text()
+        assert (facts["seats"], box.poll()) == ([], None)
