@@ -45,6 +45,7 @@ def build(name: str) -> dict[str, Any]:
     runtime = contract["evm"]["deployedBytecode"]
     definition = next(node for node in output["sources"][file]["ast"]["nodes"] if node.get("name") == name)
     names = {str(node["id"]): node.get("name") for node in definition["nodes"]}
+    codes = {other: made["evm"]["bytecode"]["object"] for other, made in output["contracts"][file].items()}
     return {
         "compiler": f"v{solcx.wrapper.get_solc_version(solc, with_commit_hash=True)}",
         "abi": contract["abi"],
@@ -54,6 +55,7 @@ def build(name: str) -> dict[str, Any]:
             names[node]: [place["start"] for place in places]
             for node, places in runtime["immutableReferences"].items()
         },
+        "creates": {other: f"0x{code}" for other, code in codes.items() if code and other != name},
         "input": standard,
     }
 

@@ -21,7 +21,7 @@ interface Vm {
 abstract contract Bench {
     Vm internal constant vm = Vm(address(uint160(uint256(keccak256("hevm cheat code")))));
     uint128 internal constant DOLLAR = 1e6;
-    uint64 internal constant LOCK = 14 days;
+    uint48 internal constant LOCK = 14 days;
     bytes32 internal constant GAME = "game";
     bytes32 internal constant REF = "ref";
     address internal constant ANN = address(0xA11);
@@ -46,7 +46,11 @@ abstract contract Bench {
     }
 
     function held(address wallet, bytes32 ref) internal view returns (uint128 amount) {
-        (amount,,) = pot.stakes(wallet, ref);
+        (amount,,,,,) = pot.stakes(wallet, ref);
+    }
+
+    function cancelling(Pot.Key[] memory keys) internal pure returns (bytes memory) {
+        return abi.encodeCall(Pot.cancel, (GAME, 0, "", keys, address(0), 0));
     }
 
     function pair(address first, address second) internal pure returns (Pot.Key[] memory keys) {

@@ -10,6 +10,8 @@ contract Players is Bench {
     uint128[SLOTS] private due;
     uint256[SLOTS] private unlockAt;
     uint256[WALLETS] private received;
+    uint128[SLOTS] private waiting;
+    uint256 private surplus;
     bool public ruleBroken;
 
     constructor() {
@@ -54,7 +56,23 @@ contract Players is Bench {
         vm.prank(EVE);
         token.approve(address(pot), DOLLAR);
         bytes memory data = abi.encodeCall(Pot.deposit, (key(slot).wallet, key(slot).ref, 0, ""));
-        if (expect(unlockAt[slot] == 0, EVE, data)) (due[slot], unlockAt[slot]) = (DOLLAR, block.timestamp + LOCK);
+        if (!expect(unlockAt[slot] == 0, EVE, data)) return;
+        (due[slot], unlockAt[slot]) = (DOLLAR, block.timestamp + LOCK);
+        if (waiting[slot] >= DOLLAR) waiting[slot] -= DOLLAR;
+    }
+
+    /// Half a dollar, one, or one and a half, to a deposit address or straight to the pot.
+    function send(uint8 dice, uint8 halves, bool astray) external {
+        (uint256 slot, uint128 amount) = (dice % SLOTS, (1 + halves % 3) * DOLLAR / 2);
+        token.mint(astray ? address(pot) : pot.depositAddress(key(slot).wallet, key(slot).ref), amount);
+        if (astray) surplus += amount;
+        else waiting[slot] += amount;
+    }
+
+    function sendBack(uint8 halves, bool stranger) external {
+        uint256 amount = (1 + halves % 4) * DOLLAR / 2;
+        bytes memory data = abi.encodeCall(Pot.cancel, (0, 0, "", new Pot.Key[](0), BOB, amount));
+        if (expect(!stranger && amount <= surplus && !token.paused(), stranger ? EVE : address(this), data)) surplus -= amount;
     }
 
     function settle(uint256 dice, uint128 share, uint8 cheat) external {
@@ -75,14 +93,18 @@ contract Players is Bench {
 
     function cancel(uint256 dice, bool stranger) external {
         (uint256[] memory slots, Pot.Key[] memory keys) = pick(dice);
-        if (!expect(!stranger, stranger ? EVE : address(this), abi.encodeCall(Pot.cancel, (0, 0, "", keys)))) return;
+        if (!expect(!stranger, stranger ? EVE : address(this), cancelling(keys))) return;
         for (uint256 i; i < slots.length; i++) paid(slots[i], due[slots[i]]);
     }
 
     function refund(uint256 dice) external {
         (uint256[] memory slots, Pot.Key[] memory keys) = pick(dice);
-        bool allowed = due[slots[0]] != 0 && block.timestamp >= unlockAt[slots[0]] && !blocked(slots[0]);
-        if (expect(allowed, EVE, abi.encodeCall(Pot.refund, (keys[0].wallet, keys[0].ref)))) paid(slots[0], due[slots[0]]);
+        uint256 slot = slots[0];
+        bool unlocked = due[slot] != 0 && block.timestamp >= unlockAt[slot];
+        bool allowed = (unlocked || waiting[slot] != 0) && !blocked(slot);
+        if (!expect(allowed, EVE, abi.encodeCall(Pot.refund, (keys[0].wallet, keys[0].ref)))) return;
+        if (unlocked) paid(slot, due[slot]);
+        else (waiting[slot], received[slot % WALLETS]) = (0, received[slot % WALLETS] + waiting[slot]);
     }
 
     /// Whole weeks, so that calls land on the very second of an unlock.
@@ -98,12 +120,22 @@ contract Players is Bench {
     function covered() external view returns (bool) {
         uint256 total;
         for (uint256 slot; slot < SLOTS; slot++) total += held(key(slot).wallet, key(slot).ref);
-        return token.balanceOf(address(pot)) == total;
+        return token.balanceOf(address(pot)) == total + surplus && pot.held() == total && pot.surplus() == surplus;
     }
 
     function stakesAgree() external view returns (bool agree) {
         agree = true;
         for (uint256 slot; slot < SLOTS; slot++) agree = agree && held(key(slot).wallet, key(slot).ref) == due[slot];
+    }
+
+    function addressesAgree() external view returns (bool agree) {
+        uint256 made;
+        agree = true;
+        for (uint256 slot; slot < SLOTS; slot++) {
+            agree = agree && token.balanceOf(pot.depositAddress(key(slot).wallet, key(slot).ref)) == waiting[slot];
+            if (unlockAt[slot] != 0) made++;
+        }
+        agree = agree && pot.list(0, SLOTS + 1).length == made;
     }
 
     function walletsAgree() external view returns (bool agree) {
@@ -134,6 +166,10 @@ contract Invariants {
 
     function invariant_money_reaches_only_the_wallets_whose_stakes_are_closed() public view {
         assert(players.walletsAgree());
+    }
+
+    function invariant_a_deposit_address_pays_only_its_own_stake_or_wallet() public view {
+        assert(players.addressesAgree());
     }
 
     function invariant_no_refund_while_locked_and_no_settlement_once_unlocked() public view {

@@ -5,6 +5,9 @@ import {Bench, Pot, TestDollar} from "./Bench.sol";
 
 /// For halmos: each holds for every value of its arguments, from a pot with three stakes.
 contract Proofs is Bench {
+    bytes32 private constant NEXT = "next";
+    uint256 private surplus;
+
     function setUp() public {
         open(new TestDollar());
         stake(ANN, REF);
@@ -18,7 +21,8 @@ contract Proofs is Bench {
         bytes memory answer;
         (ok, answer) = address(pot).call(data);
         vm.assume(ok || bytes4(answer) != Pot.TooLittleGas.selector); // to halmos, gas is any number at any time
-        assert(token.balanceOf(address(pot)) == uint256(held(ANN, REF)) + held(BOB, REF) + held(EVE, REF));
+        uint256 stakes = uint256(held(ANN, REF)) + held(BOB, REF) + held(EVE, REF) + held(ANN, NEXT);
+        assert(token.balanceOf(address(pot)) == stakes + surplus && pot.held() == stakes);
     }
 
     function worth(address wallet) private view returns (uint256) {
@@ -45,7 +49,7 @@ contract Proofs is Bench {
 
     function check_cancel_changes_nobodys_worth(address caller, uint32 wait, address a, address b, bool paused) public {
         token.setPaused(paused);
-        bool ok = attempt(caller, wait, abi.encodeCall(Pot.cancel, (GAME, 0, "", pair(a, b))));
+        bool ok = attempt(caller, wait, cancelling(pair(a, b)));
         assert(ok == (caller == address(this)));
         assert(worth(ANN) == DOLLAR && worth(BOB) == DOLLAR && worth(EVE) == DOLLAR);
     }
@@ -56,6 +60,22 @@ contract Proofs is Bench {
         assert(ok == (wait >= LOCK && staked(wallet) && ref == REF));
         assert(!ok || token.balanceOf(wallet) == DOLLAR);
         assert(!attempt(caller, wait, data));
+    }
+
+    function check_the_operator_can_send_out_the_surplus_and_no_more(address caller, uint64 sent, uint256 asked) public {
+        token.mint(address(pot), sent);
+        bool allowed = caller == address(this) && asked <= sent;
+        surplus = allowed ? sent - asked : sent;
+        bool ok = attempt(caller, 0, abi.encodeCall(Pot.cancel, (0, 0, "", new Pot.Key[](0), ANN, asked)));
+        assert(ok == allowed && worth(ANN) == DOLLAR + (ok ? asked : 0));
+    }
+
+    function check_what_reaches_a_deposit_address_ends_as_its_stake_or_with_its_wallet(uint64 sent, bool collected) public {
+        address source = pot.depositAddress(ANN, NEXT);
+        token.mint(source, sent);
+        if (collected) assert(attempt(BOB, 0, abi.encodeCall(Pot.deposit, (ANN, NEXT, 0, ""))) == (sent >= DOLLAR));
+        attempt(EVE, 0, abi.encodeCall(Pot.refund, (ANN, NEXT)));
+        assert(token.balanceOf(source) == 0 && token.balanceOf(ANN) + held(ANN, NEXT) == sent);
     }
 
     function check_a_stake_that_was_settled_is_never_settled_or_made_again(uint128 x, uint128 y, bool paused, uint32 wait, address b) public {

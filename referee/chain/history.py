@@ -1,4 +1,4 @@
-"""Following a stake back to its deposit, one known block at a time."""
+"""What has happened to a stake since its deposit."""
 
 from collections.abc import Callable
 
@@ -6,7 +6,7 @@ from referee.chain.interface import ChainFault, Key, Movement, Stake
 
 
 def history(key: Key, stake: Stake, movements: Callable[[int], list[Movement]]) -> list[Movement]:
-    """Every movement of a stake, oldest first. `movements` gives those of one block."""
+    """Every movement of a stake, oldest first, from events. `movements` gives those of one block."""
     found: list[Movement] = []
     block = stake.changed_in
     while stake.deposited and (here := [m for m in movements(block) if (m.wallet, m.ref) == key]):
@@ -16,4 +16,18 @@ def history(key: Key, stake: Stake, movements: Callable[[int], list[Movement]]) 
         block = here[0].since
     if stake.deposited and not stake.amount and not found:
         raise ChainFault(f"the node shows a stake closed in block {block}, but not its event")
+    return found
+
+
+def recorded_history(key: Key, stake: Stake, tx_in: Callable[[int], str]) -> list[Movement]:
+    """The closing of a stake and any later delivery, from what a pot of version 2 keeps in its state.
+
+    `tx_in` gives the transaction that moved it in a block, or "" if that is not known.
+    """
+    if not stake.closed_in:
+        return []
+    at_once = not stake.amount and stake.changed_in == stake.closed_in
+    found = [Movement(*key, stake.payout, at_once, stake.cause, 0, tx_in(stake.closed_in))]
+    if not stake.amount and not at_once:
+        found.append(Movement(*key, stake.payout, True, "refund", stake.closed_in, tx_in(stake.changed_in)))
     return found

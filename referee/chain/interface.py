@@ -1,10 +1,11 @@
 """All that the treasury asks of a chain, in plain values. Hashes and refs are lower-case 0x-hex."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple, Protocol
 
 from referee.errors import UserError
+from referee.protocol.reasons import Reason
 
 NO_HASH = "0x" + "00" * 32
 
@@ -36,6 +37,16 @@ class Key(NamedTuple):
     ref: str
 
 
+class Deployment(NamedTuple):
+    """What was fixed when a pot was made. Version 1 has no deposit addresses, list of stakes or surplus."""
+
+    token: str
+    operator: str
+    lock_period: int
+    block: int
+    version: int
+
+
 class Block(NamedTuple):
     number: int
     hash: str
@@ -44,11 +55,15 @@ class Block(NamedTuple):
 
 
 class Stake(NamedTuple):
-    """All zero until the deposit. Once the money has left, only `amount` is zero."""
+    """All zero until the deposit, but for `waiting`. Once the money has left, `amount` is zero again."""
 
     amount: int = 0
     unlock_at: int = 0
     changed_in: int = 0
+    closed_in: int = 0  # this and what follows are zero in a pot of version 1
+    payout: int = 0
+    cause: Cause = "settle"
+    waiting: int = 0  # at its deposit address
 
     @property
     def deposited(self) -> bool:
@@ -67,7 +82,7 @@ class Movement(NamedTuple):
     delivered: bool
     cause: Cause
     since: int
-    tx: str
+    tx: str  # "" if it is known only from the pot's state
 
 
 class Receipt(NamedTuple):
@@ -75,6 +90,9 @@ class Receipt(NamedTuple):
     block: int
     ok: bool
     gas_used: int
+    cost: int = 0  # in wei
+    movements: tuple[Movement, ...] = ()
+    returned: int = 0  # the amount in its Returned event
 
 
 class Fees(NamedTuple):
@@ -93,11 +111,29 @@ class Signed(NamedTuple):
     raw: str
 
 
+class SignedTransfer(NamedTuple):
+    """What an x402 payment signs beside its time limit: one dollar from `sender` to the deposit address."""
+
+    sender: str
+    valid_after: int
+    nonce: str
+
+
+class Stray(NamedTuple):
+    """Money that reached the pot by a plain transfer, and where it goes back to."""
+
+    sender: str
+    amount: int
+
+
 @dataclass(frozen=True)
 class Call:
-    """One call of one of the pot's four functions, with its gas limit."""
+    """One call of one of the pot's four functions, with its gas limit.
 
-    function: Literal["deposit", "settle", "cancel", "refund"]
+    A deposit with no signature collects from the deposit address. A sweep is a refund of what is there.
+    """
+
+    function: Literal["deposit", "settle", "cancel", "refund", "sweep"]
     keys: tuple[Key, ...]
     gas: int
     amounts: tuple[int, ...] = ()
@@ -106,6 +142,8 @@ class Call:
     url: str = ""
     valid_before: int = 0
     signature: str = "0x"
+    transfer: SignedTransfer | None = None
+    stray: Stray | None = None
 
 
 class Chain(Protocol):
@@ -114,18 +152,23 @@ class Chain(Protocol):
     @property
     def operator(self) -> str: ...
 
-    def verify(self) -> int:
-        """Checks that chain, code, token and operator are ours. Gives the lock period in seconds."""
+    def verify(self) -> Deployment:
+        """Checks that chain, code, token and operator are ours."""
 
     def block(self, which: int | Literal["latest", "finalized"]) -> Block: ...
 
-    def stakes(self, keys: Sequence[Key], block: int) -> list[Stake]: ...
+    def stakes(self, keys: Sequence[Key], block: int | None = None) -> list[Stake]: ...
+
+    def surplus(self, block: int) -> int: ...
 
     def movements(self, block: int) -> list[Movement]:
-        """The Moved events of one block, in order."""
+        """The Moved events of one block, in order. Only a pot of version 1 is asked."""
 
-    def depositors(self, last: int) -> list[Key]:
-        """Every stake that was made up to that block."""
+    def listed(self, cursor: int) -> Iterator[tuple[list[Key], int]]:
+        """Every stake made since `cursor`, which starts at 0, in pages. Each has the cursor to go on from."""
+
+    def bookmark(self) -> int:
+        """A cursor before which no reorganisation will add a stake."""
 
     def nonce(self, block: int) -> int: ...
 
@@ -135,8 +178,8 @@ class Chain(Protocol):
 
     def receipt(self, tx: str) -> Receipt | None: ...
 
-    def simulate(self, call: Call) -> str | None:
-        """Why the call would fail now, in words for a player; None if it would not."""
+    def simulate(self, call: Call, block: int) -> Reason | None:
+        """Why the call would fail after that block, if it would. Raises Refused if the node will not try."""
 
     def sign(self, call: Call, nonce: int, fees: Fees) -> Signed:
         """Uses no network."""

@@ -1,41 +1,39 @@
 """The pot as its operator drives it: the `Chain` of a real node."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Literal
 
+from eth_abi.abi import encode
 from eth_hash.auto import keccak
 
+from referee.chain import refusals, signatures
+from referee.chain.artefact import NEWEST
 from referee.chain.interface import (
     Block,
     Call,
+    Deployment,
     Fees,
     Key,
     Movement,
     Receipt,
-    Refused,
     Signed,
     Stake,
+    Stray,
     WrongChain,
 )
 from referee.chain.key import operator_account
-from referee.chain.node import Node, Reverted, calldata, sign, unhex
+from referee.chain.node import TIMEOUT, Node, Reverted, calldata, sign, unhex
 from referee.chain.pot import KEYS, Pot, encodable
 from referee.chain.settings import ChainSettings
 from referee.chain.token import check_token
+from referee.protocol.reasons import Reason
 
-# A wallet can be a contract and revert with any text, so a player is only ever told one of these.
-CAUSES = {
-    "signature": "the signature is not this wallet's over the typed data in the invitation",
-    "exceeds balance": "the wallet holds less than one dollar of the token",
-    "blacklisted": "the token has blacklisted the wallet",
-    "paused": "the token is paused; send it again later",
-    "expired": "the authorization has expired",
-    "used or canceled": "the authorization was already used or cancelled",
-}
+NO_STRAY = Stray("0x" + "00" * 20, 0)
 REF_USED = "0x" + keccak(b"RefUsed()")[:4].hex()
 
 
-def encode_call(call: Call) -> str:
+def encode_call(call: Call, version: int = NEWEST) -> str:
     keys = encodable(call.keys)
     types, game = (
         ["bytes32", "bytes32", "string", KEYS],
@@ -43,30 +41,40 @@ def encode_call(call: Call) -> str:
     )
     match call.function:
         case "deposit":
-            proof = call.valid_before, unhex(call.signature)
-            return calldata("deposit", ["address", "bytes32", "uint256", "bytes"], *keys[0], *proof)
+            return calldata("deposit", ["address", "bytes32", "uint256", "bytes"], *keys[0], *_proof(call))
         case "settle":
             return calldata("settle", [*types, "uint128[]"], *game, keys, call.amounts)
-        case "cancel":
+        case "cancel" if version == 1:
             return calldata("cancel", types, *game, keys)
-        case "refund":
+        case "cancel":
+            return calldata("cancel", [*types, "address", "uint256"], *game, keys, *(call.stray or NO_STRAY))
+        case "refund" | "sweep":
             return calldata("refund", ["address", "bytes32"], *keys[0])
 
 
-def _cause(error: Reverted) -> str:
+def _proof(call: Call) -> tuple[int, bytes]:
+    signature = signatures.unwrapped(unhex(call.signature))
+    if call.transfer is None:
+        return call.valid_before, signature
+    sender, valid_after, nonce = call.transfer
+    types = ["address", "uint256", "uint256", "bytes32", "bytes"]
+    return 0, encode(types, [sender, valid_after, call.valid_before, unhex(nonce), signature])
+
+
+def _cause(error: Reverted) -> Reason:
     if REF_USED in error.data:
-        return "this invitation has already been paid"
-    for words, cause in CAUSES.items():
+        return refusals.ALREADY_PAID
+    for words, cause in refusals.BY_TOKEN.items():
         if words in str(error) or words.encode().hex() in error.data:
             return cause
-    return "the call fails, or needs more gas than the referee pays for"
+    return refusals.CALL_FAILS
 
 
 class OperatedPot:
-    def __init__(self, settings: ChainSettings) -> None:
+    def __init__(self, settings: ChainSettings, patience: float = 0) -> None:
         self._terms = settings.terms
         self._account = operator_account(settings)
-        self._node = Node(settings.rpc)
+        self._node = Node(settings.rpc, 30 if patience else TIMEOUT, patience)
         self._pot = Pot(self._node, self._terms.pot)
         self._token_checked = False
 
@@ -74,7 +82,12 @@ class OperatedPot:
     def operator(self) -> str:
         return self._account.address
 
-    def verify(self) -> int:
+    @property
+    def _version(self) -> int:
+        """Needs no network once `verify` has run, as it has before anything is signed."""
+        return self._pot.deployment.version
+
+    def verify(self) -> Deployment:
         self._node.expect_chain(self._terms.chain_id)
         found = self._pot.deployment
         if found.token != self._terms.token:
@@ -85,19 +98,25 @@ class OperatedPot:
             terms = self._terms
             check_token(self._node, terms.chain_id, terms.token, terms.token_name, terms.token_version)
             self._token_checked = True
-        return found.lock_period
+        return found
 
     def block(self, which: int | Literal["latest", "finalized"]) -> Block:
         return self._node.block(which)
 
-    def stakes(self, keys: Sequence[Key], block: int) -> list[Stake]:
+    def stakes(self, keys: Sequence[Key], block: int | None = None) -> list[Stake]:
         return self._pot.stakes(keys, block)
 
     def movements(self, block: int) -> list[Movement]:
         return self._pot.movements(block)
 
-    def depositors(self, last: int) -> list[Key]:
-        return self._pot.depositors(last)
+    def surplus(self, block: int) -> int:
+        return self._pot.total("surplus", block)
+
+    def listed(self, cursor: int) -> Iterator[tuple[list[Key], int]]:
+        return self._pot.listed(cursor)
+
+    def bookmark(self) -> int:
+        return self._pot.bookmark()
 
     def nonce(self, block: int) -> int:
         return self._node.number("eth_getTransactionCount", self.operator, hex(block))
@@ -109,25 +128,28 @@ class OperatedPot:
         return self._node.number("eth_maxPriorityFeePerGas")
 
     def receipt(self, tx: str) -> Receipt | None:
-        return self._node.receipt(tx)
+        return self._pot.receipt(tx)
 
-    def simulate(self, call: Call) -> str | None:
+    def simulate(self, call: Call, block: int) -> Reason | None:
         draft = {
             "from": self.operator,
             "to": self._terms.pot,
             "gas": hex(call.gas),
-            "data": encode_call(call),
+            "data": encode_call(call, self._version),
         }
         try:
-            self._node.ask("eth_call", draft, "latest")
+            self._node.ask("eth_call", draft, hex(block))
         except Reverted as error:
-            return _cause(error)
-        except Refused:  # nodes word a failed call in many ways, and no player's call may stop the treasury
-            return "the referee's node would not try it; send it again later"
+            cause = _cause(error)
+            if cause is not refusals.WRONG_SIGNATURE:
+                return cause
+            signer = call.transfer.sender if call.transfer else call.keys[0].wallet
+            code = self._node.ask("eth_getCode", signer, hex(block))
+            return signatures.near_miss(call, replace(self._terms, pot_version=self._version), code)
         return None
 
     def sign(self, call: Call, nonce: int, fees: Fees) -> Signed:
-        terms, data = self._terms, encode_call(call)
+        terms, data = self._terms, encode_call(call, self._version)
         return sign(
             self._account, fees, chainId=terms.chain_id, nonce=nonce, gas=call.gas, to=terms.pot, data=data
         )

@@ -1,12 +1,13 @@
-"""The two ways to pay a stake, as data that a letter can print and a wallet can sign."""
+"""The ways to pay a stake, as data that a letter can print and a wallet can sign."""
 
 import re
 from dataclasses import dataclass
 from typing import Any
 
+from referee.chain.artefact import artefact
 from referee.money import DOLLAR as DOLLAR
 
-MAX_SIGNATURE_BYTES = 2048  # room for a smart wallet's passkey proof
+MAX_SIGNATURE_BYTES = 4096  # room for a smart wallet's passkey proof, and its deployment
 
 _APPROVE = "0x095ea7b3"  # approve(address,uint256)
 _DEPOSIT = "0xbc7f760a"  # deposit(address,bytes32,uint256,bytes)
@@ -29,6 +30,17 @@ class Terms:
     token: str
     token_name: str
     token_version: str
+    pot_version: int = 1  # until the pot's own code has shown otherwise
+
+    def deposit_address(self, wallet: str, ref: str) -> str | None:
+        """As the pot's `depositAddress` gives it. A pot of version 1 could never collect from it."""
+        from eth_hash.auto import keccak
+
+        if self.pot_version < 2:
+            return None
+        code = artefact(self.pot_version)["creates"]["DepositAddress"][2:] + _words(int(self.token, 16))
+        hashes = (keccak(bytes.fromhex(part)) for part in (_words(int(wallet, 16), int(ref, 16)), code))
+        return checksum("0x" + keccak(bytes.fromhex(f"ff{self.pot[2:]}") + b"".join(hashes))[12:].hex())
 
     def typed_data(self, wallet: str, ref: str, valid_before: int) -> dict[str, Any]:
         """The EIP-3009 authorization, as eth_signTypedData_v4 takes it."""
@@ -63,6 +75,15 @@ class Terms:
             },
         }
 
+    def transfer_data(
+        self, sender: str, to: str, valid_after: int, valid_before: int, nonce: str
+    ) -> dict[str, Any]:
+        """The other EIP-3009 authorization, a plain transfer, which is what x402 signs."""
+        data, kind = self.typed_data(sender, nonce, valid_before), "TransferWithAuthorization"
+        data["types"][kind] = data["types"].pop(data["primaryType"])
+        data["message"].update(to=to, validAfter=valid_after)
+        return data | {"primaryType": kind}
+
     def approve_calldata(self) -> str:
         """For the token: lets the pot draw one dollar."""
         return _APPROVE + _words(int(self.pot, 16), DOLLAR)
@@ -86,6 +107,14 @@ def checksum(wallet: str) -> str:
     if given not in (spelt, digits, digits.upper()):
         raise ValueError("the address fails its checksum, so a character is wrong: copy it again")
     return "0x" + spelt
+
+
+def transaction_hash_in(text: str) -> str | None:
+    """The hash in a PAY block that holds one, alone or in a sentence or link, and no signature."""
+    found = re.findall(r"[0-9a-f]{40,}", text.lower())
+    unwrapped = re.search(r"[0-9a-f]{100}", "".join(text.lower().split()))
+    hashes = [digits for digits in found if len(digits) == 64]
+    return f"0x{hashes[0]}" if hashes and not unwrapped else None
 
 
 def read_signature(text: str) -> str:

@@ -6,8 +6,9 @@ from referee.chain import token
 from referee.chain.interface import Call, ChainFault, Key, Stake
 from referee.chain.node import Node
 from referee.chain.operated import encode_call
-from referee.chain.payment import DOLLAR, Terms
+from referee.chain.payment import Terms
 from referee.chain.pot import Pot
+from referee.money import DOLLAR
 
 FEE_CEILING = 50 * 10**9
 
@@ -31,13 +32,13 @@ def pay_with_gas(
         return None
     if token.balance(node, terms.token, account.address) < DOLLAR:
         raise ChainFault(f"{account.address} holds less than one dollar of the token")
-    node.wait(node.submit(account, terms.token, terms.approve_calldata(), ceiling=ceiling))
+    approved = node.wait(node.submit(account, terms.token, terms.approve_calldata(), ceiling=ceiling))
     deposit = terms.deposit_calldata(account.address, ref)
-    return node.wait(node.submit(account, terms.pot, deposit, ceiling=ceiling)).tx
+    return node.wait(node.submit(account, terms.pot, deposit, ceiling=ceiling, after=approved.block)).tx
 
 
 def refund(rpc: str, account: LocalAccount, terms: Terms, key: Key, ceiling: int = FEE_CEILING) -> str:
-    """Sends an unlocked stake home, whoever's it is."""
+    """Sends home an unlocked stake, or else what is at its deposit address, whoever's it is."""
     node = Node(rpc)
     node.expect_chain(terms.chain_id)
     return node.wait(

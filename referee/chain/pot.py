@@ -1,37 +1,35 @@
 """Reading a pot. It takes no key and no settings, so it serves an auditor as it does the referee."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, NamedTuple, get_args
+from typing import Any, Literal, NamedTuple, get_args
 
 from eth_abi.abi import decode
 from eth_hash.auto import keccak
 from eth_utils.address import to_checksum_address
 
-from referee.chain.artefact import immutables
-from referee.chain.interface import Cause, ChainFault, Key, Movement, Stake, WrongChain
-from referee.chain.node import Node, calldata, reading, unhex
+from referee.chain.artefact import FILES, immutables
+from referee.chain.interface import Cause, ChainFault, Deployment, Key, Movement, Receipt, Stake, WrongChain
+from referee.chain.node import Node, calldata, read_receipt, reading, unhex
 
 KEYS = "(address,bytes32)[]"
 KEYS_A_READ = 250
+KEYS_A_PAGE = 500
+BLOCKS_A_PAGE = 100_000  # in a pot of version 1, which lists its stakes only in its logs
+STAKES = "(uint48,uint48,uint48,uint48,uint48,uint8)[]"
+CAUSES: tuple[Cause, ...] = get_args(Cause)
 
-DEPOSITED, MOVED, ENDED, TRANSFER = (
+DEPOSITED, MOVED, ENDED, RETURNED, TRANSFER = (
     "0x" + keccak(event).hex()
     for event in (
         b"Deposited(address,bytes32,uint64)",
         b"Moved(address,bytes32,uint128,bool,uint8,uint64)",
         b"Ended(bytes32,bytes32,string,bool)",
+        b"Returned(address,bytes32,uint256)",
         b"Transfer(address,address,uint256)",
     )
 )
-
-
-class Deployment(NamedTuple):
-    token: str
-    operator: str
-    lock_period: int
-    block: int
 
 
 class Transfer(NamedTuple):
@@ -78,10 +76,10 @@ def _key(log: dict[str, Any]) -> Key:
 
 def _movement(log: dict[str, Any]) -> Movement:
     amount, delivered, cause, since = decode(["uint128", "bool", "uint8", "uint64"], unhex(log["data"]))
-    return Movement(*_key(log), amount, delivered, get_args(Cause)[cause], since, log["transactionHash"])
+    return Movement(*_key(log), amount, delivered, CAUSES[cause], since, log["transactionHash"])
 
 
-def _transfers(receipt: dict[str, Any]) -> tuple[Transfer, ...]:
+def transfers_in(receipt: dict[str, Any]) -> tuple[Transfer, ...]:
     return tuple(
         Transfer._make([*map(_address, [log["address"], *log["topics"][1:]]), int(log["data"], 16)])
         for log in receipt["logs"]
@@ -112,7 +110,7 @@ def ending(node: Node, tx: str) -> Ending | None:
         url=url,
         cancelled=cancelled,
         movements=tuple(map(_movement, moved)),
-        transfers=_transfers(receipt),
+        transfers=transfers_in(receipt),
     )
 
 
@@ -127,37 +125,88 @@ class Pot:
         code = unhex(self.node.ask("eth_getCode", self.address, "latest"))
         if not code:
             raise WrongChain(f"there is no contract at {self.address}")
-        if (fixed := immutables(code)) is None:
-            raise WrongChain(f"the code at {self.address} is not this referee's pot")
-        token, operator = (_address(f"{fixed[name]:040x}") for name in ("token", "operator"))
-        return Deployment(token, operator, fixed["lockPeriod"], fixed["deployedIn"])
+        for version in sorted(FILES, reverse=True):
+            if fixed := immutables(code, version):
+                token, operator = (_address(f"{fixed[name]:040x}") for name in ("token", "operator"))
+                return Deployment(token, operator, fixed["lockPeriod"], fixed["deployedIn"], version)
+        raise WrongChain(f"the code at {self.address} is not this referee's pot")
 
+    @reading
     def stakes(self, keys: Sequence[Key], block: int | None = None) -> list[Stake]:
         if block is not None and block < self.deployment.block:
             return [Stake()] * len(keys)
         found: list[Stake] = []
         for start in range(0, len(keys), KEYS_A_READ):
             data = calldata("stakesOf", [KEYS], encodable(keys[start : start + KEYS_A_READ]))
-            found += map(Stake._make, self.node.view(self.address, data, "(uint128,uint64,uint64)[]", block))
+            answer = self.node.call(self.address, data, block)
+            if self.deployment.version == 1:
+                found += (Stake(*stake) for stake in decode(["(uint128,uint64,uint64)[]"], answer)[0])
+                continue
+            for (*fields, cause), waiting in zip(*decode([STAKES, "uint256[]"], answer), strict=True):
+                found.append(Stake._make([*fields, CAUSES[cause], waiting]))
         if len(found) != len(keys):
             raise ChainFault("the node's answer about stakes makes no sense")
         return found
 
-    @reading
-    def movements(self, block: int) -> list[Movement]:
-        return [_movement(log) for log in self.node.logs(self.address, [MOVED], block, block)]
+    def total(self, name: Literal["count", "held", "surplus"], block: int | None = None) -> int:
+        """Zero in a pot of version 1, which keeps none of them."""
+        if self.deployment.version == 1 or (block is not None and block < self.deployment.block):
+            return 0
+        return int(self.node.view(self.address, calldata(name, []), "uint256", block))
+
+    def listed(self, cursor: int = 0) -> Iterator[tuple[list[Key], int]]:
+        """Every stake made since `cursor`, in pages, each with the cursor to go on from.
+
+        No page is tied to a block, since a node may drop a block's state before the last is read.
+        """
+        if self.deployment.version == 1:
+            head = self.node.block("latest").number
+            for first in range(max(cursor, self.deployment.block), head + 1, BLOCKS_A_PAGE):
+                last = min(first + BLOCKS_A_PAGE - 1, head)
+                yield self._logged(first, last), last + 1
+            return
+        while keys := self._page(cursor):
+            yield keys, (cursor := cursor + len(keys))
+
+    def bookmark(self) -> int:
+        """A cursor before which no reorganisation will add a stake."""
+        if self.deployment.version == 1:
+            return self.node.block("finalized").number
+        return max(
+            self.total("count") - KEYS_A_PAGE, 0
+        )  # the state of a final block is too old for many nodes
+
+    def _page(self, first: int) -> list[Key]:
+        found = self.node.view(self.address, calldata("list", ["uint256"] * 2, first, KEYS_A_PAGE), KEYS)
+        return [Key(_address(wallet), "0x" + ref.hex()) for wallet, ref in found]
 
     @reading
-    def depositors(self, last: int) -> list[Key]:
-        return [_key(log) for log in self.node.logs(self.address, [DEPOSITED], self.deployment.block, last)]
+    def _logged(self, first: int, last: int) -> list[Key]:
+        return [_key(log) for log in self.node.logs(self.address, [DEPOSITED], first, last)]
+
+    def receipt(self, tx: str) -> Receipt | None:
+        """With what the pot says that it moved."""
+
+        def read(found: dict[str, Any]) -> Receipt:
+            logs = [log for log in found["logs"] if _address(log["address"]) == self.address]
+            return read_receipt(found)._replace(
+                movements=tuple(_movement(log) for log in logs if log["topics"][0] == MOVED),
+                returned=sum(int(log["data"], 16) for log in logs if log["topics"][0] == RETURNED),
+            )
+
+        return self.node.receipt(tx, read)
+
+    @reading
+    def movements(self, block: int) -> list[Movement]:
+        return [_movement(log) for log in self.node.block_logs(self.address, [MOVED], block)]
 
     @reading
     def deposit(self, key: Key, block: int) -> Deposit | None:
         """A stake's deposit, given its block: the `since` of the stake's first movement."""
-        topics: list[str | None] = [DEPOSITED, f"0x{int(key.wallet, 16):064x}", key.ref]
-        for log in self.node.logs(self.address, topics, block, block):
+        topics = [DEPOSITED, f"0x{int(key.wallet, 16):064x}", key.ref]
+        for log in self.node.block_logs(self.address, topics, block):
             receipt = self.node.ask("eth_getTransactionReceipt", log["transactionHash"])
-            return Deposit(log["transactionHash"], block, int(log["data"], 16), _transfers(receipt))
+            return Deposit(log["transactionHash"], block, int(log["data"], 16), transfers_in(receipt))
         return None
 
     @reading

@@ -6,6 +6,7 @@ from typing import Annotated, Self
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
 
+from referee.chain.networks import network_of
 from referee.chain.payment import Terms, checksum
 from referee.errors import UserError
 
@@ -42,9 +43,12 @@ class ChainSettings(BaseModel):
     stall_seconds: float = Field(600, gt=0, description="A node with no new block for so long is lagging")
     max_fee_gwei: float = Field(5, gt=0, allow_inf_nan=False, description="The most to offer for one gas")
 
-    sponsor_gas: int = Field(300_000, ge=150_000, description="The gas limit of a deposit paid by mail")
+    sponsor_gas: int = Field(400_000, ge=150_000, description="The gas limit of a deposit paid by mail")
     sponsored_per_address: int = Field(48, ge=0, description="In 24 hours, for one mail address or wallet")
     sponsored_per_day: int = Field(500, ge=0, description="In 24 hours, for everyone")
+    daily_ether: float = Field(
+        0.0005, gt=0, allow_inf_nan=False, description="Once gas has cost this in 24 hours, nobody is invited"
+    )
 
     key_file: KeyFile | None = None
     keystore: KeyFile | None = None
@@ -53,6 +57,12 @@ class ChainSettings(BaseModel):
     def _one_key(self) -> Self:
         if self.key_file and self.keystore:
             raise ValueError("set key_file or keystore, not both")
+        return self
+
+    @model_validator(mode="after")
+    def _confirmations_to_suit_the_chain(self) -> Self:
+        if "confirmations" not in self.model_fields_set and (network := network_of(self.chain_id)):
+            self.confirmations = network.confirmations
         return self
 
     @property
@@ -66,6 +76,10 @@ class ChainSettings(BaseModel):
         """The fee ceiling in wei."""
         return round(self.max_fee_gwei * 10**9)
 
+    @property
+    def daily_wei(self) -> int:
+        return round(self.daily_ether * 10**18)
+
     def link(self, tx: str) -> str | None:
         """A transaction's page on the block explorer, if there is one."""
-        return f"{self.explorer.rstrip('/')}/tx/{tx}" if self.explorer else None
+        return f"{self.explorer.rstrip('/')}/tx/{tx}" if self.explorer and tx else None

@@ -9,8 +9,8 @@ from referee.chain.node import Node, calldata
 DOMAIN = b"EIP712Domain(string name,string version,uint256 chainId,address verifyingContract)"
 
 
-def balance(node: Node, token: str, wallet: str) -> int:
-    return int(node.view(token, calldata("balanceOf", ["address"], wallet), "uint256"))
+def balance(node: Node, token: str, wallet: str, block: int | None = None) -> int:
+    return int(node.view(token, calldata("balanceOf", ["address"], wallet), "uint256", block))
 
 
 def check_token(node: Node, chain_id: int, token: str, name: str, version: str) -> None:

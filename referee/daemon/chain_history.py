@@ -1,6 +1,5 @@
 """What the chain remembers and a database may not: this key's pots, and deposits that nobody expects."""
 
-from collections.abc import Iterator
 from sqlite3 import Connection
 
 from eth_typing import HexAddress, HexStr
@@ -8,10 +7,10 @@ from web3.types import Nonce
 from web3.utils.address import get_create_address
 
 from referee.chain import token
-from referee.chain.interface import Key, WrongChain
-from referee.chain.node import Node, reading
-from referee.chain.payment import checksum
-from referee.chain.pot import DEPOSITED, Pot
+from referee.chain.artefact import NEWEST
+from referee.chain.interface import WrongChain
+from referee.chain.node import Node
+from referee.chain.pot import Pot
 from referee.chain.settings import ChainSettings
 from referee.store import ledger_rows
 
@@ -29,7 +28,8 @@ def earlier_pot(node: Node, settings: ChainSettings, operator: str) -> str | Non
     for nonce in sorted({*nonces[:NONCES_SEARCHED], *nonces[-NONCES_SEARCHED:]}, reverse=True):
         pot = Pot(node, created_at(operator, nonce))
         try:
-            if pot.deployment[:3] == (settings.token, operator, settings.lock_days * 86400):
+            ours = pot.deployment[:3] == (settings.token, operator, settings.lock_days * 86400)
+            if ours and pot.deployment.version == NEWEST:
                 return pot.address
         except WrongChain:
             continue
@@ -41,6 +41,8 @@ def was_used(settings: ChainSettings) -> bool:
     node = Node(settings.rpc)
     node.expect_chain(settings.chain_id)
     pot = Pot(node, settings.terms.pot)
+    if pot.deployment.version > 1:
+        return pot.total("count") > 0
     operator = pot.deployment.operator
     sent = node.number("eth_getTransactionCount", operator, "latest")
     # An empty pot whose operator has done nothing since deploying it spares a search of the logs.
@@ -50,26 +52,17 @@ def was_used(settings: ChainSettings) -> bool:
         and not token.balance(node, settings.token, pot.address)
     ):
         return False
-    return any(True for _ in _deposits(node, pot.address, pot.deployment.block, node.block("latest").number))
+    return any(keys for keys, _ in pot.listed())
 
 
-def send_strays_home(db: Connection, settings: ChainSettings, first: int, now: float) -> tuple[int, int]:
-    """Has the treasury return each deposit since block `first` that the ledger does not know.
+def send_strays_home(db: Connection, settings: ChainSettings, cursor: int, now: float) -> tuple[int, int]:
+    """Has the treasury return each open stake since `cursor` in the pot's list that the ledger does not know.
 
-    Gives their number, and the block from which to search next time.
+    Gives their number, and the cursor from which to search next time.
     """
     node = Node(settings.rpc)
     node.expect_chain(settings.chain_id)
-    final, head = node.block("finalized").number, node.block("latest").number
-    return ledger_rows.add_strays(db, _deposits(node, settings.terms.pot, first, head), now), max(
-        first, final
-    )
-
-
-def _deposits(node: Node, pot: str, first: int, last: int) -> Iterator[Key]:
-    return map(_depositor, node.logs(pot, [DEPOSITED], first, last))
-
-
-@reading
-def _depositor(log: dict[str, list[str]]) -> Key:
-    return Key(checksum("0x" + log["topics"][1][-40:]), log["topics"][2])
+    pot = Pot(node, settings.terms.pot)
+    bookmark, keys = pot.bookmark(), [key for page, _ in pot.listed(cursor) for key in page]
+    held = [key for key, stake in zip(keys, pot.stakes(keys), strict=True) if stake.amount]
+    return ledger_rows.add_strays(db, held, now), max(cursor, bookmark)

@@ -44,7 +44,7 @@ def watch_for_strays(db: Connection, settings: Settings, now: float) -> None:
     from referee.daemon.chain_history import send_strays_home
 
     try:
-        strays, watch["block"] = send_strays_home(db, settings.chain, watch["block"], now)
+        strays, watch["cursor"] = send_strays_home(db, settings.chain, watch["cursor"], now)
     except ChainFault as fault:
         log.warning(fault.event, reason=str(fault), during="the search for stray deposits")
     else:

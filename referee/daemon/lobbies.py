@@ -1,6 +1,5 @@
 """Carrying out the lobby's decisions: tickets are stored, letters posted, and the ledger told."""
 
-import json
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
@@ -9,6 +8,7 @@ import structlog
 
 from referee.chain.payment import checksum
 from referee.daemon.context import Context
+from referee.daemon.invoice import invoice
 from referee.daemon.shares import Purpose
 from referee.durations import DAY
 from referee.lobby.joining import Application, is_for_ticket, lapsed, read_join, refusal
@@ -19,7 +19,7 @@ from referee.protocol.blocks import Dropped, read_bodies
 from referee.protocol.incoming import Incoming
 from referee.protocol.letters import Letter, write
 from referee.protocol.reasons import TRY_LATER, Reason
-from referee.store import bans, draws, inbox, journal, ledger, meta, outbox, tickets
+from referee.store import bans, draws, gas, inbox, journal, ledger, meta, outbox, tickets
 from referee.table.window import Window
 
 log = structlog.get_logger()
@@ -54,9 +54,13 @@ class Lobbies:
                 return self._refuse(address, ticket, wish, thread) if wish or not mail.automatic else None
             ledger.nudge(self._db, ticket.ref, context.now)
         stage = ticket.stage
-        letter, signature = self.stages.receive(ticket, mail, context.now)
+        letter, signature, asks = self.stages.receive(ticket, mail, context.now)
         if signature:
             ledger.sponsor(self._db, ticket.ref, signature, ticket.pay_by, context.now)
+        elif asks:
+            ledger.ask(self._db, ticket.ref, context.now)
+        elif ticket.stage == "gone":
+            gas.walked_away(self._db, ticket.ref, context.now, left=True)
         self._keep(ticket)
         if letter and ticket.stage == stage:
             context.quota.post(letter, Purpose.LOBBY, thread)
@@ -87,8 +91,8 @@ class Lobbies:
             self.dismiss(ticket, why)
         elif ticket.stage == "invited" and isinstance(news, ledger.Deposited):
             self.post_ping(ticket, self.stages.deposited(ticket, news.unlock_at, context.now))
-        elif ticket.stage == "invited" and isinstance(news, ledger.PayRefused):
-            self.bounce(ticket, [Dropped("PAY", Reason("payment-refused", news.cause))], None)
+        elif ticket.stage == "invited" and isinstance(news, ledger.PayRefused | ledger.Seen):
+            self.bounce(ticket, [Dropped("PAY", news.cause)] if news.cause else [], None)
 
     def expire(self, read_until: float) -> None:
         """Ends each stage that ran out before `read_until`, the time up to which mail is listed."""
@@ -135,6 +139,8 @@ class Lobbies:
     def dismiss(self, ticket: Ticket, why: str) -> None:
         log.info("dismissed", lobby=ticket.lobby, ref=ticket.ref, why=why)
         outbox.withdraw(self._db, ticket.ref)
+        if why == "no pong":
+            gas.walked_away(self._db, ticket.ref, self._context.now, left=False)
         self._context.quota.post(
             self.stages.dismiss(ticket, why, self._context.now), Purpose.LOBBY, prepaid=ticket
         )
@@ -229,15 +235,4 @@ class Lobbies:
         return None
 
     def _payment(self, ticket: Ticket) -> dict[str, Any]:
-        chain = self._settings.chain
-        assert chain and ticket.wallet
-        terms = chain.terms
-        return {
-            "chain_id": terms.chain_id,
-            "token": terms.token,
-            "pot": terms.pot,
-            "lock_days": chain.lock_days,
-            "approve": terms.approve_calldata(),
-            "deposit": terms.deposit_calldata(ticket.wallet, ticket.ref),
-            "typed_data": json.dumps(terms.typed_data(ticket.wallet, ticket.ref, ticket.pay_by)),
-        }
+        return invoice(self._db, self._settings, ticket, self._context.now)

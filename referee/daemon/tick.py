@@ -32,7 +32,7 @@ from referee.mail.dkim.keys import Keys, registered_domain
 from referee.mail.dkim.proof import Proof
 from referee.mail.mailbox import Listing, Mailbox, MailboxDown
 from referee.settings.referee import Settings
-from referee.store import inbox, journal, ledger, meta, outbox, shares, tables
+from referee.store import inbox, journal, ledger, meta, outbox, shares, tables, x402
 
 SLICE = 0.3  # seconds
 REMEMBERED = 30 * DAY  # older mail is refused, so its marks need not be kept
@@ -87,6 +87,8 @@ class Daemon:
         if read_until is not None:  # a clock that has leapt since the listing must run nothing out
             now = min(now, self._earliest + self._stopwatch() - started + mail_health.TOLERATED_SKEW)
         treasury = None if self._context.quarantine.holds("treasury", "pot", now) else self._treasury
+        if treasury:
+            x402.take_in(self.db, self.settings.data, now)
         chain = treasury.gather(now) if treasury else None
 
         with self._context.deciding(now):

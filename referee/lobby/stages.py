@@ -21,6 +21,7 @@ from referee.table.window import Window
 class Heard(NamedTuple):
     letter: Letter | None = None
     signature: str | None = None  # from a PAY block
+    asks: bool = False  # about its payment, so the answer waits for a look at the chain
 
 
 class Outlook(NamedTuple):
@@ -109,6 +110,8 @@ class Stages:
                 )
             )
         unanswered = not signature and (reading.blocks or not mail.automatic)
+        if unanswered and not dropped and ticket.stage == "invited":
+            return Heard(asks=True)
         return Heard(self.answer(ticket, dropped) if dropped or unanswered else None, signature)
 
     def answer(self, ticket: Ticket, dropped: Sequence[Dropped]) -> Letter | None:

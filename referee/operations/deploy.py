@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from referee.chain.artefact import artefact, standard_json
+from referee.chain.artefact import NEWEST, artefact, standard_json
 from referee.chain.deploy import constructor_arguments, deploy
 from referee.chain.key import operator_account
 from referee.chain.node import Node
@@ -45,11 +45,13 @@ def deploy_once(settings: Settings, config: Path, *, again: bool) -> Deployed:
             f"chain.pot is {chain.pot}: for another pot, remove that setting and use a new data directory"
         )
     operator, input_file = operator_account(chain).address, config.with_name(INPUT_FILE)
-    input_file.write_text(json.dumps(standard_json(), indent=1) + "\n", encoding="utf-8")
+    found = OperatedPot(chain).verify() if chain.pot else None
+    version = found.version if found else NEWEST
+    input_file.write_text(json.dumps(standard_json(version), indent=1) + "\n", encoding="utf-8")
     origin: Literal["new", "found", "configured"]
-    if chain.pot:
+    if chain.pot and found:
         pot, origin, recorded = chain.pot, "configured", True
-        chain = chain.model_copy(update={"lock_days": OperatedPot(chain).verify() // 86400})
+        chain = chain.model_copy(update={"lock_days": found.lock_period // 86400})
     else:
         with locked(settings, wait=0):
             earlier = _earlier(chain, operator, again)
@@ -63,7 +65,7 @@ def deploy_once(settings: Settings, config: Path, *, again: bool) -> Deployed:
         operator=operator,
         standard_json=str(input_file),
         contract="Pot.sol:Pot",
-        compiler=artefact()["compiler"],
+        compiler=artefact(version)["compiler"],
         constructor_arguments=constructor_arguments(chain, operator),
     )
 

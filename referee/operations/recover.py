@@ -13,14 +13,15 @@ from functools import partial
 from pathlib import Path
 from sqlite3 import Connection
 
-from referee.chain.interface import Chain, Key
+from referee.chain.interface import Chain, ChainFault, Key
+from referee.chain.operated import OperatedPot
 from referee.daemon import mail_health, marks, running
 from referee.daemon.context import Context
 from referee.daemon.lock import Busy, locked
 from referee.daemon.shares import Purpose
 from referee.daemon.tables import Tables
 from referee.daemon.treasury import recovery
-from referee.daemon.treasury.treasury import Treasury
+from referee.daemon.treasury.identity import check_identity
 from referee.durations import DAY
 from referee.errors import UserError
 from referee.operations.backup import move_away, restore
@@ -30,6 +31,7 @@ from referee.store import aside, database, inbox, ledger_rows, meta, outbox, tab
 
 REASON = "the referee lost its records, and this is the game as far as its last backup shows it"
 LOCK_WAIT = 5
+PATIENCE = 600  # seconds for which one call waits out a node's rate limit
 
 
 @dataclass
@@ -73,10 +75,11 @@ def start_again(db: Connection, settings: Settings, now: float, done: Recovered)
     (settings.data / marks.LETTERS_FILE).unlink(missing_ok=True)
     if settings.chain is None and meta.get(db, "chain_identity"):
         raise UserError("this database has used a pot, so the configuration must keep its [chain] section")
-    chain = Treasury(db, settings.chain).chain if settings.chain else None
-    if chain:
+    chain = OperatedPot(settings.chain, PATIENCE) if settings.chain else None
+    if chain and settings.chain:
+        check_identity(db, settings.chain, chain.operator)
         chain.verify()
-    final = chain.block("finalized").number if chain else 0
+    bookmark = chain.bookmark() if chain else 0
     undecided = [table.id for table in tables.states(db) if not table.over]
     ended_since = [game for game in undecided if chain and _has_ended(db, chain, game)]
 
@@ -98,12 +101,17 @@ def start_again(db: Connection, settings: Settings, now: float, done: Recovered)
         _dismiss_everyone(context)
         done.players_told = len(outbox.recipients(db, "result") | outbox.recipients(db, "recovered"))
 
-    found = recovery.recover(db, settings.chain, now, chain) if settings.chain else {}
+    try:
+        found = recovery.recover(db, settings.chain, now, chain) if settings.chain else {}
+    except ChainFault as fault:
+        raise UserError(
+            f"{fault}. What was read is kept: run `referee recover` again, without --from"
+        ) from None
     done.stakes, done.amount = len(found), sum(found.values())
     with database.transaction(db):
         if chain:
             until = now + DAY + max((lobby.pay_seconds for lobby in settings.lobbies.values()), default=DAY)
-            meta.put(db, marks.STRAYS, {"block": final, "looked_at": now, "until": until})
+            meta.put(db, marks.STRAYS, {"cursor": bookmark, "looked_at": now, "until": until})
         meta.put(db, marks.STALE_SINCE, None)
     return found
 
@@ -111,7 +119,7 @@ def start_again(db: Connection, settings: Settings, now: float, done: Recovered)
 def _has_ended(db: Connection, chain: Chain, game: str) -> bool:
     keys = [stake.key for stake in ledger_rows.seats(db, game)]
     head = chain.block("latest")
-    return bool(keys) and not any(stake.locked(head.time) for stake in chain.stakes(keys, head.number))
+    return bool(keys) and not any(stake.locked(head.time) for stake in chain.stakes(keys))
 
 
 def _dismiss_everyone(context: Context) -> None:

@@ -20,9 +20,9 @@ from eth_account.signers.local import LocalAccount
 from referee.chain import token
 from referee.chain.deploy import create, deploy
 from referee.chain.node import Node, calldata
-from referee.chain.payment import DOLLAR
 from referee.chain.settings import ChainSettings
 from referee.errors import UserError
+from referee.money import DOLLAR
 
 CHAIN_ID = 31337
 ETHER = 10**18
@@ -54,6 +54,7 @@ class LocalChain:
             max_fee_gwei=FEE_CEILING_GWEI,
             sponsored_per_address=10_000,
             sponsored_per_day=100_000,
+            daily_ether=100,
             key_file=key_file,
         )
         self.settings.pot = deploy(self.settings)
@@ -79,6 +80,11 @@ class LocalChain:
 
     def balance(self, wallet: str) -> int:
         return token.balance(self.node, self.settings.token, wallet)
+
+    def transfer(self, account: LocalAccount, to: str, dollars: float) -> str:
+        """A plain transfer of the test dollar, from a wallet that has gas."""
+        data = calldata("transfer", ["address", "uint256"], to, round(dollars * DOLLAR))
+        return self.node.wait(self.node.submit(account, self.settings.token, data, ceiling=10**15)).tx
 
     def pause(self, on: bool = True) -> None:
         self._transact(self.settings.token, calldata("setPaused", ["bool"], on))

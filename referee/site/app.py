@@ -16,6 +16,7 @@ from referee.site.pages import pages
 from referee.site.replay import Replay, replay
 from referee.site.visit import POLICY, Site, Visit, href, visit
 from referee.site.visitors import MINUTE, RateLimit, is_cross_site
+from referee.site.x402 import pay
 
 log = structlog.get_logger()
 
@@ -52,6 +53,7 @@ def create_app(
     app = Flask(__name__)
     app.config.update(MAX_CONTENT_LENGTH=LONGEST_POST, SEND_FILE_MAX_AGE_DEFAULT=3600)
     app.register_blueprint(pages)
+    app.register_blueprint(pay)
 
     @app.before_request
     def admit() -> None:
@@ -62,7 +64,7 @@ def create_app(
             warn_of_proxy()
         if not requests.admits(this.visitor, this.now):
             abort(429)
-        if request.method == "POST":
+        if request.method == "POST" and request.blueprint != pay.name:
             if is_cross_site(request, settings.url):
                 abort(403)
             if not posts.admits(this.visitor, this.now):

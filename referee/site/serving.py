@@ -22,7 +22,8 @@ from referee.site.configuration import Configuration
 from referee.site.indexing import catch_up, rate
 from referee.site.languages import LANGUAGES, templates
 from referee.site.visit import href
-from referee.store import votes
+from referee.site.x402 import WAITERS
+from referee.store import votes, x402
 from referee.store.archive import open_archive
 from referee.store.published import published
 
@@ -30,6 +31,7 @@ log = structlog.get_logger()
 
 UPKEEP_SECONDS = 1
 STOP_SECONDS = 5
+PAGE_THREADS = 4
 REST = 4  # after rating, wait this many times as long as it took
 
 
@@ -116,6 +118,7 @@ def served(configuration: Configuration) -> Iterator[str]:
                 ident="",
                 max_request_body_size=LONGEST_POST,
                 clear_untrusted_proxy_headers=False,  # `visitors.visitor` decides which count
+                threads=PAGE_THREADS + WAITERS,
                 connection_limit=500,
                 channel_timeout=30,
             )
@@ -123,6 +126,7 @@ def served(configuration: Configuration) -> Iterator[str]:
             raise UserError(f"cannot listen on {host}, port {port}: {error}") from None
         stack.callback(server.task_dispatcher.shutdown)
         prepare(configuration, time.time())
+        x402.prepare(configuration.data)
         for work in (listen, partial(Upkeep(configuration).run, stop)):
             (thread := threading.Thread(target=work, daemon=True)).start()
             stack.callback(thread.join, STOP_SECONDS)

@@ -11,13 +11,15 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
-from referee.chain.payment import checksum, read_signature
-from referee.money import DOLLAR
+from referee.chain.payment import checksum, read_signature, transaction_hash_in
+from referee.money import DOLLAR, dollars, ether
+from referee.protocol.reasons import Reason
+from referee.store import gas, meta
 from referee.store import ledger_rows as rows
-from referee.store import meta
 
 FRESH_SECONDS = 30
 STUCK_SECONDS = 600
+DUST = DOLLAR // 100  # a smaller surplus is shown, and alarms nobody
 
 
 @dataclass(frozen=True)
@@ -31,7 +33,15 @@ class Deposited:
 @dataclass(frozen=True)
 class PayRefused:
     ref: str
-    cause: str
+    cause: Reason
+
+
+@dataclass(frozen=True)
+class Seen:
+    """The player is to be told what the referee sees of its payment: it asked, or too little has come."""
+
+    ref: str
+    cause: Reason | None = None  # why its PAY block was no use, or its dollar cannot be collected
 
 
 @dataclass(frozen=True)
@@ -44,15 +54,17 @@ class StakeLost:
 
 @dataclass(frozen=True)
 class Moved:
+    """`tx` is "" if the referee did not send it. What is `extra` came back from the deposit address."""
+
     ref: str
     game_id: str | None
     amount: int
     tx: str
     delivered: bool
-    kind: Literal["won", "returned"]
+    kind: Literal["won", "returned", "extra"]
 
 
-News = Deposited | PayRefused | StakeLost | Moved
+News = Deposited | PayRefused | Seen | StakeLost | Moved
 
 
 @dataclass(frozen=True)
@@ -80,6 +92,10 @@ class Summary:
     looked_at: float | None
     last_error: str | None
     last_error_at: float | None
+    surplus: int
+    ether_spent: int  # in the last 24 hours
+    gas_by_day: list[gas.Spending]
+    gas_by_game: list[gas.Spending]
     problems: tuple[str, ...]
 
 
@@ -93,11 +109,12 @@ def _require_hashes(*values: str) -> None:
 def expect(db: sqlite3.Connection, ref: str, wallet: str, payer: str, now: float, until: float) -> None:
     """An invitation went out. A deposit that lands after `until` is returned, and never announced."""
     _require_hashes(ref)
+    wallet = checksum(wallet)
     db.execute(
-        """INSERT INTO pot_stakes (ref, wallet, payer, until, stirred_at, look_at)
-           VALUES (?1, ?2, ?3, ?4, ?5, ?5)
+        """INSERT INTO pot_stakes (ref, wallet, payer, until, stirred_at, look_at, sponsored)
+           VALUES (?1, ?2, ?3, ?4, ?5, ?5, ?6)
            ON CONFLICT DO UPDATE SET until = ?4, stirred_at = ?5, look_at = ?5""",
-        (ref, checksum(wallet), payer, until, now),
+        (ref, wallet, payer, until, now, gas.deserves_gas(db, payer, wallet, now)),
     )
 
 
@@ -106,17 +123,22 @@ def nudge(db: sqlite3.Connection, ref: str, now: float) -> None:
     db.execute("UPDATE pot_stakes SET stirred_at = ?1, look_at = ?1 WHERE ref = ?2", (now, ref))
 
 
+def ask(db: sqlite3.Connection, ref: str, now: float, tx: str = "") -> None:
+    """The player wants to know where its payment stands. It ends in Deposited or in Seen."""
+    db.execute("UPDATE pot_stakes SET asked = ? WHERE ref = ?", (tx, ref))
+    nudge(db, ref, now)
+
+
 def sponsor(db: sqlite3.Connection, ref: str, signature: str, valid_before: int, now: float) -> None:
-    """A PAY block, as the player wrote it. It ends in Deposited or in PayRefused."""
+    """A PAY block, as the player wrote it. It ends in Deposited, PayRefused or Seen."""
+    if tx := transaction_hash_in(signature):
+        return ask(db, ref, now, tx)
     try:
         signature, refusal = read_signature(signature), None
     except ValueError as error:
         signature, refusal = "", str(error)
-    db.execute(
-        "REPLACE INTO pot_authorizations VALUES (?, ?, ?, ?)", (ref, signature, int(valid_before), refusal)
-    )
-    if refusal is None:
-        nudge(db, ref, now)
+    rows.authorize(db, rows.Authorization(ref, signature, int(valid_before)), refusal)
+    return None if refusal else nudge(db, ref, now)
 
 
 def give_back(db: sqlite3.Connection, ref: str, now: float) -> None:
@@ -133,8 +155,8 @@ def recheck(db: sqlite3.Connection, ref: str, now: float) -> None:
 
 def unpaid(db: sqlite3.Connection, ref: str, now: float) -> bool:
     """Whether a look after the invitation ran out found no deposit coming. Asks for that look if need be."""
-    query = "SELECT arriving, looked_at < until FROM pot_stakes WHERE ref = ?"
-    arriving, stale = db.execute(query, (ref,)).fetchone() or (False, False)
+    query = "SELECT arriving OR until > ?, looked_at < until AND until <= ?1 FROM pot_stakes WHERE ref = ?"
+    arriving, stale = db.execute(query, (now, ref)).fetchone() or (False, False)
     if stale:
         recheck(db, ref, now)
     return not (arriving or stale)
@@ -194,11 +216,14 @@ def _end(
 
 
 def may_invite(db: sqlite3.Connection) -> bool:
-    """False when the gas left would not close every open stake and one more, or the pot was never reached."""
+    """False until the pot has been reached, and while ether is short or the day's budget is spent."""
     watch = rows.watch(db)
-    if watch.ether is None:
-        return watch.failures == 0
-    return watch.ether >= rows.ether_needed(db, watch.price)
+    return rows.terms(db) is not None and not watch.over_budget and not _low_on_ether(db, watch)
+
+
+def _low_on_ether(db: sqlite3.Connection, watch: rows.Watch) -> bool:
+    """What is left would not close every open stake and one more."""
+    return watch.ether is not None and watch.ether < rows.ether_needed(db, watch.price)
 
 
 def payment(db: sqlite3.Connection, game_id: str) -> Payment | None:
@@ -214,11 +239,15 @@ def summary(db: sqlite3.Connection, now: float) -> Summary:
     watch, held = rows.watch(db), rows.open_stakes(db)
     on_their_way = [sent for sent in rows.open_transactions(db) if sent.on_its_way]
     stuck = sum(now - sent.created_at > STUCK_SECONDS for sent in on_their_way)
-    inviting = may_invite(db)
+    spent = gas.spent(db, now)
     problems = {
         f"the chain cannot be used: {watch.error}": watch.failures > 0,
         f"transactions that are stuck: {stuck}": stuck > 0,
-        "the operator is low on ether, so invitations have stopped": watch.ether is not None and not inviting,
+        "the operator is low on ether, so invitations have stopped": _low_on_ether(db, watch),
+        f"gas has cost {ether(spent)} in 24 hours, so invitations have stopped until that is under "
+        "chain.daily_ether": watch.over_budget,
+        f"{dollars(watch.surplus)} was sent straight to the pot: "
+        "send it back with `referee refund`": watch.surplus >= DUST,
     }
     return Summary(
         operator=meta.get(db, "chain_identity", {}).get("operator"),
@@ -229,9 +258,13 @@ def summary(db: sqlite3.Connection, now: float) -> Summary:
         stuck_transactions=stuck,
         ether=watch.ether,
         ether_needed=rows.ether_needed(db, watch.price),
-        may_invite=inviting,
+        may_invite=may_invite(db),
         looked_at=watch.looked_at,
         last_error=watch.error,
         last_error_at=watch.error_at if watch.error else None,
+        surplus=watch.surplus,
+        ether_spent=spent,
+        gas_by_day=gas.by_day(db, now),
+        gas_by_game=gas.by_game(db),
         problems=tuple(problem for problem, present in problems.items() if present),
     )

@@ -6,9 +6,12 @@ from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field
 from typing import Any, Literal, NamedTuple
 
-from referee.chain.interface import Call, Key, Movement
+from referee.chain.interface import Call, Key, Movement, SignedTransfer, Stray
+from referee.chain.payment import Terms
 from referee.durations import DAY
+from referee.protocol.reasons import Reason
 from referee.store import meta
+from referee.store.rows import load
 
 # Gas limits, not what is used: the pot sets 200,000 aside for each transfer, whatever the token then needs.
 CALL_GAS = 150_000
@@ -37,6 +40,11 @@ class StakeRow:
     locked_at: float | None  # the last look, if it found the stake locked
     looked_at: float
     look_at: float | None
+    waiting: int  # at its deposit address, at the head of the chain
+    tries: int  # to collect or return that, or to try a PAY. Apart from `failures`, so as to delay no game
+    try_at: float
+    asked: str | None  # the player wants to know what the referee sees: "" in prose, or the hash in its PAY
+    sponsored: bool  # its invitation offered the ways to pay for which the operator buys the gas
 
     @property
     def key(self) -> Key:
@@ -45,6 +53,11 @@ class StakeRow:
     @property
     def settled(self) -> bool:
         return bool(self.history) and self.history[0].cause == "settle"
+
+    def tried(self, now: float) -> None:
+        """Anyone can send dust to a deposit address, so each try waits twice as long, up to a day."""
+        self.try_at = now + min(15 * (2 ** min(self.tries, 13) - 1), DAY)
+        self.tries += 1
 
 
 @dataclass
@@ -67,6 +80,8 @@ class TransactionRow:
     tx: str | None = None  # the version that was confirmed
     ok: bool = False
     mined_by: int = 0  # its block, or a later one if that is not known
+    cost: int | None = None  # in wei, once it is confirmed
+    ref: str | None = None  # of a deposit
 
     @property
     def on_its_way(self) -> bool:
@@ -82,11 +97,12 @@ class EndingRow:
 
 
 class Authorization(NamedTuple):
-    """A player's signature, from a PAY block."""
+    """A player's signature, from a PAY block or, with a `transfer`, from an x402 payment."""
 
     ref: str
     signature: str
     valid_before: int
+    transfer: SignedTransfer | None = None
 
 
 @dataclass
@@ -105,6 +121,8 @@ class Watch:
     retry_at: float = 0
     error: str | None = None
     error_at: float = 0
+    surplus: int = 0
+    over_budget: bool = False
 
     def resting(self, now: float) -> bool:
         return self.failures > 0 and self.error_at <= now < self.retry_at
@@ -118,12 +136,23 @@ def save_watch(db: sqlite3.Connection, seen: Watch) -> None:
     meta.put(db, "chain_watch", asdict(seen))
 
 
+def terms(db: sqlite3.Connection) -> Terms | None:
+    """The pot's terms, once the chain has borne them out."""
+    found = meta.get(db, "chain_terms")
+    return Terms(**found) if found else None
+
+
+def save_terms(db: sqlite3.Connection, verified: Terms) -> None:
+    if terms(db) != verified:
+        meta.put(db, "chain_terms", asdict(verified))
+
+
 def _save(db: sqlite3.Connection, table: str, row: dict[str, Any]) -> int | None:
     marks = ", ".join("?" * len(row))
     return db.execute(f"REPLACE INTO {table} ({', '.join(row)}) VALUES ({marks})", [*row.values()]).lastrowid
 
 
-def stakes(db: sqlite3.Connection, where: str, *values: Any) -> list[StakeRow]:
+def _stakes(db: sqlite3.Connection, where: str, *values: Any) -> list[StakeRow]:
     found = []
     for row in map(dict, db.execute(f"SELECT * FROM pot_stakes WHERE {where}", values)):
         row["history"] = list(map(Movement._make, json.loads(row["history"])))
@@ -133,29 +162,37 @@ def stakes(db: sqlite3.Connection, where: str, *values: Any) -> list[StakeRow]:
 
 
 def stake(db: sqlite3.Connection, key: Key) -> StakeRow:
-    return stakes(db, "wallet = ? AND ref = ?", *key)[0]
+    return _stakes(db, "wallet = ? AND ref = ?", *key)[0]
 
 
 def stakes_with_ref(db: sqlite3.Connection, ref: str) -> list[StakeRow]:
-    return stakes(db, "ref = ?", ref)
+    return _stakes(db, "ref = ?", ref)
+
+
+def invited(db: sqlite3.Connection, ref: str) -> StakeRow | None:
+    return next(iter(_stakes(db, "ref = ? AND payer != ''", ref)), None)
 
 
 def seats(db: sqlite3.Connection, game_id: str) -> list[StakeRow]:
-    return stakes(db, "game_id = ? ORDER BY ref", game_id)
+    return _stakes(db, "game_id = ? ORDER BY ref", game_id)
 
 
 def open_stakes(db: sqlite3.Connection) -> list[StakeRow]:
-    return stakes(db, "amount > 0")
+    return _stakes(db, "amount > 0")
 
 
 def unfinal_stakes(db: sqlite3.Connection) -> list[StakeRow]:
-    return stakes(db, "final = 0")
+    return _stakes(db, "final = 0")
+
+
+def asked_about(db: sqlite3.Connection) -> list[StakeRow]:
+    return _stakes(db, "asked IS NOT NULL")
 
 
 def due_stakes(db: sqlite3.Connection, now: float, most: int) -> list[StakeRow]:
-    due = stakes(db, "look_at <= ? ORDER BY look_at LIMIT ?", now, most)
+    due = _stakes(db, "look_at <= ? ORDER BY look_at LIMIT ?", now, most)
     # A stake last looked at in the future means that the clock was set back, so its schedule is wrong.
-    return due + stakes(db, "look_at IS NOT NULL AND looked_at > ? LIMIT ?", now, most)
+    return due + _stakes(db, "look_at IS NOT NULL AND looked_at > ? LIMIT ?", now, most)
 
 
 def has_stakes(db: sqlite3.Connection) -> bool:
@@ -179,28 +216,80 @@ def give_up_all(db: sqlite3.Connection, held: list[Key], now: float) -> None:
     db.execute("DELETE FROM pot_authorizations")
 
 
-def authorizations(db: sqlite3.Connection, most: int = -1) -> list[Authorization]:
-    query = "SELECT ref, signature, valid_before FROM pot_authorizations WHERE refusal IS NULL ORDER BY rowid"
-    return list(map(Authorization._make, db.execute(f"{query} LIMIT ?", (most,))))
+def retire_all(db: sqlite3.Connection) -> None:
+    """For a move to another pot: the rows stay, for the archive, and none is read from a chain again."""
+    db.execute(
+        "UPDATE pot_stakes SET back = 1, amount = 0, waiting = 0, final = 1, asked = NULL, look_at = NULL"
+    )
+    db.execute("DELETE FROM pot_authorizations")
+    db.execute("UPDATE pot_strays SET done = 1")
+    for name in ("chain_identity", "chain_watch", "chain_terms"):
+        meta.put(db, name, {})
 
 
-def unusable_authorizations(db: sqlite3.Connection, now: float) -> list[tuple[str, str | None]]:
-    """Each ref, with why its PAY could not be read; or with None, if its invitation is closed."""
-    query = """SELECT ref, refusal FROM pot_authorizations AS pay
+def unfinished(db: sqlite3.Connection) -> int:
+    """The stakes and invitations that still need the operator. An undelivered payment does not."""
+    query = """SELECT count(*) FROM pot_stakes WHERE look_at IS NOT NULL
+               AND (NOT back OR arriving OR (amount > 0 AND history = '[]') OR (waiting > 0 AND tries < 3))"""
+    return int(db.execute(query).fetchone()[0])
+
+
+def authorize(db: sqlite3.Connection, pay: Authorization, refusal: str | None = None) -> None:
+    transfer = pay.transfer and json.dumps(pay.transfer)
+    db.execute("REPLACE INTO pot_authorizations VALUES (?, ?, ?, ?, ?)", (*pay[:3], refusal, transfer))
+    db.execute("UPDATE pot_stakes SET try_at = 0 WHERE ref = ?", (pay.ref,))
+    db.execute("DELETE FROM pot_x402_refusals WHERE ref = ?", (pay.ref,))
+
+
+def _authorization(row: sqlite3.Row) -> Authorization:
+    transfer = row["transfer"] and SignedTransfer._make(json.loads(row["transfer"]))
+    return Authorization(row["ref"], row["signature"], row["valid_before"], transfer)
+
+
+def authorizations(db: sqlite3.Connection, now: float, most: int = -1) -> list[Authorization]:
+    """Those that are due to be tried, oldest first."""
+    query = """SELECT * FROM pot_authorizations AS pay WHERE refusal IS NULL
+               AND NOT EXISTS (SELECT 1 FROM pot_stakes WHERE ref = pay.ref AND try_at > ?)
+               ORDER BY rowid LIMIT ?"""
+    return list(map(_authorization, db.execute(query, (now, most))))
+
+
+def unusable_authorizations(db: sqlite3.Connection, now: float) -> list[tuple[Authorization, str | None]]:
+    """Each, with why it could not be read; or with None, if its invitation is closed."""
+    query = """SELECT * FROM pot_authorizations AS pay
                WHERE refusal IS NOT NULL OR NOT EXISTS (
                    SELECT 1 FROM pot_stakes WHERE ref = pay.ref AND NOT back AND (counted OR until >= ?))"""
-    return db.execute(query, (now,)).fetchall()
+    return [(_authorization(row), row["refusal"]) for row in db.execute(query, (now,))]
 
 
 def forget_authorization(db: sqlite3.Connection, ref: str) -> None:
     db.execute("DELETE FROM pot_authorizations WHERE ref = ?", (ref,))
 
 
-def sponsored(db: sqlite3.Connection, stake: StakeRow, now: float) -> tuple[int, int]:
-    """The last day's sponsored deposits: everyone's, and those of the stake's mail address or wallet."""
-    query = """SELECT count(*), max(total(payer = ?), total(wallet = ?)) FROM pot_transactions
-               WHERE payer IS NOT NULL AND created_at BETWEEN ? AND ?"""
-    return tuple(db.execute(query, (stake.payer, stake.wallet, now - DAY, now + DAY)).fetchone())
+def save_x402_refusal(db: sqlite3.Connection, ref: str, nonce: str, cause: Reason) -> None:
+    db.execute("REPLACE INTO pot_x402_refusals VALUES (?, ?, ?, ?)", (ref, nonce, cause.code, str(cause)))
+
+
+def x402_refusal(db: sqlite3.Connection, ref: str, nonce: str) -> Reason | None:
+    query = "SELECT code, cause FROM pot_x402_refusals WHERE ref = ? AND nonce = ?"
+    row = db.execute(query, (ref, nonce)).fetchone()
+    return Reason(*row) if row else None
+
+
+def strays(db: sqlite3.Connection) -> dict[int, Stray]:
+    """What the operator has asked to send back, and is not yet signed, by the request's id."""
+    query = "SELECT id, sender, amount FROM pot_strays WHERE NOT done"
+    return {id: Stray(sender, amount) for id, sender, amount in db.execute(query)}
+
+
+def request_stray(db: sqlite3.Connection, stray: Stray, source: str | None) -> bool:
+    """False if that transfer's return was asked for before."""
+    query = "INSERT OR IGNORE INTO pot_strays (sender, amount, source) VALUES (?, ?, ?)"
+    return db.execute(query, (*stray, source)).rowcount == 1
+
+
+def stray_done(db: sqlite3.Connection, id: int) -> None:
+    db.execute("UPDATE pot_strays SET done = 1 WHERE id = ?", (id,))
 
 
 def save_stake(db: sqlite3.Connection, stake: StakeRow) -> None:
@@ -209,16 +298,29 @@ def save_stake(db: sqlite3.Connection, stake: StakeRow) -> None:
     )
 
 
-def open_transactions(db: sqlite3.Connection, *, unsent: bool = False) -> list[TransactionRow]:
-    """Those that are not yet final, in nonce order; with `unsent`, only those that wait to be sent."""
-    found, only = [], "AND state = 'pending' AND sent_at IS NULL" if unsent else ""
-    query = f"SELECT * FROM pot_transactions WHERE state != 'final' {only} ORDER BY nonce"
-    for row in map(dict, db.execute(query)):
-        call = json.loads(row["call"])
-        call["keys"], call["amounts"] = tuple(map(Key._make, call["keys"])), tuple(call["amounts"])
-        row["call"], row["hashes"] = Call(**call), json.loads(row["hashes"])
+def _transactions(db: sqlite3.Connection, where: str, *values: Any) -> list[TransactionRow]:
+    found = []
+    for row in map(dict, db.execute(f"SELECT * FROM pot_transactions WHERE {where}", values)):
+        row["call"], row["hashes"] = load(Call, row["call"]), json.loads(row["hashes"])
         found.append(TransactionRow(**row))
     return found
+
+
+def open_transactions(db: sqlite3.Connection) -> list[TransactionRow]:
+    """Those that are not yet final, in nonce order."""
+    return _transactions(db, "state != 'final' ORDER BY nonce")
+
+
+def unsent_transactions(db: sqlite3.Connection) -> list[TransactionRow]:
+    return _transactions(db, "state != 'final' AND state = 'pending' AND sent_at IS NULL ORDER BY nonce")
+
+
+def final_in(db: sqlite3.Connection, block: int) -> list[TransactionRow]:
+    return _transactions(db, "mined_by = ? AND state = 'final' AND ok", block)
+
+
+def deposits_for(db: sqlite3.Connection, ref: str) -> list[TransactionRow]:
+    return _transactions(db, "ref = ?", ref)
 
 
 def save_transaction(db: sqlite3.Connection, sent: TransactionRow) -> None:
@@ -234,7 +336,8 @@ def ending(db: sqlite3.Connection, game_id: str) -> EndingRow | None:
 
 
 def ended_by(db: sqlite3.Connection, game_id: str, seats: list[StakeRow]) -> str | None:
-    """The confirmed transaction that ended the game. A restored database may know it only from the stakes."""
+    """The confirmed transaction that ended the game. A restored database may know it only from the stakes,
+    and then gives "" for its hash."""
     for seat in seats:
         if seat.settled:
             return seat.history[0].tx

@@ -8,15 +8,53 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import requests
 
 API_KEY = "s3cretApiKey123"
+STATE_READS = ("eth_call", "eth_getBalance", "eth_getCode", "eth_getTransactionCount", "eth_estimateGas")
+BLOCK_PARAMETER = {"eth_getBlockByNumber": 0} | dict.fromkeys(STATE_READS, 1)
 
 
 class Relay:
-    """`status` fails every request, `body` answers it, `lag` hides blocks, and `widest` caps log ranges."""
+    """`status` fails every request, `body` answers it, `lag` hides blocks, and `widest` caps log ranges.
+
+    `as_base()` makes it behave as Base's public and free nodes are documented or reported to.
+    """
 
     def __init__(self, upstream):
         self.upstream, self.session = upstream, requests.Session()
         self.status, self.body, self.lag, self.widest = 200, None, 0, None
-        self.asked = []
+        self.asked, self.base = [], False
+
+    def as_base(self):
+        """Each request takes a 200 ms block. There are no logs, and state lasts 128 blocks. Every third
+        request reaches a backend that is three blocks behind, and every seventh a rate limit."""
+        self.base = True
+
+    def mine(self, blocks):
+        self.forward({"jsonrpc": "2.0", "id": 0, "method": "anvil_mine", "params": [hex(blocks), "0x0"]})
+
+    def base_answer(self, request):
+        method, params, count = request["method"], request["params"], len(self.asked)
+        self.mine(1)
+        head = int(self.forward(request | {"method": "eth_blockNumber", "params": []})["result"], 16)
+        head -= 3 * (count % 3 == 0)
+        if count % 7 == 0:
+            return {"error": {"code": -32016, "message": "over rate limit"}}
+        if method in ("eth_getLogs", "eth_getBlockReceipts"):
+            return {"error": {"code": -32011, "message": "no backend is currently healthy to serve traffic"}}
+        if (place := BLOCK_PARAMETER.get(method, 9)) < len(params):
+            params[place] = tag = hex(head) if params[place] == "latest" else params[place]
+            if tag.startswith("0x") and int(tag, 16) > head:
+                return (
+                    {"error": {"code": -32000, "message": "header not found"}} if place else {"result": None}
+                )
+            if place and tag != "pending" and (tag == "finalized" or int(tag, 16) < head - 128):
+                return {"error": {"code": -32000, "message": "missing trie node"}}
+        answer = self.forward(request)
+        if (
+            method == "eth_getTransactionReceipt"
+            and int((answer["result"] or {}).get("blockNumber", "0"), 16) > head
+        ):
+            return {"result": None}
+        return answer
 
     def forward(self, request):
         return self.session.post(self.upstream, json=request, timeout=30).json()
@@ -26,6 +64,8 @@ class Relay:
         self.asked.append(method)
         if self.status != 200 or self.body is not None:
             return self.body or b""
+        if self.base:
+            return json.dumps({"jsonrpc": "2.0", "id": request["id"]} | self.base_answer(request)).encode()
         if method == "eth_getBlockByNumber" and self.lag and not params[0].startswith("0x"):
             params[0] = hex(max(int(self.forward(request)["result"]["number"], 16) - self.lag, 0))
         if method == "eth_getLogs" and self.widest:

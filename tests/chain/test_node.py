@@ -16,13 +16,15 @@ def answer(**fields):
     ("status", "body", "words", "tries"),
     [
         (401, None, "HTTP 401", 1),
-        (429, None, "HTTP 429", 3),
+        (429, None, "HTTP 429", 4),
         (502, None, "HTTP 502", 3),
         (200, b"<html>" + API_KEY.encode(), "not JSON-RPC", 1),
         (200, b"[]", "not JSON-RPC", 1),
         pytest.param(200, b"[" * 200_000, "not JSON-RPC", 1, id="nested"),
         (200, answer(result={"number": "soon"}), "makes no sense", 1),
-        (200, answer(result=None), "does not have block", 1),
+        (200, answer(result=None), "does not have block", 5),
+        (200, answer(error={"code": -32016, "message": "over rate limit"}), "over rate limit", 4),
+        (200, answer(error={"message": "execution reverted: rate limit"}), "reverted", 1),
         (200, answer(error={"message": f"key {API_KEY}\nis over quota"}), "key … is over quota", 1),
     ],
 )

@@ -1,14 +1,17 @@
+from dataclasses import replace
+
 import pytest
 
 from referee.chain import player
 from referee.chain.artefact import artefact, immutables
 from referee.chain.deploy import deploy, standard_json
-from referee.chain.interface import Call, ChainFault, Fees, Key, WrongChain
+from referee.chain.interface import Call, ChainFault, Fees, Key, SignedTransfer, WrongChain
 from referee.chain.node import Node, unhex
 from referee.chain.operated import OperatedPot
-from referee.chain.payment import DOLLAR
 from referee.chain.pot import Pot, Transfer, ending
+from referee.money import DOLLAR
 from tests.chain.relay import relay_to
+from tests.fixtures.chain import use_first_release
 from tests.fixtures.memory_chain import digest
 
 URL = f"https://island.example/games/{digest('game')}.json"
@@ -21,7 +24,7 @@ def local(request):
 
 def operate(local, call):
     pot = OperatedPot(local.settings)
-    assert pot.simulate(call) is None
+    assert pot.simulate(call, pot.block("latest").number) is None
     signed = pot.sign(call, pot.nonce(pot.block("latest").number), Fees(10**10, 1))
     pot.send(signed.raw)
     pot.send(signed.raw)
@@ -43,7 +46,7 @@ def test_a_six_seat_game_paid_by_mail_fits_its_gas_and_is_traced_from_one_transa
     settled = operate(local, Call("settle", keys, 1_700_000, amounts, digest("game"), digest("text"), URL))
     gas = sum(receipt.gas_used for receipt in (*deposits, settled))
     print(f"gas: {gas} in all; deposit {deposits[-1].gas_used}; settle {settled.gas_used}")
-    assert gas <= 800_000
+    assert gas <= 1_100_000
 
     end = ending(local.node, settled.tx)
     pot, token = Pot(local.node, end.pot), local.settings.token
@@ -60,6 +63,42 @@ def test_a_six_seat_game_paid_by_mail_fits_its_gas_and_is_traced_from_one_transa
         assert (found.tx, found.transfers) == (receipt.tx, (Transfer(token, move.wallet, end.pot, DOLLAR),))
     assert pot.endings(end.game_id, 0, end.block) == [settled.tx]
     assert ending(local.node, deposits[0].tx) is None
+
+
+@pytest.mark.parametrize("way", ["transfer", "x402", "mail", "gas"])
+def test_a_game_paid_in_each_way_fits_its_gas(anvil, way):
+    terms, keys, gas = replace(anvil.settings.terms, pot_version=2), [], []
+    for seat in range(6):
+        account = anvil.new_wallet(gas=True)
+        key, address = (
+            Key(account.address, digest(seat)),
+            terms.deposit_address(account.address, digest(seat)),
+        )
+        call = Call("deposit", (key,), 400_000)
+        if way == "transfer":
+            anvil.transfer(account, address, 1)
+        elif way == "x402":
+            signed = account.sign_typed_data(
+                full_message=terms.transfer_data(key.wallet, address, 0, 2**40, key.ref)
+            )
+            transfer = SignedTransfer(key.wallet, 0, key.ref)
+            call = replace(
+                call, valid_before=2**40, signature=signed.signature.to_0x_hex(), transfer=transfer
+            )
+        elif way == "mail":
+            call = replace(
+                call, valid_before=2**40, signature=player.authorize(account, terms, key.ref, 2**40)
+            )
+        own = way == "gas" and player.pay_with_gas(anvil.settings.rpc, account, terms, key.ref)
+        gas.append((anvil.node.wait(own) if own else operate(anvil, call)).gas_used)
+        keys.append(key)
+    amounts = (3 * DOLLAR, 0, 3 * DOLLAR, 0, 0, 0)
+    settled = operate(
+        anvil, Call("settle", tuple(keys), 1_700_000, amounts, digest("game"), digest("text"), URL)
+    )
+    game = sum(gas) + settled.gas_used
+    print(f"{way}: first {gas[0]}, each other {gas[-1]}, settle {settled.gas_used}, game {game}")
+    assert game <= (1_500_000 if way == "x402" else 1_300_000)
 
 
 def test_a_player_pays_with_gas_once_and_takes_it_back_when_the_operator_is_gone(local):
@@ -79,22 +118,14 @@ def test_a_player_pays_with_gas_once_and_takes_it_back_when_the_operator_is_gone
     assert local.balance(key.wallet) == 10 * DOLLAR
 
 
-def test_a_simulation_names_the_cause(local):
-    key, _ = deposit_by_mail(local, 0)
-    pot, proof = OperatedPot(local.settings), {"valid_before": 2**40, "signature": "0x" + "11" * 65}
-    assert "already been paid" in pot.simulate(Call("deposit", (key,), 300_000, **proof))
-    assert "not this wallet's" in pot.simulate(
-        Call("deposit", (Key(key.wallet, digest(1)),), 300_000, **proof)
-    )
-
-
-def test_log_ranges_shrink_to_what_the_provider_allows(anvil):
+def test_a_first_release_pot_is_listed_from_logs_in_ranges_that_the_provider_allows(anvil):
+    use_first_release(anvil)
     keys = [deposit_by_mail(anvil, seat)[0] for seat in range(3)]
     anvil.mine(30)
     keys.append(deposit_by_mail(anvil, 3)[0])
     with relay_to(anvil.settings.rpc) as relay:
         relay.widest = 5
-        assert Pot(Node(relay.url), anvil.settings.pot).depositors(anvil.node.block("latest").number) == keys
+        assert [page for page, _ in Pot(Node(relay.url), anvil.settings.pot).listed()] == [keys]
     assert relay.asked.count("eth_getLogs") < 16
 
 

@@ -1,3 +1,4 @@
+import hashlib
 import json
 import os
 import subprocess
@@ -16,6 +17,11 @@ def test_the_shipped_files_were_built_from_these_sources():
         shipped = json.loads((CONTRACTS.parent / "referee" / built).read_bytes())["input"]["sources"]
         source = (CONTRACTS / f"{name}.sol").read_text(encoding="utf-8")
         assert shipped == {f"{name}.sol": {"content": source}}, "run `python contracts/build.py`"
+
+
+def test_the_first_releases_pot_is_still_known_to_the_byte():
+    digest = hashlib.sha256(artefact(1)["runtime"].encode()).hexdigest()
+    assert digest.startswith("98e473a36e1b0510")
 
 
 def test_a_new_build_gives_the_shipped_bytes():
@@ -45,4 +51,4 @@ def test_forge_finds_the_invariants_and_the_attack_tests_hold(tmp_path):
         for name, result in suite["test_results"].items()
     }
     assert results == dict.fromkeys(results, "Success")
-    assert sum(name.startswith("invariant_") for name in results) == 4
+    assert sum(name.startswith("invariant_") for name in results) == 5

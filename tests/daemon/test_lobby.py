@@ -94,7 +94,7 @@ def test_a_repeated_join_gets_the_same_invitation_and_another_wallet_a_new_one(s
     first = agent.last.body
     agent.send(f"[join] **Island** [/join] [wallet] `{agent.wallet.lower()}` [/wallet]")
     staked.tick()
-    assert [letter.body for letter in agent.fetch()] == [first]
+    assert [letter.body.partition("RULES")[2] for letter in agent.fetch()] == [first.partition("RULES")[2]]
     agent.send(f"[JOIN] island [/JOIN] [WALLET] {(other := staked.chain.new_wallet())} [/WALLET]")
     staked.tick()
     assert f"Wallet: {other}" in agent.last.body

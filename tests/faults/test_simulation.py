@@ -12,7 +12,7 @@ from referee.daemon import sending
 from referee.daemon.outages import Outages
 from referee.daemon.records import Records
 from referee.daemon.tick import Daemon
-from referee.daemon.treasury import watching
+from referee.daemon.treasury import closing, snapshot, watching
 from referee.lobby.pool import Pool
 from referee.store import inbox, ledger, meta, tickets
 from referee.table import narration
@@ -30,6 +30,8 @@ def test_the_invariants_hold_through_a_batch_of_seeds():
     assert counts["games of mafia"] > BATCH / 10
     assert counts["games staked"] > BATCH / 2 > counts["games cancelled"] > 0
     assert min(counts[f"games {how}"] for how in ("filled", "smaller", "at a set start")) >= BATCH / 40
+    assert min(counts[f"paid by {way}"] for way in ("transfer", "x402", "mail", "gas")) > BATCH / 4
+    assert counts["sent back from a deposit address"] > BATCH / 10
     assert counts["moves on time"] > 10 * BATCH
 
 
@@ -86,8 +88,15 @@ def prizes_go_to_the_next_seat(patch):
 
 
 def a_payment_is_announced_at_every_look(patch):
-    untold = watching._untold
-    patch(watching, "_untold", lambda row: row.told.clear() or untold(row))
+    untold = watching._new_payments
+    patch(watching, "_new_payments", lambda row: row.told.clear() or untold(row))
+
+
+def a_deposit_address_is_forgotten_once_it_has_paid(patch):
+    refund = snapshot.refund_call
+    patch(
+        closing, "refund_call", lambda row, *rest: None if row.counted and row.waiting else refund(row, *rest)
+    )
 
 
 def a_dismissed_player_is_not_repaid(patch):
@@ -135,6 +144,7 @@ PLANTED = {
     the_log_quotes_refusals: "secrecy",
     prizes_go_to_the_next_seat: "money",
     a_payment_is_announced_at_every_look: "money",
+    a_deposit_address_is_forgotten_once_it_has_paid: "everything ends",
     a_dismissed_player_is_not_repaid: "everything ends",
     a_refused_letter_holds_its_clock: "everything ends",
     a_table_keeps_what_a_failed_commit_did: "nothing raises",

@@ -2,8 +2,11 @@
 
 import os
 import re
+from contextlib import ExitStack, closing
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import pytest
 
@@ -19,6 +22,7 @@ from referee.protocol.incoming import Incoming
 from referee.protocol.letters import set_off, span, with_deadline, write
 from referee.protocol.reasons import Reason
 from referee.settings.referee import Settings
+from referee.store import database, ledger, ledger_rows, x402
 from referee.store.ledger import Moved
 from tests.fixtures.memory_chain import MemoryChain
 from tests.table.bench import POT, START, Bench
@@ -29,6 +33,11 @@ REF, TX = "0x" + "5e" * 32, "0x" + "7a" * 32
 
 
 def lobby_letters():
+    with ExitStack() as stack:
+        yield from _lobby_letters(stack)
+
+
+def _lobby_letters(stack):
     weekly = {"starts": ["Sat 18:00"], "zone": "Europe/Paris", "min_seats": 4}
     lobbies = {
         "island": {"game": "island", "staked": True},
@@ -38,7 +47,14 @@ def lobby_letters():
     }
     mail = {"address": "referee@game.test", "kind": "maildir", "folder": "."}
     settings = Settings(mail=mail, chain=MemoryChain().settings, lobbies=lobbies)
-    payment = Lobbies(Context(None, settings, None)).stages.payment
+    settings.site.url, settings.data = (
+        "https://games.example.org",
+        Path(stack.enter_context(TemporaryDirectory())),
+    )
+    db = stack.enter_context(closing(database.connect(settings.data / database.FILE_NAME)))
+    x402.folder(settings.data).mkdir(parents=True)
+    ledger_rows.save_terms(db, MemoryChain().terms)
+    payment = Lobbies(Context(db, settings, None)).stages.payment
     stages = Stages(settings.lobbies, payment, lambda ticket: Outlook(waiting=3, tables=2))
     yield "help", stages.help(ADDRESS, START)
     yield (
@@ -57,6 +73,9 @@ def lobby_letters():
             ticket, [Dropped("PAY", Reason("payment-refused", "the wallet holds less than a dollar"))]
         ),
     )
+    ledger.expect(db, REF, WALLET, ADDRESS, START, ticket.pay_by)
+    ledger_rows.save_stake(db, replace(ledger_rows.invited(db, REF), waiting=400_000, looked_at=START))
+    yield "invitation-too-little", stages.position(ticket)
     yield "ping", stages.deposited(ticket, START + 14 * 86400, START)
     yield "pool", stages.receive(ticket, Incoming(lambda: [f"PONG {ticket.key}"], START), START).letter
     yield "ping-again", stages.ping(ticket, START + 4000)
@@ -140,7 +159,7 @@ def test_a_letter_reads_as_its_golden_copy(name):
 
 def test_every_template_has_a_golden_copy_and_every_copy_a_letter():
     templates = {file.stem for file in Path(referee.protocol.__file__).with_name("templates").glob("*.txt")}
-    assert templates - {"parts", "waiting"} <= {letter.kind for letter in letters().values()}
+    assert templates - {"parts", "paying", "waiting"} <= {letter.kind for letter in letters().values()}
     assert {file.stem for file in GOLDEN.glob("*.txt")} == set(letters())
 
 

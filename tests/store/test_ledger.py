@@ -35,5 +35,5 @@ def test_a_settlement_that_the_pot_would_refuse_fails_its_own_table(db, game, pa
 
 def test_a_ledger_that_has_seen_no_chain_has_a_summary(db):
     summary = ledger.summary(db, 0)
-    assert (summary.held, summary.ether, summary.problems, summary.may_invite) == (0, None, (), True)
+    assert (summary.held, summary.ether, summary.problems, summary.may_invite) == (0, None, (), False)
     assert not ledger.fresh(db, A, 0)

@@ -1,4 +1,5 @@
-"""Getting money out of the pot: ending games, returning stakes, and refunding what is unlocked."""
+"""Getting money out of the pot: ending games, returning stakes, refunding what is unlocked,
+and sending back what was never a stake."""
 
 import sqlite3
 
@@ -26,7 +27,7 @@ def close(
     now: float,
 ) -> set[str]:
     """Signs what is due. Gives the games that are decided and have not yet ended on chain."""
-    reverted = {key for call in failed if call.function != "deposit" for key in call.keys}
+    reverted = {key for call in failed if call.function not in ("deposit", "sweep") for key in call.keys}
     for stake in stakes:
         if stake.key in reverted:
             _put_off(stake, now)
@@ -45,17 +46,29 @@ def close(
 
     returning = []
     for stake in stakes:
-        waits = stake.game_id in ending_now or stake.retry_at > now or transactions.busy(stake.key)
-        if waits or not stake.amount or not snapshot.head_stakes[stake.key].amount:
+        if stake.game_id in ending_now or transactions.busy(stake.key):
             continue
-        if not snapshot.deep_stakes[stake.key].locked(snapshot.deep.time):
-            _refund(stake, snapshot, transactions, now)
-        elif stake.back and stake.game_id not in playing:
+        deep, head = snapshot.deep_stakes[stake.key], snapshot.head_stakes[stake.key]
+        unwanted = stake.back and stake.game_id not in playing and stake.retry_at <= now
+        if unwanted and head.amount and deep.locked(snapshot.deep.time):
             returning.append(stake.key)
+        elif call := refund_call(stake, deep, head, snapshot.deep.time, now):
+            _refund(call, stake, snapshot, transactions, now)
     for start in range(0, len(returning), BATCH):
         keys = tuple(returning[start : start + BATCH])
         transactions.submit(Call("cancel", keys, _gas(len(keys))))
+    _return_strays(db, snapshot, transactions)
     return ending_now
+
+
+def _return_strays(db: sqlite3.Connection, snapshot: Snapshot, transactions: Transactions) -> None:
+    """The pot would pay this one again, so each request is signed once, whatever becomes of that."""
+    for id, stray in rows.strays(db).items():
+        if stray.amount > snapshot.surplus - transactions.strays():
+            log.warning("stray_not_returned", to=stray.sender, amount=stray.amount, cause="no such surplus")
+        elif not transactions.submit(Call("cancel", (), _gas(1), stray=stray)):
+            log.warning("stray_not_returned", to=stray.sender, amount=stray.amount, cause="no ether")
+        rows.stray_done(db, id)
 
 
 def _gas(stakes: int, url: str = "") -> int:
@@ -93,13 +106,16 @@ def _cannot_be_settled(seat: StakeRow, snapshot: Snapshot, deadline: int) -> boo
     return seat.missing_since is not None and seat.missing_since <= snapshot.final.number
 
 
-def _refund(stake: StakeRow, snapshot: Snapshot, transactions: Transactions, now: float) -> None:
-    call = refund_call(stake.key)
-    if call not in snapshot.simulated:
-        return
-    if cause := snapshot.simulated[call]:
+def _refund(call: Call, stake: StakeRow, snapshot: Snapshot, transactions: Transactions, now: float) -> None:
+    cause = snapshot.simulated.get(call) or snapshot.untried.get(call)
+    if cause:
         # A wallet can stay blacklisted for ever, and cron need hear of it only once.
-        (log.info if stake.failures else log.warning)("refund_blocked", ref=stake.ref, cause=cause)
+        (log.info if stake.failures or stake.tries else log.warning)(
+            "refund_blocked", ref=stake.ref, cause=cause
+        )
+    elif call not in snapshot.simulated or not transactions.submit(call):
+        return
+    if call.function == "sweep":
+        stake.tried(now)
+    elif cause:
         _put_off(stake, now)
-    else:
-        transactions.submit(call)

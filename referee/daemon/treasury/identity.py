@@ -25,6 +25,6 @@ def check_identity(db: sqlite3.Connection, settings: ChainSettings, operator: st
         if in_use and known.get(name, value) != value:
             raise UserError(
                 f"this database belongs to {name} {known[name]}, not {value}: "
-                "put the settings back, or use a new data directory"
+                "put the settings back, or move to a new pot with `referee deploy --move`"
             )
     meta.put(db, "chain_identity", given | {"fingerprint": fingerprint})

@@ -1,18 +1,35 @@
 """One look at the chain: all that the treasury will decide from, read before any lock is taken."""
 
 import sqlite3
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 
-from referee.chain.history import history
-from referee.chain.interface import Block, Call, Chain, ChainFault, Key, Lagging, Movement, Receipt, Stake
+from referee.chain.history import history, recorded_history
+from referee.chain.interface import (
+    Block,
+    Call,
+    Chain,
+    ChainFault,
+    Key,
+    Lagging,
+    Movement,
+    Receipt,
+    Refused,
+    Stake,
+)
 from referee.chain.settings import ChainSettings
+from referee.money import DOLLAR
+from referee.protocol.reasons import Reason
 from referee.store import ledger_rows as rows
 from referee.store.ledger_rows import Authorization, StakeRow, TransactionRow, Watch
 
 # These bound the time that one look takes. What is left over stays due.
 STAKES_A_LOOK = 250
-PAYS_A_LOOK = 24
+TRIALS_A_LOOK = 24
+
+COLLECT_GAS = 350_000
+X402_GAS = 100_000  # beyond that of a deposit by mail
 
 
 @dataclass(frozen=True)
@@ -20,6 +37,7 @@ class Snapshot:
     """`deep` is the newest block with enough confirmations, and `final` is no newer than that."""
 
     lock_period: int
+    pot_version: int
     head: Block
     deep: Block
     final: Block
@@ -28,23 +46,50 @@ class Snapshot:
     deep_nonce: int
     ether: int
     tip: int
+    surplus: int
     head_stakes: dict[Key, Stake]
     deep_stakes: dict[Key, Stake]
     histories: dict[Key, list[Movement]]
     receipts: dict[int, Receipt | None]  # by nonce; None when another's transaction took it
-    simulated: dict[Call, str | None]
+    simulated: dict[Call, Reason | None]  # why each would fail
+    untried: dict[Call, str]  # and what the node said of those that it would not simulate
 
     def on_our_clock(self, chain_time: int, now: float) -> float:
         return now + chain_time - self.head.time
 
 
-def refund_call(key: Key) -> Call:
-    return Call("refund", (key,), rows.CALL_GAS + rows.STAKE_GAS)
+def refund_call(row: StakeRow, deep: Stake, head: Stake, time: int, now: float) -> Call | None:
+    """The pot's `refund`, if it is due: of an unlocked stake, or else of what will never be a stake."""
+    if deep.amount and head.amount and not deep.locked(time):
+        return Call("refund", (row.key,), rows.CALL_GAS + rows.STAKE_GAS) if row.retry_at <= now else None
+    if (
+        deep.waiting
+        and head.waiting
+        and (row.back or (deep.deposited and head.deposited))
+        and row.try_at <= now
+    ):
+        return Call("sweep", (row.key,), rows.CALL_GAS + rows.STAKE_GAS)
+    return None
 
 
-def deposit_call(key: Key, pay: Authorization, settings: ChainSettings) -> Call:
+def deposit_call(
+    row: StakeRow, head: Stake, pay: Authorization | None, settings: ChainSettings, now: float
+) -> Call | None:
+    """A dollar at the deposit address comes before a signature, so that nobody pays twice."""
+    if head.deposited or row.back or row.try_at > now:
+        return None
+    if head.waiting >= DOLLAR and row.sponsored:
+        return Call("deposit", (row.key,), COLLECT_GAS)
+    if pay is None:
+        return None
+    gas = settings.sponsor_gas + (X402_GAS if pay.transfer else 0)
     return Call(
-        "deposit", (key,), settings.sponsor_gas, valid_before=pay.valid_before, signature=pay.signature
+        "deposit",
+        (row.key,),
+        gas,
+        valid_before=pay.valid_before,
+        signature=pay.signature,
+        transfer=pay.transfer,
     )
 
 
@@ -52,11 +97,11 @@ def is_due(db: sqlite3.Connection, now: float) -> bool:
     watch = rows.watch(db)
     if watch.resting(now):
         return False
-    if watch.looked_at is None or watch.failures:
+    if watch.looked_at is None or watch.failures or rows.terms(db) is None:
         return True
     if watch.look_at is not None and not watch.looked_at <= now < watch.look_at:
         return True
-    return bool(rows.due_stakes(db, now, 1) or rows.authorizations(db, 1))
+    return bool(rows.due_stakes(db, now, 1) or rows.authorizations(db, now, 1) or rows.strays(db))
 
 
 def _blocks(chain: Chain, watch: Watch, settings: ChainSettings, now: float) -> tuple[Block, Block, Block]:
@@ -90,9 +135,47 @@ def _to_read(
     return {stake.key: stake for stake in found}
 
 
+def _sent_in(
+    db: sqlite3.Connection, sent: list[TransactionRow], receipts: dict[int, Receipt | None], block: int
+) -> list[tuple[Call, str]]:
+    """Our own transactions that succeeded in a block. A receipt that was just read overrules the ledger."""
+    found = [(one.call, one.tx or "") for one in rows.final_in(db, block)]
+    for one in sent:
+        stored = Receipt(one.tx, one.mined_by, one.ok, 0) if one.tx else None
+        if (receipt := receipts.get(one.nonce, stored)) and receipt.ok and receipt.block == block:
+            found.append((one.call, receipt.tx))
+    return found
+
+
+def _history(
+    chain: Chain, version: int, key: Key, stake: Stake, sent_in: Callable[[int], list[tuple[Call, str]]]
+) -> list[Movement]:
+    def ours(block: int) -> list[str]:
+        closing = ("settle", "cancel", "refund")
+        return [tx for call, tx in sent_in(block) if call.function in closing and key in call.keys]
+
+    def events(block: int) -> list[Movement]:
+        """A pot of version 1 does not record how a stake left. Our receipts do, unless another closed it."""
+        found = [move for tx in ours(block) if (got := chain.receipt(tx)) for move in got.movements]
+        if stake.amount or block != stake.changed_in or any((move.wallet, move.ref) == key for move in found):
+            return found
+        try:
+            return chain.movements(block)
+        except Refused:  # it is gone all the same, and one stake must not stop the treasury
+            return [Movement(*key, 0, True, "refund", block, "")]
+
+    if version == 1:
+        return history(key, stake, events)
+    return recorded_history(key, stake, lambda block: next(iter(ours(block)), ""))
+
+
 def look(db: sqlite3.Connection, chain: Chain, settings: ChainSettings, now: float) -> Snapshot:
-    watch, sent, pays = rows.watch(db), rows.open_transactions(db), rows.authorizations(db, PAYS_A_LOOK)
-    lock_period = chain.verify()
+    watch, sent, pays = (
+        rows.watch(db),
+        rows.open_transactions(db),
+        rows.authorizations(db, now, TRIALS_A_LOOK),
+    )
+    pot = chain.verify()
     head, deep, final = _blocks(chain, watch, settings, now)
     hashes = {block.number: block.hash for block in (head, deep, final)}
     reorganised = watch.deep >= 0 and watch.deep_hash != (
@@ -101,45 +184,53 @@ def look(db: sqlite3.Connection, chain: Chain, settings: ChainSettings, now: flo
 
     known = _to_read(db, sent, pays, reorganised, now)
     stakes = cache(lambda block: dict(zip(known, chain.stakes(list(known), block), strict=True)))
-    nonce, movements = cache(chain.nonce), cache(chain.movements)
-    head_stakes, deep_stakes = stakes(head.number), stakes(deep.number)
-    deep_nonce = nonce(deep.number)
+    nonce = cache(chain.nonce)
+    # The older state first: many nodes keep it for only 128 blocks.
+    deep_stakes, deep_nonce, surplus = stakes(deep.number), nonce(deep.number), chain.surplus(deep.number)
+    head_stakes, head_nonce, ether = stakes(head.number), nonce(head.number), chain.ether(head.number)
 
-    histories = {
-        key: [] if stake.locked(deep.time) else history(key, stake, movements)
-        for key, stake in deep_stakes.items()
-    }
+    signed = {pay.ref: pay for pay in pays}
+    calls = [
+        deposit_call(row, head_stakes[key], signed.get(key.ref), settings, now)
+        or refund_call(row, deep_stakes[key], head_stakes[key], deep.time, now)
+        for key, row in known.items()
+        if not any(one.on_its_way and one.nonce >= deep_nonce and key in one.call.keys for one in sent)
+    ]
+    simulated, untried = {}, {}
+    for call in sorted(filter(None, calls), key=lambda call: call.function == "sweep")[: 2 * TRIALS_A_LOOK]:
+        try:
+            simulated[call] = chain.simulate(call, head.number)
+        except Refused as refusal:  # nodes word a failed call in many ways, and no player's may stop the rest
+            untried[call] = str(refusal)
+
     receipts = {
         one.nonce: next(filter(None, map(chain.receipt, reversed(one.hashes))), None)
         for one in sent
         if one.nonce < deep_nonce and (one.tx is None or reorganised)
     }
-    calls = [
-        refund_call(key)
+    sent_in = cache(partial(_sent_in, db, sent, receipts))
+    histories = {
+        key: [] if stake.locked(deep.time) else _history(chain, pot.version, key, stake, sent_in)
         for key, stake in deep_stakes.items()
-        if stake.amount
-        and not stake.locked(deep.time)
-        and head_stakes[key].amount
-        and known[key].retry_at <= now
-    ]
-    unpaid = {key.ref: key for key, stake in head_stakes.items() if not stake.deposited}
-    calls += [deposit_call(unpaid[pay.ref], pay, settings) for pay in pays if pay.ref in unpaid]
-
+    }
     snapshot = Snapshot(
-        lock_period=lock_period,
+        lock_period=pot.lock_period,
+        pot_version=pot.version,
         head=head,
         deep=deep,
         final=final,
         reorganised=reorganised,
-        head_nonce=nonce(head.number),
+        head_nonce=head_nonce,
         deep_nonce=deep_nonce,
-        ether=chain.ether(head.number),
+        ether=ether,
+        surplus=surplus,
         tip=chain.tip(),
         head_stakes=head_stakes,
         deep_stakes=deep_stakes,
         histories=histories,
         receipts=receipts,
-        simulated={call: chain.simulate(call) for call in calls},
+        simulated=simulated,
+        untried=untried,
     )
     if chain.block(head.number).hash != head.hash:
         raise ChainFault("the chain was reorganised while it was being read")

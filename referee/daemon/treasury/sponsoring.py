@@ -1,47 +1,60 @@
-"""Deposits that a player authorises by mail and the operator pays the gas for."""
+"""Deposits whose gas the operator pays: from a deposit address, by x402, or by a signature in a mail."""
 
 import sqlite3
 
 import structlog
 
-from referee.chain.interface import Call
+from referee.chain import refusals
+from referee.chain.interface import Call, SignedTransfer
 from referee.chain.settings import ChainSettings
 from referee.daemon.treasury.snapshot import Snapshot, deposit_call
 from referee.daemon.treasury.transactions import Transactions
+from referee.money import DOLLAR
+from referee.protocol.reasons import Reason
+from referee.store import gas
 from referee.store import ledger_rows as rows
-from referee.store.ledger import News, PayRefused
+from referee.store.ledger import News, PayRefused, Seen
 from referee.store.ledger_rows import StakeRow
 
 log = structlog.get_logger()
 
 EXPIRY_MARGIN = 30
-OTHER_WAY = "pay with your own gas, or send it again later"
 
 
-def _refuse(ref: str, cause: str) -> PayRefused:
+def _refuse(db: sqlite3.Connection, ref: str, transfer: SignedTransfer | None, cause: Reason) -> PayRefused:
     log.info("pay_refused", ref=ref, cause=cause)
+    if transfer:
+        rows.save_x402_refusal(db, ref, transfer.nonce, cause)
+        cause = Reason(cause.code, f"your x402 payment was not taken: {cause}")
     return PayRefused(ref, cause)
 
 
 def refuse_unread(db: sqlite3.Connection, now: float) -> list[News]:
     """The refusals that need no node."""
     news: list[News] = []
-    for ref, cause in rows.unusable_authorizations(db, now):
-        rows.forget_authorization(db, ref)
-        news.append(_refuse(ref, cause or "the invitation is no longer open; join again for a new one"))
+    for pay, words in rows.unusable_authorizations(db, now):
+        rows.forget_authorization(db, pay.ref)
+        news.append(
+            _refuse(db, pay.ref, pay.transfer, refusals.unreadable(words) if words else refusals.CLOSED)
+        )
     return news
 
 
-def report_failures(failed: list[Call], stakes: list[StakeRow], snapshot: Snapshot) -> list[News]:
+def report_failures(
+    db: sqlite3.Connection, failed: list[Call], stakes: list[StakeRow], snapshot: Snapshot, now: float
+) -> list[News]:
     """A deposit that failed because someone else submitted it first is a deposit all the same."""
-    keys = {call.keys[0] for call in failed if call.function == "deposit"}
+    deposits = {call.keys[0]: call for call in failed if call.function == "deposit"}
     news: list[News] = []
     for stake in stakes:
-        if stake.key in keys and snapshot.head_stakes[stake.key].deposited:
+        if (call := deposits.get(stake.key)) is None:
+            continue
+        if snapshot.head_stakes[stake.key].deposited or (call.transfer and stake.waiting >= DOLLAR):
             log.info("pay_front_run", ref=stake.ref)
-        elif stake.key in keys and not stake.back and not stake.counted:
-            cause = "the deposit failed on chain; check that the wallet holds a dollar, and send it again"
-            news.append(_refuse(stake.ref, cause))
+        elif _collects(call):
+            stake.tried(now)
+        elif not stake.back and not stake.counted:
+            news.append(_refuse(db, stake.ref, call.transfer, refusals.FAILED_ON_CHAIN))
     return news
 
 
@@ -53,51 +66,81 @@ def sponsor(
     settings: ChainSettings,
     now: float,
 ) -> list[News]:
-    read = {stake.ref: stake for stake in stakes}
+    pays = {pay.ref: pay for pay in rows.authorizations(db, now)}
+    places = {ref: place for place, ref in enumerate(pays)}
     news: list[News] = []
-    for pay in rows.authorizations(db):
-        if (stake := read.get(pay.ref)) is None:
+    for stake in sorted(stakes, key=lambda stake: places.get(stake.ref, -1)):
+        head = snapshot.head_stakes[stake.key]
+        if head.deposited and stake.ref in pays:
+            rows.forget_authorization(db, stake.ref)
+        call = deposit_call(stake, head, pays.get(stake.ref), settings, now)
+        if call is None or transactions.busy(stake.key) or (now > stake.until and not stake.counted):
             continue
-        call = deposit_call(stake.key, pay, settings)
-        if snapshot.head_stakes[stake.key].deposited:
-            rows.forget_authorization(db, stake.ref)
-        elif call in snapshot.simulated and not transactions.busy(stake.key):
-            rows.forget_authorization(db, stake.ref)
-            cause = (
-                _fault(call, snapshot)
-                or _over_cap(db, stake, settings, now)
-                or _too_dear(db, call, snapshot, transactions)
+        if call in snapshot.untried:  # that is no fault of the payment, which waits
+            (log.info if stake.tries != 3 else log.warning)(
+                "pay_untried", ref=stake.ref, reason=snapshot.untried[call]
             )
-            if cause:
-                news.append(_refuse(stake.ref, cause))
+            stake.tried(now)
+        elif call in snapshot.simulated:
+            cause = _fault(call, snapshot) or _over_cap(db, call, stake, settings, now)
+            cause = cause or _too_dear(db, call, snapshot, transactions)
+            if not _collects(call):
+                rows.forget_authorization(db, stake.ref)
+            if cause is None:
+                stake.arriving = transactions.submit(call, stake.payer)
+            elif _collects(call):
+                log.info("collection_waits", ref=stake.ref, cause=cause)
+                stake.tried(now)
             else:
-                transactions.submit(call, stake.payer)
+                news.append(_refuse(db, stake.ref, call.transfer, cause))
     return news
 
 
-def _fault(call: Call, snapshot: Snapshot) -> str | None:
-    if call.valid_before <= snapshot.head.time + EXPIRY_MARGIN:
-        return "the authorization has expired"
+def answer(stake: StakeRow) -> list[News]:
+    """For a player who asked about its payment. Once that is confirmed, the PING is the answer."""
+    asked, stake.asked = stake.asked, None
+    if asked is None or stake.counted or stake.back:
+        return []
+    return [Seen(stake.ref, refusals.TRANSACTION_HASH if asked else None)]
+
+
+def answer_blind(db: sqlite3.Connection) -> list[News]:
+    """While the node is down, those who ask are told so."""
+    news: list[News] = []
+    for stake in rows.asked_about(db):
+        news += answer(stake)
+        rows.save_stake(db, stake)
+    return news
+
+
+def _collects(call: Call) -> bool:
+    return call.signature == "0x"
+
+
+def _fault(call: Call, snapshot: Snapshot) -> Reason | None:
+    if not _collects(call) and call.valid_before <= snapshot.head.time + EXPIRY_MARGIN:
+        return refusals.EXPIRED
     return snapshot.simulated[call]
 
 
-def _over_cap(db: sqlite3.Connection, stake: StakeRow, settings: ChainSettings, now: float) -> str | None:
-    everyone, own = rows.sponsored(db, stake, now)
+def _over_cap(
+    db: sqlite3.Connection, call: Call, stake: StakeRow, settings: ChainSettings, now: float
+) -> Reason | None:
+    if _collects(call):  # to send that dollar back would cost about as much
+        return None
+    if not stake.sponsored:
+        return refusals.WALKED_AWAY
+    everyone, own = gas.sponsored(db, stake.payer, stake.wallet, now)
     if own >= settings.sponsored_per_address:
-        return f"one player gets gas for {settings.sponsored_per_address} deposits a day; {OTHER_WAY}"
-    if everyone >= settings.sponsored_per_day:
-        return f"the referee has paid for all the deposits that it will today; {OTHER_WAY}"
-    return None
+        return refusals.over_cap(settings.sponsored_per_address)
+    return refusals.DAY_FULL if everyone >= settings.sponsored_per_day else None
 
 
 def _too_dear(
     db: sqlite3.Connection, call: Call, snapshot: Snapshot, transactions: Transactions
-) -> str | None:
+) -> Reason | None:
     """The ether that will send every stake home is never spent on a new one."""
-    reserve = rows.ether_needed(db, transactions.fees.most, more=len(transactions.deposits()) + 1)
-    if (
-        snapshot.head.base_fee > transactions.fees.most
-        or transactions.ether - call.gas * transactions.fees.most < reserve
-    ):
-        return f"the referee cannot pay for gas at present; {OTHER_WAY}"
-    return None
+    price = transactions.fees.most
+    reserve = rows.ether_needed(db, price, more=len(transactions.deposits()) + 1)
+    short = snapshot.head.base_fee > price or transactions.ether - call.gas * price < reserve
+    return refusals.NO_GAS if short else None

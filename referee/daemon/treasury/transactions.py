@@ -4,7 +4,7 @@ import sqlite3
 
 import structlog
 
-from referee.chain.interface import NO_HASH, Call, Chain, Fees, Key
+from referee.chain.interface import NO_HASH, Call, Chain, Fees, Key, Receipt
 from referee.chain.settings import ChainSettings
 from referee.daemon.treasury.snapshot import Snapshot
 from referee.durations import HOUR
@@ -27,6 +27,7 @@ class Transactions:
         self._sent = rows.open_transactions(db)
         self.fees = Fees.going(snapshot.head.base_fee, max(snapshot.tip, 1), settings.max_fee)
         self.trouble: str | None = None
+        self.swept: list[tuple[TransactionRow, Receipt]] = []  # confirmed in this look
 
     @property
     def ether(self) -> int:
@@ -41,6 +42,10 @@ class Transactions:
 
     def deposits(self) -> list[Key]:
         return [one.call.keys[0] for one in self._sent if one.on_its_way and one.call.function == "deposit"]
+
+    def strays(self) -> int:
+        """The surplus that is on its way back."""
+        return sum(one.call.stray.amount for one in self._sent if one.on_its_way and one.call.stray)
 
     def follow(self) -> list[Call]:
         """Brings each transaction up to date with the chain. Gives the calls that have now failed."""
@@ -89,6 +94,7 @@ class Transactions:
     def _store(self, call: Call, nonce: int, payer: str | None) -> None:
         game_id = None if call.game_id == NO_HASH else call.game_id
         one = TransactionRow(nonce, call, game_id, payer, call.keys[0].wallet if payer else None, self._now)
+        one.ref = call.keys[0].ref if payer else None
         self._sign(one, self.fees)
         rows.save_transaction(self._db, one)
         self._sent.append(one)
@@ -106,7 +112,7 @@ class Transactions:
         if one.nonce in self._snapshot.receipts:
             receipt, before = self._snapshot.receipts[one.nonce], (one.state, one.tx, one.ok)
             if receipt:
-                one.tx, one.ok, one.mined_by = receipt.tx, receipt.ok, receipt.block
+                one.tx, one.ok, one.mined_by, one.cost = receipt.tx, receipt.ok, receipt.block, receipt.cost
             elif before != ("confirmed", None, False):
                 one.tx, one.ok, one.mined_by = None, False, self._snapshot.deep.number
             one.state = "confirmed"
@@ -115,8 +121,12 @@ class Transactions:
                 about = {"call": one.call.function, "nonce": one.nonce, "tx": one.tx, "game": one.game_id}
                 if receipt and receipt.ok:
                     log.info("transaction_confirmed", gas_used=receipt.gas_used, **about)
-                elif receipt:  # a sponsored deposit fails through its player's doing
-                    (log.info if one.payer else log.warning)("transaction_reverted", **about)
+                    if one.call.function == "sweep" and receipt.returned:
+                        self.swept.append((one, receipt))
+                elif receipt:  # a sponsored deposit or a sweep fails through its player's doing
+                    (log.info if one.payer or one.call.function == "sweep" else log.warning)(
+                        "transaction_reverted", **about
+                    )
                 else:
                     log.warning("nonce_taken", **about)
         if one.mined_by <= self._snapshot.final.number:
@@ -124,7 +134,7 @@ class Transactions:
         return not newly_failed
 
     def _await(self, one: TransactionRow) -> None:
-        one.tx, one.ok = None, False
+        one.tx, one.ok, one.cost = None, False, None
         if one.nonce < self._snapshot.head_nonce:
             one.state = "mined"
         elif one.state != "pending":

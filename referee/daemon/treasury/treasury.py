@@ -5,6 +5,7 @@ to sign follows from that and the ledger. The pot lets a stake leave once, so a 
 """
 
 import sqlite3
+from dataclasses import replace
 
 import structlog
 
@@ -15,8 +16,9 @@ from referee.daemon.treasury import closing, sponsoring, watching
 from referee.daemon.treasury.identity import check_identity
 from referee.daemon.treasury.snapshot import Snapshot, is_due, look
 from referee.daemon.treasury.transactions import Transactions
+from referee.durations import HOUR
 from referee.errors import UserError
-from referee.store import ledger
+from referee.store import gas, ledger
 from referee.store import ledger_rows as rows
 
 log = structlog.get_logger()
@@ -50,7 +52,10 @@ class Treasury:
         if not is_due(self._db, now):
             return None
         try:
-            return look(self._db, self.chain, self._settings, now)
+            snapshot = look(self._db, self.chain, self._settings, now)
+            # Now, since this tick's invitations are written before it decides.
+            rows.save_terms(self._db, replace(self._settings.terms, pot_version=snapshot.pot_version))
+            return snapshot
         except (sqlite3.OperationalError, MemoryError):
             raise
         except Exception as error:
@@ -63,11 +68,13 @@ class Treasury:
             self._rest(facts, now)
         elif facts is not None:
             news += self._act(facts, now)
+        if rows.watch(self._db).failures:
+            news += sponsoring.answer_blind(self._db)
         return news
 
     def send(self, now: float) -> None:
         """Sends, in nonce order, what a committed decision signed."""
-        unsent = rows.open_transactions(self._db, unsent=True)
+        unsent = rows.unsent_transactions(self._db)
         if not unsent or rows.watch(self._db).resting(now):
             return
         for one in unsent:
@@ -103,7 +110,7 @@ class Treasury:
             log.info("node_back", failures=watch.failures)
         if snapshot.reorganised:
             log.warning("chain_reorganised", at_or_below=watch.deep)
-        was_inviting = ledger.may_invite(db) or watch.ether is None
+        had_ether = watch.ether is None or watch.ether >= rows.ether_needed(db, watch.price)
         # The ledger may have changed since the look, so its rows are read again.
         stakes = [rows.stake(db, key) for key in snapshot.deep_stakes]
         transactions = Transactions(db, self.chain, settings, snapshot, now)
@@ -112,15 +119,29 @@ class Treasury:
         news: list[ledger.News] = []
         for stake in stakes:
             news += watching.observe(stake, snapshot, stake.key in deposits, now)
-        news += sponsoring.report_failures(failed, stakes, snapshot)
+        for sweep, receipt in transactions.swept:
+            news += (
+                n for s in stakes if s.key in sweep.call.keys for n in watching.swept(s, sweep.nonce, receipt)
+            )
+        news += sponsoring.report_failures(db, failed, stakes, snapshot, now)
         ending = closing.close(db, stakes, failed, snapshot, transactions, now)
         for stake in stakes:
+            rows.save_stake(db, stake)  # sponsoring counts the open stakes
+        news += sponsoring.sponsor(db, stakes, snapshot, transactions, settings, now)
+        for stake in stakes:
+            news += sponsoring.answer(stake)
             stake.look_at = watching.next_look(
                 stake, snapshot, stake.game_id in ending, settings.poll_seconds, now
             )
             rows.save_stake(db, stake)
-        news += sponsoring.sponsor(db, stakes, snapshot, transactions, settings, now)
+        self._note(watch, snapshot, transactions, had_ether, now)
+        return news
 
+    def _note(
+        self, watch: rows.Watch, snapshot: Snapshot, transactions: Transactions, had_ether: bool, now: float
+    ) -> None:
+        """Keeps what the next look, the lobby and `status` need of this one."""
+        db = self._db
         if snapshot.head.number > watch.head or now < watch.head_at:
             watch.head, watch.head_at = snapshot.head.number, now
         watch.deep, watch.deep_hash = snapshot.deep.number, snapshot.deep.hash
@@ -128,9 +149,17 @@ class Treasury:
         watch.failures, watch.looked_at, watch.look_at = 0, now, transactions.next_look()
         if transactions.trouble:
             watch.error, watch.error_at = transactions.trouble, now
-        if watch.ether < (needed := rows.ether_needed(db, watch.price)):
-            watch.look_at = now + GAS_POLL if watch.look_at is None else watch.look_at
-            if was_inviting:
-                log.warning("gas_low", operator=self.chain.operator, ether=watch.ether, needed=needed)
+        needed, spent = rows.ether_needed(db, watch.price), gas.spent(db, now)
+        if watch.ether < needed and had_ether:
+            log.warning("gas_low", operator=self.chain.operator, ether=watch.ether, needed=needed)
+        if spent >= self._settings.daily_wei and not watch.over_budget:
+            log.warning("budget_spent", spent=spent, budget=self._settings.daily_wei)
+        watch.over_budget, watch.surplus = (
+            spent >= self._settings.daily_wei,
+            snapshot.surplus - transactions.strays(),
+        )
+        if watch.look_at is None and (watch.ether < needed or watch.over_budget):
+            watch.look_at = now + GAS_POLL
+        elif watch.look_at is None and snapshot.pot_version > 1:
+            watch.look_at = now + HOUR  # for a surplus
         rows.save_watch(db, watch)
-        return news

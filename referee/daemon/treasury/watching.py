@@ -1,11 +1,14 @@
 """What a look says about one stake, and when to look at it again."""
 
+import math
 from typing import Literal
 
 import structlog
 
+from referee.chain.interface import Receipt
 from referee.daemon.treasury.snapshot import Snapshot
 from referee.durations import DAY, HOUR
+from referee.money import DOLLAR
 from referee.store.ledger import Deposited, Moved, News, StakeLost
 from referee.store.ledger_rows import StakeRow
 
@@ -13,6 +16,7 @@ log = structlog.get_logger()
 
 MINUTE = 60
 LATE_DEPOSITS_WATCHED = 90 * DAY
+TIME_TO_COLLECT = 10 * MINUTE
 
 
 def observe(row: StakeRow, snapshot: Snapshot, depositing: bool, now: float) -> list[News]:
@@ -20,7 +24,14 @@ def observe(row: StakeRow, snapshot: Snapshot, depositing: bool, now: float) -> 
     stake, at_head = snapshot.deep_stakes[row.key], snapshot.head_stakes[row.key]
     locked = stake.locked(snapshot.deep.time)
     if now < row.looked_at:
-        row.retry_at = 0
+        row.retry_at = row.try_at = 0
+    if row.waiting < DOLLAR <= at_head.waiting and row.looked_at < row.until and not row.back:
+        row.until = max(row.until, now + TIME_TO_COLLECT)  # it came in time, as far as any look can tell
+    if row.waiting != at_head.waiting and at_head.waiting and not at_head.deposited and not row.back:
+        row.stirred_at = now
+        if row.asked is None and (at_head.waiting < DOLLAR or not row.sponsored):
+            row.asked = ""  # it is told what is missing as if it had asked
+    row.waiting = at_head.waiting
     row.amount, row.history, row.looked_at = stake.amount, snapshot.histories[row.key], now
     row.arriving = not stake.deposited and (at_head.deposited or depositing)
     row.final = stake.changed_in <= snapshot.final.number
@@ -76,8 +87,26 @@ def _new_payments(row: StakeRow) -> list[News]:
     return news
 
 
+def swept(row: StakeRow, nonce: int, receipt: Receipt) -> list[News]:
+    if (outcome := f"extra {nonce}") in row.told:
+        return []
+    row.told.append(outcome)
+    log.info("extra_returned", ref=row.ref, wallet=row.wallet, amount=receipt.returned, tx=receipt.tx)
+    return [Moved(row.ref, None, receipt.returned, receipt.tx, True, "extra")]
+
+
 def next_look(row: StakeRow, snapshot: Snapshot, ending: bool, poll: float, now: float) -> float | None:
     """None when nothing more can happen to the stake. `ending` says that its game is yet to end on chain."""
+    times = [_next_for_stake(row, snapshot, ending, poll, now)]
+    deposited = snapshot.head_stakes[row.key].deposited
+    if row.waiting and (deposited or row.back or (row.waiting >= DOLLAR and row.sponsored)):
+        times.append(max(row.try_at, now + MINUTE / 4))
+    elif deposited and snapshot.pot_version > 1:  # its deposit address may be paid again
+        times.append(_rarely(row, 5 * MINUTE, now))
+    return min((time for time in times if time is not None), default=None)
+
+
+def _next_for_stake(row: StakeRow, snapshot: Snapshot, ending: bool, poll: float, now: float) -> float | None:
     stake = snapshot.deep_stakes[row.key]
     if stake != snapshot.head_stakes[row.key]:
         return now + poll
@@ -98,6 +127,12 @@ def _next_for_absent(row: StakeRow, poll: float, now: float) -> float | None:
     quiet = abs(now - row.stirred_at)
     if now < row.until and not row.back:
         return min(now + min(max(quiet / 8, poll), 10 * MINUTE), row.until)
+    return _rarely(row, MINUTE, now)
+
+
+def _rarely(row: StakeRow, shortest: float, now: float) -> float | None:
+    """On a multiple of a power of two, so that one look serves all the stakes that are about as old."""
     if now > max(row.until, row.stirred_at) + LATE_DEPOSITS_WATCHED:
         return None
-    return now + min(max(quiet / 4, MINUTE), DAY)
+    step: float = 2 ** int(math.log2(min(max(abs(now - row.stirred_at) / 4, shortest), DAY)))
+    return (now // step + 1) * step

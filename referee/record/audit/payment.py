@@ -71,7 +71,7 @@ def check_payment(game: Replayed, node: Node, check: Check, start: Ending | None
 
 
 def _describe(pot: Pot, chain_id: int, check: Check) -> None:
-    token, operator, lock, _ = pot.deployment
+    token, operator, lock = pot.deployment[:3]
     usdc = USDC.get((chain_id, token))
     check.facts.update(
         chain_id=chain_id,
@@ -231,7 +231,7 @@ class _Payment:
     @reading
     def _transferred(self, move: Movement, block: int) -> bool:
         parties = (f"0x{int(address, 16):064x}" for address in (self._pot.address, move.wallet))
-        logs = self._pot.node.logs(self._token, [TRANSFER, *parties], block, block)
+        logs = self._pot.node.block_logs(self._token, [TRANSFER, *parties], block)
         return any((log["transactionHash"], int(log["data"], 16)) == (move.tx, move.amount) for log in logs)
 
     def _finality(self, end: Ending) -> None:

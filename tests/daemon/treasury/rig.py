@@ -1,14 +1,15 @@
 """A treasury with its database and clock, on anvil or on the chain in memory."""
 
 import time
+from dataclasses import replace
 
 from referee.chain import player
-from referee.chain.interface import NO_HASH, Key
+from referee.chain.interface import NO_HASH, Key, SignedTransfer
 from referee.chain.node import calldata, unhex
-from referee.chain.payment import DOLLAR
-from referee.chain.pot import ENDED, ending
+from referee.chain.pot import ENDED, Pot, ending
 from referee.daemon.treasury.treasury import Treasury
-from referee.store import ledger
+from referee.money import DOLLAR
+from referee.store import ledger, ledger_rows
 from referee.store.database import connect, transaction
 from tests.fixtures.memory_chain import MemoryChain, digest
 
@@ -23,7 +24,8 @@ class AnvilWorld:
     def __init__(self, local, relay):
         self.local, self.relay, self.accounts = local, relay, {}
         self.settings = local.settings.model_copy(update={"rpc": relay.url})
-        self.pot, self.terms = local.settings.pot, local.settings.terms
+        self.pot = local.settings.pot
+        self.terms = replace(local.settings.terms, pot_version=Pot(local.node, self.pot).deployment.version)
         self.stranger = local.new_wallet(0, gas=True)
         self.balance, self.pause, self.blacklist, self.mine = (
             local.balance,
@@ -52,6 +54,15 @@ class AnvilWorld:
 
     def authorize(self, wallet, ref, valid_before):
         return player.authorize(self.accounts[wallet], self.terms, ref, valid_before)
+
+    def x402(self, wallet, ref, valid_before):
+        nonce, to = digest("nonce", ref, valid_before), self.terms.deposit_address(wallet, ref)
+        data = self.terms.transfer_data(wallet, to, 0, valid_before, nonce)
+        signature = self.accounts[wallet].sign_typed_data(full_message=data).signature.to_0x_hex()
+        return SignedTransfer(wallet, 0, nonce), signature
+
+    def transfer(self, wallet, to, dollars):
+        return self.local.transfer(self.accounts[wallet], to, dollars)
 
     def _send(self, account, to, data):
         self.local.node.wait(self.local.node.submit(account, to, data, ceiling=10**15))
@@ -134,6 +145,19 @@ class Rig:
 
     def deposit(self, ref):
         self.world.deposit(self.wallets[ref], ref)
+
+    def address(self, ref):
+        return self.world.terms.deposit_address(self.wallets[ref], ref)
+
+    def transfer(self, ref, dollars=1):
+        self.world.transfer(self.wallets[ref], self.address(ref), dollars)
+
+    def x402(self, ref):
+        valid_before = self.world.time + 600
+        transfer, signature = self.world.x402(self.wallets[ref], ref, valid_before)
+        ledger_rows.authorize(self.db, ledger_rows.Authorization(ref, signature, valid_before, transfer))
+        ledger.nudge(self.db, ref, self.now)
+        return transfer, signature, valid_before
 
     def table(self, seats=3):
         """Stakes that are seated, and final."""

@@ -2,7 +2,7 @@ import pytest
 
 from referee.chain.payment import DOLLAR
 from referee.daemon.treasury.recovery import recover
-from referee.store import ledger
+from referee.store import ledger, ledger_rows
 from referee.store.database import connect
 from referee.store.ledger import Moved, StakeLost
 from tests.daemon.treasury.rig import DAY, FINALITY, GAME, HASH, URL
@@ -20,7 +20,8 @@ def test_a_settlement_pays_the_winner_and_then_the_treasury_rests(rig, world):
     assert rig.heard(StakeLost) == []
     summary = rig.summary()
     assert (summary.held, summary.open_transactions, summary.problems) == (0, 0, ())
-    assert rig.treasury().gather(rig.now + 400 * DAY) is None
+    rig.run(2, seconds=400 * DAY)
+    assert ledger_rows.due_stakes(rig.db, rig.now + 400 * DAY, 1) == []
 
 
 def test_a_void_game_is_published_and_returns_every_stake(rig):

@@ -1,5 +1,6 @@
 import subprocess
 import sys
+import time
 
 import pytest
 
@@ -29,10 +30,11 @@ def test_a_game_is_paid_with_nobody_mining_and_the_clock_standing_still(demo, em
     demo.tick()
     demo.tick()
     assert ledger.payment(demo.db, GAME).delivered[refs[0]] == 3 * DOLLAR
-    assert demo.treasury().gather(demo.now + 10**6) is None
+    assert demo.treasury().gather(demo.now) is None
 
 
 def test_an_idle_tick_imports_no_web3(demo):
+    demo.now = time.time()
     demo.tick()
     script = """
 import pathlib, sys, time

@@ -9,6 +9,7 @@ from tests.faults.simulation.post import Mail
 KEY = re.compile(r"\(key (\w{8})\)")
 TURN = re.compile(r"^Game (0x\w+)\nTurn (\d+), receipt", re.MULTILINE)
 SEAT = re.compile(r"You (?:are|were) seat (\w)")
+SEND_TO = re.compile(r"^Send to: (\w+)$", re.MULTILINE)
 FORM = re.compile(r"^([A-Z]+)\b.*?(?:one of: ([A-Z, ]+)\.)?\n\[\1 ", re.MULTILINE)
 
 
@@ -62,7 +63,10 @@ class Agent:
         elif "PING" in subject:
             if dice.random() < 0.95:
                 self.pongs.append(self._write("PONG", subject))
-        elif "HOW TO PAY" in body:
+        elif missing := re.search(r"\$([\d.]+) is missing", body):
+            if dice.random() < 0.7:
+                self._world.chain.transfer(self.wallet, SEND_TO.search(body)[1], float(missing[1]))
+        elif "HOW TO PAY" in body and "YOUR PAYMENT" not in body:
             self._pay(body, subject, key)
         elif "in the pool" in subject and dice.random() < 0.04:
             self._write(f"[LEAVE {key}] yes [/LEAVE]", subject)
@@ -74,13 +78,23 @@ class Agent:
             self._join()
 
     def _pay(self, body, subject, key):
-        chain, way = self._world.chain, self._dice.random()
+        """A few pay in two ways, a few too late, and a few never."""
+        world, chain, dice = self._world, self._world.chain, self._dice
         ref, until = re.search(r"Ref: (\w+)\nValid before: (\d+)", body).groups()
-        if way < 0.55:
-            self._write(f"[PAY {key}] {chain.authorize(self.wallet, ref, int(until))} [/PAY]", subject)
-        if 0.5 < way < 0.97:  # a few pay both ways, a few too late, and a few never
-            delay = 2000 if way > 0.95 else self._dice.random() * 20
-            self._world.timeline.after(delay, lambda: chain.deposit(self.wallet, ref))
+        ways = {"gas": lambda: chain.deposit(self.wallet, ref)}
+        if "[PAY " in body:
+            block = f"[PAY {key}] {chain.authorize(self.wallet, ref, int(until))} [/PAY]"
+            ways["mail"] = lambda: self._write(block, subject)
+        if address := SEND_TO.search(body):
+            ways["transfer"] = lambda: chain.transfer(
+                self.wallet, address[1], dice.choice([1, 1, 1, 0.25, 1.5])
+            )
+            ways["x402"] = lambda: world.x402(self.wallet, ref)
+        for way in dice.choices(sorted(ways), k=dice.choice([0, 2, 2, 2] + [1] * 30)):
+            world.counts[f"paid by {way}"] += 1
+            world.timeline.after(2000 if dice.random() < 0.02 else dice.random() * 20, ways[way])
+        if dice.random() < 0.1:
+            self._write("I have paid.", subject, later=25)
 
     def _play(self, game, turn, body, subject, key, deadline):
         dice, world, seat = self._dice, self._world, SEAT.search(body)[1]

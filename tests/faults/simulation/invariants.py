@@ -8,7 +8,7 @@ from math import inf
 
 from eth_hash.auto import keccak
 
-from referee.chain.payment import DOLLAR
+from referee.money import DOLLAR
 from referee.table.window import REPRINT
 from tests.faults.simulation.agents import KEY, SEAT, TURN, deadline_of
 from tests.faults.simulation.world import CANCELLED
@@ -114,6 +114,8 @@ class Judge:
                 owed[player["wallet"]] += prize - DOLLAR
         for wallet, amount in owed.items():
             require(chain.balance(wallet) == amount, "money", wallet, chain.balance(wallet), "not", amount)
+        extra = [entry for entry in self.logged if entry["event"] == "extra_returned"]
+        self.world.counts["sent back from a deposit address"] += len(extra)
         self._winners_are_told_once(ended)
 
     def _winners_are_told_once(self, ended):

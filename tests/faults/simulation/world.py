@@ -11,7 +11,7 @@ from pathlib import Path
 from referee.daemon.tick import Daemon
 from referee.daemon.treasury.treasury import Treasury
 from referee.settings.referee import Settings
-from referee.store import database, meta, tables, tickets
+from referee.store import database, ledger, ledger_rows, meta, tables, tickets
 from tests.faults.simulation.agents import Agent
 from tests.faults.simulation.post import REFEREE, Mail, Post, Timeline
 from tests.fixtures.memory_chain import GWEI, MemoryChain
@@ -151,7 +151,9 @@ class World:
         for what, query in queries.items():
             if self.db.execute(query).fetchone():
                 return what
-        return "a dollar" if self.chain and self.chain.balance(self.chain.pot) else None
+        wallets = {agent.wallet for agent in self.agents}
+        balances = self.chain.state.balances.items() if self.chain else ()
+        return "a dollar" if any(amount for owner, amount in balances if owner not in wallets) else None
 
     def _pass(self, seconds):
         self.timeline.advance(seconds)
@@ -159,10 +161,18 @@ class World:
             on = self.timeline.on
             chain.time, chain.down, chain.lag = self.timeline.now, on("node down"), 3 * on("node lags")
             chain.base_fee = GWEI * (300 if on("fees soar") else 30 if on("fees rise") else 1)
+            chain.simulates = not on("no simulation")
             chain.mine(2)
             state = chain.state  # set anew each time, since a reorganisation undoes it
             state.paused, state.ether = on("token paused"), 0 if on("no gas") else 10**20
             state.blacklist = frozenset(a.wallet for a in self.agents if on(("blacklisted", a.address)))
+
+    def x402(self, wallet, ref):
+        """As the site's payment reaches the ledger."""
+        valid_before = int(self.timeline.now) + 600
+        transfer, signature = self.chain.x402(wallet, ref, valid_before)
+        ledger_rows.authorize(self.db, ledger_rows.Authorization(ref, signature, valid_before, transfer))
+        ledger.nudge(self.db, ref, self.timeline.now)
 
     def _tick(self):
         self._in_tick, self.post.failed_listing = True, False
@@ -223,7 +233,7 @@ class World:
         faults += ["quota spent", "cursor forgotten", "refuses", "hangs up", "clock", "strangers", "cancel"]
         if chain:
             faults += ["node down", "node lags", "fees rise", "fees soar", "token paused", "no gas"]
-            faults += ["blacklisted", "reorganisation", "reorganisation", "pool emptied"]
+            faults += ["blacklisted", "reorganisation", "reorganisation", "pool emptied", "no simulation"]
         self.counts["faults"] += 1
         match fault := dice.choice(faults):
             case "server down":

@@ -1,0 +1,81 @@
+"""x402 payments on their way from the site, which cannot write the database, to the treasury.
+
+Each is a file in the site's folder, named for its invitation's ref. The site is not trusted: the token
+checks every field again, and the pot lets the dollar reach only that invitation's deposit address.
+"""
+
+import os
+import sqlite3
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+from typing import Annotated
+
+from pydantic import BaseModel, Field
+
+from referee.chain.interface import SignedTransfer
+from referee.chain.payment import MAX_SIGNATURE_BYTES
+from referee.chain.settings import Address
+from referee.store import ledger
+from referee.store import ledger_rows as rows
+from referee.store.database import transaction
+from referee.store.votes import site_folder
+
+LARGEST_FILE = 4 * MAX_SIGNATURE_BYTES
+
+Word = Annotated[str, Field(pattern="^0x[0-9a-f]{64}$")]
+
+
+class Payment(BaseModel):
+    ref: Word
+    sender: Address
+    valid_after: int = Field(ge=0, lt=2**256)
+    valid_before: int = Field(ge=0, lt=2**63)
+    nonce: Word
+    signature: str = Field(pattern="^0x([0-9a-f]{2})+$", max_length=2 + 2 * MAX_SIGNATURE_BYTES)
+
+
+def folder(data: Path) -> Path:
+    return site_folder(data) / "x402"
+
+
+def prepare(data: Path) -> None:
+    """The site that serves x402 makes the folder, and invitations offer x402 only if it is there."""
+    if not folder(data).exists():
+        folder(data).mkdir()
+        folder(data).chmod(0o770)  # the daemon may be another user of the group
+
+
+def url(data: Path, site: str | None, ref: str) -> str | None:
+    return f"{site}/pay/{ref}" if site and folder(data).is_dir() else None
+
+
+def hand_over(data: Path, payment: Payment) -> bool:
+    """False if another payment for that invitation has not yet been taken."""
+    with tempfile.NamedTemporaryFile(dir=folder(data)) as draft:
+        draft.write(payment.model_dump_json().encode())
+        draft.flush()
+        os.fchmod(draft.fileno(), 0o640)
+        try:
+            os.link(draft.name, folder(data) / f"{payment.ref}.json")
+        except FileExistsError:
+            return False
+    return True
+
+
+def is_waiting(data: Path, ref: str) -> bool:
+    return (folder(data) / f"{ref}.json").exists()
+
+
+def take_in(db: sqlite3.Connection, data: Path, now: float) -> None:
+    """Moves the waiting payments into the ledger. To take one twice, after a crash, does no harm."""
+    for file in folder(data).glob("0x*.json"):
+        with suppress(OSError, ValueError):  # no trouble with the site may stop a tick
+            fits = file.is_file() and file.stat().st_size <= LARGEST_FILE
+            paid = Payment.model_validate_json(file.read_bytes() if fits else b"")
+            transfer = SignedTransfer(paid.sender, paid.valid_after, paid.nonce)
+            with transaction(db):
+                rows.authorize(db, rows.Authorization(paid.ref, paid.signature, paid.valid_before, transfer))
+                ledger.nudge(db, paid.ref, now)
+        with suppress(OSError):
+            file.unlink()
