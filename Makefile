@@ -2,10 +2,13 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --quiet --constraint .ci/constraints.txt --editable
 
-.PHONY: demo test lint tools bench
+.PHONY: demo show check test lint tools bench
 
 demo: .venv/demo.stamp
 	$(BIN)/referee demo
+
+show: .venv/demo.stamp
+	$(BIN)/seats show seats/rosters/scripts.toml
 
 test: .venv/all.stamp tools
 	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist worksteal

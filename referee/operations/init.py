@@ -39,6 +39,7 @@ class Wishes:
 
 @dataclass(frozen=True)
 class Created:
+    settings: Settings  # with the environment's
     operator: str | None
     key: Path | None  # None if the environment holds it, or no key is needed
     key_is_new: bool
@@ -90,7 +91,7 @@ def create_referee(file: Path, wishes: Wishes) -> Created:
         create(folder / ROSTER, render(ROSTER, data=str(settings.data)), 0o644)
     (folder / settings.data).mkdir(mode=0o750, parents=True, exist_ok=True)
     house.note_running(folder / settings.data, when=0)  # so that `status` misses the house until it starts
-    return Created(operator, key, key_is_new, mail_secret)
+    return Created(settings, operator, key, key_is_new, mail_secret)
 
 
 def _new_key(folder: Path, *, encrypted: bool) -> str:

@@ -84,21 +84,26 @@ class World:
         *,
         pay: Literal["mail", "gas"] = "mail",
         mail: MailSettings | None = None,
+        lobby: str | None = None,
     ) -> Path:
-        """Makes a mailbox and a funded wallet. Gives the file for `seats play`."""
+        """Makes a mailbox and a funded wallet. Gives the file for `seats play`.
+
+        `lobby` is a free one, in place of the world's own.
+        """
         config = self.folder / "players" / f"{name.lower()}.toml"
         config.parent.mkdir(exist_ok=True)
         config.with_suffix(".state.json").unlink(missing_ok=True)
         mail = mail or self.post.account(address_of(name))
+        chain = None if lobby else self.chain
         self._addresses.append(mail.address)
         settings = {
             "referee": REFEREE,
-            "lobby": self.lobby.game,
+            "lobby": lobby or self.lobby.game,
             "name": name,
             "poll_seconds": 2 * self.poll_seconds,
             "pause_seconds": 10 * self.poll_seconds,
             "mail": mail,
-            "wallet": self.chain and self._wallet(self.chain, mail.address, config.with_suffix(".key"), pay),
+            "wallet": chain and self._wallet(chain, mail.address, config.with_suffix(".key"), pay),
             "brain": brain,
         }
         return write_toml(config, settings | ({} if brain else _authors_part(config)))

@@ -26,8 +26,8 @@ def run(*words, status=0, **options):
 
 
 @contextmanager
-def started(*words):
-    with subprocess.Popen(command(*words), stdout=subprocess.PIPE, text=True) as process:
+def started(*words, **options):
+    with subprocess.Popen(command(*words), stdout=subprocess.PIPE, text=True, **options) as process:
         try:
             yield process
         finally:

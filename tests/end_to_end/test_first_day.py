@@ -12,7 +12,7 @@ from pathlib import Path
 
 from referee.settings.writing import write_toml
 from referee.toml_file import read_toml
-from tests.end_to_end.commands import run
+from tests.end_to_end.commands import run, started
 from tests.operating.desk import environment, referee, until
 
 CRON = Path(__file__).parents[2] / "deploy" / "referee.cron"
@@ -56,3 +56,21 @@ def test_a_lone_newcomer_finishes_a_practice_game(tmp_path, cyrus_server):
     assert [code for code, seat in record["seats"].items() if not seat["house"]] == [result["seat"]]
     assert {move["seat"] for move in record["turns"][1]["moves"] if move["name"] == "VOTE"} == set("ABCDEF")
     run("referee", "audit", result["transcript"], cwd=tmp_path)
+
+
+def test_the_manuals_rehearsal_works(tmp_path):
+    manual = (CRON.parents[1] / "docs" / "operating.md").read_text()
+    [lines] = re.findall(r"(?s)```sh rehearsal\n(.*?)```", manual)
+    short = '{"rounds": 1, "passes": 0, "quiet_seconds": 0}'
+    variables = environment(
+        PATH=f"{Path(sys.executable).parent}:/usr/bin:/bin",
+        REFEREE_LOBBIES__ISLAND__OPTIONS=short,
+        REFEREE_LOBBIES__PRACTICE__OPTIONS=short,
+        REFEREE_LOBBIES__PRACTICE__FILL_SECONDS="1",
+    )
+    with started("referee", "rehearse", env=environment(TMPDIR=str(tmp_path))) as world:
+        world.stdout.readline()
+        script = f"trap 'kill $(jobs -p)' EXIT\n{world.stdout.readline()}{lines}"
+        done = subprocess.run(["bash", "-ec", script], env=variables, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
+    assert "6 deposits of $1.00 reached the pot" in done.stdout

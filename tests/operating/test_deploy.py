@@ -45,7 +45,7 @@ def test_it_deploys_once_records_the_pot_and_writes_what_an_explorer_needs(tmp_p
     with pytest.raises(UserError, match="remove that setting"):
         deploy_once(load_settings(config), config, again=True)
     config.write_text(before)  # as if the first run had died before recording it
-    assert deploy_once(load_settings(config), config, again=False).origin == "create_referee"
+    assert deploy_once(load_settings(config), config, again=False).origin == "found"
     assert load_settings(config).chain.pot == chain.pot
     assert anvil.rpc("eth_getTransactionCount", operator, "latest") == "0x1"
 
