@@ -6,7 +6,6 @@ that is drawn may still have to wait for PONGs, and a house seat never takes the
 whose PONG is only old.
 """
 
-import random
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
@@ -15,6 +14,7 @@ from typing import NamedTuple
 from referee.lobby.settings import Lobby
 from referee.lobby.ticket import Ticket
 from referee.protocol.addresses import canonical
+from referee.table.play import draw
 
 # One order of the pool can seat fewer than another. Other lobbies are drawn anew at every tick.
 ORDERS_AT_A_SET_START = 30
@@ -50,9 +50,9 @@ class Pool:
 
     def draw(self, tickets: Iterable[Ticket], chance: str, most: int, apart: Apart) -> Draw:
         """At most `most` tables. When none can form, the work is linear in the number of tickets."""
-        dice, order, best = random.Random(chance), sorted(tickets, key=lambda t: t.ref), None
-        for _ in range(ORDERS_AT_A_SET_START if self.lobby.starts else 1):
-            dice.shuffle(order)
+        by_ref, best = {ticket.ref: ticket for ticket in tickets}, None
+        for attempt in range(ORDERS_AT_A_SET_START if self.lobby.starts else 1):
+            order = [by_ref[ref] for ref in draw(chance, f"pool {attempt}", by_ref)]
             order.sort(key=lambda t: (t.house, not self.is_ready(t), t.stage == "pooled"))
             drawn = self._draw_in_order(order, most, apart)
             best = drawn if best is None else max(best, drawn, key=_outsiders_seated)

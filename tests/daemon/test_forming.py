@@ -238,7 +238,7 @@ def test_sign_up_opens_only_when_a_stake_would_stay_locked_and_closes_with_the_l
     assert "try again from 2027-01-19 13:18:01 UTC" in early.last.body and "try-later" in early.last.body
     world.tick(16 * DAY + 23 * HOUR + 18 * 60)
     agents = paid(world, outsiders(3))
-    assert "Pay by 2027-01-20 " in agents[0].letters[0].body
+    assert "Start: 2027-02-01 12:00:00 UTC" in agents[0].letters[0].body
     world.tick(START + 29 * DAY + 21 * HOUR - world.clock())
     answer_pings(world, agents)
     world.tick(HOUR)
