@@ -20,6 +20,7 @@ def write_toml(file: Path, settings: Mapping[str, Any], comment: str = "") -> Pa
 def create(file: Path, text: str, mode: int) -> None:
     """A new file that never has a wider mode. Raises FileExistsError."""
     with open(file, "x", encoding="utf-8", opener=lambda path, flags: os.open(path, flags, mode)) as new:
+        file.chmod(mode)  # whatever the umask
         new.write(text)
         new.flush()
         os.fsync(new.fileno())

@@ -2,13 +2,17 @@
 
 import json
 import re
+import threading
 import tomllib
 from pathlib import Path
+from subprocess import PIPE
 from urllib.request import urlopen
 
 import pytest
 
 from referee.errors import UserError
+from referee.sandbox.refereeing import refereeing
+from referee.sandbox.world import make_lobby, open_world
 from referee.settings.files import load_toml
 from referee.settings.writing import write_toml
 from seats.house.roster import Roster
@@ -92,3 +96,24 @@ def test_a_sandbox_of_bots_serves_its_site_and_stays_up_for_an_audit(tmp_path):
         assert "reached the pot" in run("referee", "audit", transcript, "--rpc", facts["rpc"]).stdout
         assert page(f"{facts['site']}/games/{transcript.name}") == transcript.read_text()
         assert (facts["seats"], box.poll()) == ([], None)
+
+
+def test_the_house_makes_its_wallets_stakes_them_and_stops_at_its_cap(tmp_path):
+    lobby = make_lobby(
+        "island", True, {"seats": 3, "rounds": 1, "passes": 0, "quiet_seconds": 0}, fill_seconds=1
+    )
+    with open_world(tmp_path / "box", lobby) as world, refereeing(world, print) as referee:
+        terms = world.chain.settings.model_dump(include={"chain_id", "token", "token_name", "pot"})
+        roster = {"data": "box", "lobby": "island", "wallet": terms | {"cap": 1}}
+        config = write_toml(tmp_path / "roster.toml", roster | {"players": players(1, key_file="keys/one")})
+        wallet, _ = (listed := run("seats", "host", config, "--wallets").stdout).split()
+        assert run("seats", "host", config, "--wallets").stdout == listed
+        world.chain.fund(wallet)
+        outsiders = [world.player(name, {"strategy": "loyal"}) for name in ("Ann", "Ben")]
+        with world.bots(outsiders, games=1) as bots, started("seats", "host", config, stderr=PIPE) as host:
+            referee.run(threading.Event(), games=1, bots=bots, patience=120)
+            assert "cap of $1 is reached" in host.communicate(timeout=60)[1]
+    [file] = referee.finished.values()
+    assert [seat["wallet"] for seat in json.loads(file.read_bytes())["seats"].values() if seat["house"]] == [
+        wallet
+    ]

@@ -54,3 +54,12 @@ def test_only_old_mail_that_was_read_is_swept(tmp_path):
         os.utime(file, (time.time() - days * DAY,) * 2)
     sweep(tmp_path, time.time())
     assert sorted(file.name for file in tmp_path.glob("*/*/*")) == ["recent", "unread"]
+
+
+def test_the_houses_user_can_read_its_roster_whatever_the_umask(tmp_path):
+    before = os.umask(0o077)
+    try:
+        create_referee(tmp_path / "referee.toml", Wishes(None))
+    finally:
+        os.umask(before)
+    assert (tmp_path / "roster.toml").stat().st_mode & 0o777 == 0o644
