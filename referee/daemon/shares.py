@@ -32,7 +32,7 @@ class Share:
     size: float  # letters in 24 hours, as far as the quota has any to spare
     address: float  # an address gets letters until it has had this fraction of what is left
     domain: float  # and so does a registered domain
-    least: int = 0  # but neither limit is below this, so that a ticket's mistakes are answered
+    least: int = 0  # but neither limit is below this, so that a small quota still allows three tries
 
 
 @dataclass(frozen=True)
@@ -53,8 +53,8 @@ class Shares:
             # A game's letters are never refused. Whoever is past these fractions is not invited again.
             games=Share("games", outbox.GAME, inf, 1 / 3, 1),
             bounces=Share("bounces", outbox.URGENT, inf, 1 / 4, 1),
-            regulars=Share("regulars", outbox.REGULAR, inf, 1 / 20, 1 / 8, 2 * TICKET_LETTERS),
-            newcomers=Share("newcomers", outbox.NEWCOMER, newcomers, 1 / 20, 1 / 5, 2 * TICKET_LETTERS),
+            regulars=Share("regulars", outbox.REGULAR, inf, 1 / 20, 1 / 8, 3 * TICKET_LETTERS),
+            newcomers=Share("newcomers", outbox.NEWCOMER, newcomers, 1 / 20, 1 / 5, 3 * TICKET_LETTERS),
             help=Share("help", outbox.STRANGER, strangers - strangers // 4, 1, 1 / 5),
             unproved=Share("unproved", outbox.STRANGER, strangers // 4, 1, 1 / 5),
             per_address={

@@ -8,13 +8,13 @@ from pathlib import Path
 
 import pytest
 
-from referee.daemon import sending
+from referee.daemon import quota, sending
 from referee.daemon.outages import Outages
 from referee.daemon.records import Records
 from referee.daemon.tick import Daemon
 from referee.daemon.treasury import closing, snapshot, watching
 from referee.lobby.pool import Pool
-from referee.store import inbox, ledger, meta, tickets
+from referee.store import inbox, ledger, meta, outbox, tickets
 from referee.table import narration
 from tests.faults.simulation.invariants import Violation
 from tests.faults.simulation.seed import run_seed
@@ -27,6 +27,9 @@ def test_the_invariants_hold_through_a_batch_of_seeds():
     moments = ("commit", "committed", "changes", "after download", "send", "after send", "after stakes")
     assert all(counts[f"killed at {moment}"] for moment in moments)
     assert counts["games of island"] > BATCH / 2
+    assert (
+        counts["letters refused to hogs"] > counts["letters to hogs"] > 20 * counts["seeds with hogs"] > BATCH
+    )
     assert counts["games of mafia"] > BATCH / 10
     assert counts["games staked"] > BATCH / 2 > counts["games cancelled"] > 0
     assert min(counts[f"games {how}"] for how in ("filled", "smaller", "at a set start")) >= BATCH / 40
@@ -132,7 +135,17 @@ def a_set_start_is_drawn_at_the_first_pongs(patch):
     patch(tickets, "refs_to_draw", lambda db, lobby, now: refs(db, lobby, now + 3600))
 
 
+def each_address_passes_for_a_domain(patch):
+    patch(quota, "registered_domain", lambda address: address)
+
+
+def lobby_letters_go_before_a_games(patch):
+    patch(quota.Quota, "_priority", lambda self, share, reader: outbox.URGENT if share.least else outbox.GAME)
+
+
 PLANTED = {
+    each_address_passes_for_a_domain: "hogs delay nobody",
+    lobby_letters_go_before_a_games: "hogs delay nobody",
     the_house_does_not_wait: "tables form as promised",
     the_house_is_drawn_like_anyone: "tables form as promised",
     a_set_start_is_drawn_at_the_first_pongs: "tables form as promised",

@@ -31,12 +31,12 @@ class Answer:
 
 
 class Agent:
-    def __init__(self, world, address, lobby):
+    def __init__(self, world, address, lobby, later=0):
         self._world, self._dice, self.address, self._lobby = world, world.dice, address, lobby
         self.wallet = world.chain and world.chain.new_wallet()
         self._read, self._joins, self.pongs = set(), 0, []
         world.post.readers[address] = self._receive
-        world.timeline.after(self._dice.random() * 30, self._join)
+        world.timeline.after(later + self._dice.random() * 30, self._join)
 
     def _write(self, body, subject="Hello", proved=True, later=0):
         mail = Mail(self.address, subject, body, self._world.timeline.now + later, proved)

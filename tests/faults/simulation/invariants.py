@@ -10,9 +10,11 @@ from eth_hash.auto import keccak
 
 from referee.money import DOLLAR
 from referee.table.window import REPRINT
+from tests.faults.simulation import hogs
 from tests.faults.simulation.agents import KEY, SEAT, TURN, deadline_of
-from tests.faults.simulation.world import CANCELLED
+from tests.faults.simulation.world import CANCELLED, DAY, START
 
+OVERTAKEN = 4  # lobby letters take turns by domain, so a hog's first few may go before a newcomer's
 WORD = re.compile(r"word\d+_")
 KEY_SHAPED = re.compile(r"\b(?:[a-z][2-9]){4}\b")
 ADDRESS = re.compile(r"\w+@(?!game)\w+\.test")
@@ -47,6 +49,7 @@ class Judge:
         self.every_seat_has_its_time()
         self.no_seat_sees_what_is_not_its_own()
         self.tables_form_as_promised()
+        self.hogs_delay_nobody()
 
     def everything_ends(self):
         require(not (left := self.world.unfinished()), "everything ends", left, "is left")
@@ -90,12 +93,34 @@ class Judge:
             world.counts["games smaller"] += size < world.options.seats
             world.counts["games at a set start"] += bool(lobby.starts)
 
+    def hogs_delay_nobody(self):
+        world, rule = self.world, "hogs delay nobody"
+        if not world.hogged:
+            return
+        sent = [(time, letter) for time, letter in self.letters.values() if letter.to.endswith(".test")]
+        first_day = [letter.to for time, letter in sent if time < START + DAY]
+        taken = sum(map(hogs.is_hog, first_day))
+        require(len(first_day) <= hogs.QUOTA, rule, "the provider would have stopped at", hogs.QUOTA)
+        require(taken <= hogs.QUOTA / 4, rule, "they had", taken, "letters")
+        require(
+            not any(entry["event"] == "quota_holds_table" for entry in self.logged), rule, "a table waited"
+        )
+        for agent in world.agents:
+            bodies = [letter.body for _, letter in self.letters.values() if letter.to == agent.address]
+            require(bodies or agent.address in world.post.refused, rule, "a JOIN had no answer")
+            require(not any("as many invitations" in body for body in bodies[:3]), rule, "a JOIN was refused")
+        for (kind, _), count in world.post.on_offer.counts.items():
+            most = 0 if kind in ("turn", "bounce", "reminder", "out", "result") else OVERTAKEN
+            require(count <= most, rule, count, "of their letters went before a", kind)
+        world.counts.update({"seeds with hogs": 1, "letters to hogs": taken})
+        world.counts["letters refused to hogs"] += sum(e["event"] == "share_used_up" for e in self.logged)
+
     def money_is_conserved(self):
         if not (chain := self.world.chain):
             return
         ended = chain.ended
         require(sorted(call.game_id for call in ended) == sorted(self.games), "money", "a game ends once")
-        owed = Counter({agent.wallet: 10 * DOLLAR for agent in self.world.agents})
+        owed = Counter({agent.wallet: 10 * DOLLAR for agent in (*self.world.agents, *self.world.hogs)})
         for call in ended:
             record = self.games[call.game_id]
             digest = "0x" + keccak(self.sealed[call.game_id]).hex()

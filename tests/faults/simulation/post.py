@@ -61,7 +61,7 @@ class Post:
         self._entries, self._raw, self._mails = [], {}, {}
         self.readers, self.accepted, self.refused = {}, [], set()
         self.allowance = 0  # letters that the provider still takes while its quota is running out
-        self.failed_listing = False
+        self.failed_listing, self.on_offer = False, lambda letter: None
         self._held, self._noticed = [], False
 
     # The agents' side.
@@ -145,6 +145,7 @@ class Post:
 
     def _submit(self, letter):
         timeline = self._timeline
+        self.on_offer(letter)
         self.allowance -= 1
         if self.allowance < 0:
             self._fail("relay down")

@@ -12,6 +12,7 @@ from referee.daemon.tick import Daemon
 from referee.daemon.treasury.treasury import Treasury
 from referee.settings.referee import Settings
 from referee.store import database, ledger, ledger_rows, meta, tables, tickets
+from tests.faults.simulation import hogs
 from tests.faults.simulation.agents import Agent
 from tests.faults.simulation.post import REFEREE, Mail, Post, Timeline
 from tests.fixtures.memory_chain import GWEI, MemoryChain
@@ -80,12 +81,13 @@ def _empty_database():
 
 
 @cache
-def _settings(kind, staked):
+def _settings(kind, staked, hogged):
     game, options = GAMES[kind]
     lobby = {"game": game, "staked": staked, "options": options | TIMES} | FORMING.get(kind, {})
     return Settings(
         mail={"address": REFEREE, "kind": "maildir", "folder": "unused"},
         chain=MemoryChain(confirmations=CONFIRMATIONS).settings if staked else None,
+        limits={"quota": hogs.QUOTA} if hogged else {},
         lobbies={kind: lobby | {"pay_seconds": 1500, "ping_seconds": 200, "pool_seconds": 3000}},
     )
 
@@ -95,7 +97,9 @@ class World:
         self.dice = dice = random.Random(seed)
         kind, staked = dice.choice(["short"] * 9 + ["long"] * 6 + ["mafia"] * 4 + ["daily"]), seed % 3 > 0
         kind = {5: "filled", 6: "set"}.get(seed % 7, kind)
-        self.settings = _settings(kind, staked)
+        self.hogged = seed % 11 == 4
+        later = hogs.HEAD_START * self.hogged
+        self.settings = _settings(kind, staked, self.hogged)
         self.kind, self.lobby = kind, self.settings.lobbies[kind]
         self.options = self.lobby.table_options
         self.timeline, self.counts = Timeline(START), Counter()
@@ -105,10 +109,11 @@ class World:
         self.answers, self.words, self.plays_again = [], {}, kind == "short" and dice.random() < 0.2
         players = self.options.seats * (2 if kind == "short" and dice.random() < 0.15 else 1)
         players = dice.randint(1, 4) if kind in FORMING else players + dice.randrange(2)
-        self.agents = [Agent(self, f"p{n}@d{n}.test", kind) for n in range(players)]
+        self.agents = [Agent(self, f"p{n}@d{n}.test", kind, later) for n in range(players)]
         self.agents += [Agent(self, f"h{n}@house.invalid", kind) for n in range(3 * (kind in FORMING))]
         if kind in FORMING:  # an idle world takes long steps, which would pass over the waits and the start
             self.timeline.after(1000, lambda: None)
+        self.hogs = hogs.let_in(self) if self.hogged else []
         self.left_out = {}  # by game, how many outsiders were still in the pool when it began
         if self.chain:
             self.chain.mine(FINALITY + 1)
@@ -117,6 +122,8 @@ class World:
         self.db = sqlite3.connect(":memory:", isolation_level=None, factory=Database)
         self.db.deserialize(_empty_database())
         self.db.row_factory, self.db.around = sqlite3.Row, self._around
+        if self.hogged:
+            self.post.on_offer = hogs.Overtaking(self.db)
 
     def word(self, game, readers):
         """A text that occurs nowhere else, which only these seats may see. None is every seat."""
@@ -151,7 +158,7 @@ class World:
         for what, query in queries.items():
             if self.db.execute(query).fetchone():
                 return what
-        wallets = {agent.wallet for agent in self.agents}
+        wallets = {agent.wallet for agent in (*self.agents, *self.hogs)}
         balances = self.chain.state.balances.items() if self.chain else ()
         return "a dollar" if any(amount for owner, amount in balances if owner not in wallets) else None
 
