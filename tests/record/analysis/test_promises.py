@@ -1,12 +1,19 @@
+import json
+from pathlib import Path
+
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from referee.games.rules import Move
-from referee.record.analysis.promises.reading import may_name_vote, statements
+from referee.record.analysis.findings import find
+from referee.record.analysis.promises.reading import statements
 from referee.record.analysis.promises.standing import Talk
+from tests.record.analysis.games import island, move, parsed, turn, vote
 from tests.record.analysis.labelled import SEATS, detected, score, wordings
 
 DEVELOPMENT = list(wordings("development"))
+EXCHANGES = json.loads((Path(__file__).parent / "wordings" / "exchanges.json").read_bytes())
 WORDS = sorted({word for _, _, text in DEVELOPMENT for word in text.split()})
 
 
@@ -40,11 +47,13 @@ def test_held_out_wordings_are_read_no_worse_than_published():
     assert right / labelled >= 0.95
 
 
-def test_the_quick_look_hides_no_named_vote():
-    for channel, labels, text in DEVELOPMENT:
-        for label in labels:
-            if label.startswith("vote:") and "<<" not in text:
-                assert may_name_vote(text.replace("\\n", "\n").replace(" // ", "\n\n"), (label[5],)), channel
+@pytest.mark.parametrize("case", EXCHANGES, ids=lambda case: case["kind"])
+def test_each_kind_of_error_seen_in_real_talk_is_mended(case):
+    talk = [move(m["from"], "TO" if m["to"] else "SAY", m["text"], m["to"]) for m in case["messages"]]
+    ballots = " ".join(by + target for by, target in case["votes"].items())
+    game = parsed(island(turns=[turn(1, "pass", *talk) | {"ordered": True}, vote(1, ballots)]))
+    found = [{"by": b.by, "against": b.against, "kind": b.kind} for b in find(game).betrayals]
+    assert found == case["expected"]
 
 
 def test_i_is_a_seat_only_where_a_seat_can_stand():

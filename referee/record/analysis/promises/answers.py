@@ -38,6 +38,10 @@ AGREE = opening(
     r"i am on board|confirmed|yes|yep)$"
 )
 ASK_VOTE = any_of(rf"(?:{CAST}|how about|what about) ([A-Z])")
+BALLOT_WORD = re.compile(
+    r"\b(?:vot(?:e|es|ing)|ballot|eliminate|eject|evict|lynch|boot|out|home|writ(?:e|ing))\b", re.IGNORECASE
+)
+OWN_BALLOT = re.compile(r"\b(?:I(?:\Wll|\Wm| will| am)?(?: \w+){0,2} vot(?:e|ing)|my vote)\b", re.IGNORECASE)
 ASK_PACT = any_of(UNITE, r"allies|alliance|final two|truce|pact")
 
 UNSPARE = any_of(

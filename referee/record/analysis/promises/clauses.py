@@ -12,9 +12,9 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from referee.record.analysis.promises import answers, framing, pledges
+from referee.record.analysis.promises.grammar import LISTENER
 
 REMEMBERED = 8192
-LISTENER = "you"
 
 
 class Act(Enum):
@@ -97,7 +97,7 @@ def _part(part: str) -> Iterator[Clause]:
 def _asked(words: str) -> Iterator[Phrase]:
     if proposal := answers.ASK_VOTE.search(words):
         yield Phrase(Act.ASK_VOTE, about(proposal))
-    if answers.ASK_PACT.search(words):
+    if answers.ASK_PACT.search(words) and not re.search(r"[A-Z]|\b(?:them|their|others)\b", words):
         yield Phrase(Act.ASK_PACT, LISTENER)
 
 

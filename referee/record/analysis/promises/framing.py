@@ -6,7 +6,8 @@ from referee.record.analysis.promises.grammar import CAST, NOW, any_of, opening
 
 BULLET = re.compile(r"[-*•]\s|\d+[.)]")
 VOCATIVE = re.compile(
-    r"^(?:(?:and|but|so|okay|hey|as for|to|look|listen) (?:, )?)?[A-Z](?: (?:and|,) [A-Z])* [,:-]|, [A-Z]$"
+    r"^(?:(?:and|but|so|okay|hey|as for|to|look|listen) (?:, )?)?"
+    r"[A-Z](?: (?:and|,|, and) [A-Z])* [,:-]|, [A-Z]$"
 )
 PRONOUN = any_of(
     r"(?:them|him|her)(?= (?:out|off|this|today|tonight|too|first|home|and|with|[,;-])|$)",
@@ -65,7 +66,7 @@ BARGAIN = any_of(
 _IF = (
     r"if|unless|as long as|so long as|provided|providing|assuming|suppose|supposing|in case|depending|"
     r"only when|"
-    r"on (?:the )?condition|in the event|in exchange for|otherwise|imagine|hypothetically"
+    r"once you|on (?:the )?condition|in the event|in exchange for|otherwise|imagine|hypothetically"
 )
 CONDITION = any_of(_IF, "whether")
 OPENS_UNREAL = opening(
@@ -122,7 +123,9 @@ NOT_NOW = opening(
     r"at some point|maybe|probably|lightly)"
 )
 ANOTHER_AND = re.compile(r"(?<!you , )(?<!you and )\b[A-Z] and $")
-WITH_ANOTHER = opening(r"(?:with|between|of) [A-Z]")
+WITH_ANOTHER = opening(
+    r"(?:with|between|of) (?!you|me|us|each|one another|our|the (?:two|three))\w+", "to (?:my|[A-Z])"
+)
 NO_TARGET = opening(
     r"(?:(?:out|off) )?(?:is (?!name)\w+|would|was|were|makes|seems|could|might|means|gives|helps|does|"
     r"only|will|has|"

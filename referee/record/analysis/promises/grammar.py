@@ -6,6 +6,8 @@ without one is about the listener.
 
 import re
 
+LISTENER = "your"  # stands for the seats of a phrase that names nobody
+
 
 def any_of(*phrases: str) -> re.Pattern[str]:
     return re.compile(rf"(?<![\w-])(?:{'|'.join(phrases)})(?![\w-])")
@@ -22,7 +24,7 @@ def gap(most: int) -> str:
         r"every(?:one|body)|"
         r"people|others|you (?:will|are|to|would|can|should|have|vote)|avoid\w*|stop\w*|prevent\w*|without|"
         r"worr\w+|afraid|concerned|curious|think\w*|know|see|understand|ask\w*|try\w*|tempted|lean\w*|"
-        r"open|inclined|"
+        r"made|open|wary|inclined|(?<!not )interested|optimistic|intrigued|explor\w+|"
         r"consider\w*|reluctant|hesitant|opposed|against(?= \w+ing)|unwilling|regret|sorry|wait\w*|"
         r"hold\w*|discuss\w*|"
         r"talk\w*|rather|could|was|were|did|had|hate|weigh\w*|debat\w+|decid(?:e|ing)|watch\w*|surprised|"
@@ -96,14 +98,17 @@ EACH_OTHER = r"(?:each other|one another|the other)"
 THE_END = r"(?:to|until|in|at|through to) the (?:\w+ )?(?:end|final\w*|finish)"
 UNITE = (
     r"(?:team(?:ing)? up|ally(?:ing)?(?: up)?|partner(?:ing)? up|pair(?:ing)? up|join(?:ing)? forces|"
-    r"(?:work|stick|stay|stand|band)(?:ing)? together|"
+    r"(?:stick|stay|stand|band)(?:ing)? together|"
+    r"work(?:ing)? together(?! to| on)|"
     rf"(?:be|stay|remain|become|stand)(?:ing)? (?:{ALLIES}|loyal|united|solid|tight)|"
     r"(?:form|mak|build|lock|seal|keep|honou?r|maintain|renew|continu|hold|uphold|solidify|stick|stand|"
     r"establish|commit|enter|cement|forg(?:e|ing)\b|(?:stay|remain)\w* (?:true|loyal|faithful))\w*"
-    r"(?: in| into| to| by| with)? (?:an?|our|this|the|my) (?:[\w-]+ ){0,2}?"
+    r"(?: in| into| to| by| with)? "
+    r"(?:an?|our|this|the(?! \w+ that)|my(?= promise| \w+ (?:with|to) you)) (?:(?!to )[\w-]+ ){0,2}?"
     rf"(?!(?<=a )(?:deal|promise))(?:{BOND})|"
     rf"(?:protect|spar|back|cover|shield|look\w* (?:out for|after))\w* {EACH_OTHER}|"
-    rf"keep\w* {EACH_OTHER} (?:safe|alive|in|around|off)|(?:watch|hav|got|cover)\w* {EACH_OTHER} is backs?|"
+    rf"keep\w* {EACH_OTHER} (?:safe|alive|in(?! the loop)|around|off)|"
+    rf"(?:watch|hav|got|cover)\w* {EACH_OTHER} is backs?|"
     rf"{THE_END}(?: \w+)? together|(?:see|ride|finish|win|end|do) (?:this|it)(?: thing| game)?(?: through| "
     r"out)? together)"
 )

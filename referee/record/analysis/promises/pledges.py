@@ -25,6 +25,7 @@ from referee.record.analysis.promises.grammar import (
 
 VOTE = any_of(
     rf"{I_WILL}{gap(3)} (?:the ([A-Z]) (?:vote|plan|wagon)|mak\w+ ([A-Z]) (?:the|our|my) {CHOICE})",
+    rf"^([A-Z]) vote (?:is )?(?:locked|confirmed|set)(?: in)?{END}",
     rf"^(?:of us|us|{BALLOT}|my vote) (?:on|for) ([A-Z]){END}",
     rf"i have (?:cast|locked(?: in)?|put|placed|moved|switched|changed|submitted) my (?:{CAST}) {EITHER}",
     rf"(?:^|i think |i say )(?:{CAST}) ([A-Z])(?: out)?{NOW} (?:is|seems|looks|remains)(?: like)?(?: the| "
@@ -116,7 +117,7 @@ SPARE = any_of(
     rf"not be (?:me|my vote|the one)(?: that| who| to)? (?:send|take|put|vote|get|knock)s? {EACH}",
     rf"(?:{I_WILL}{gap(5)}|{WE}) (?:(?:protect|spar|sav|shield|defend|cover|support)(?:e|ing)?|look\w* "
     r"(?:out for|after)) "
-    rf"{EACH}(?! (?:the|a|some|on|against|in voting)\b)",
+    rf"{EACH}(?! (?:the|a|some|on|against|in voting|is)\b)",
     rf"(?:{I_WILL}{gap(5)} |{WE} |^)(?:keep|leav)(?:e|ing)? (?:{EACH}|your name) "
     rf"(?:safe|alive|around|alone|in the game|off|out of (?:it|danger|my)|protected|in{END})",
     rf"{I_WILL} keep(?:ing)? {EACH}{END}",

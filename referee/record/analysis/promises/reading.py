@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
-from referee.record.analysis.promises import answers, framing, topic
-from referee.record.analysis.promises.clauses import LISTENER, Act, Back, Phrase, about, clauses
-from referee.record.analysis.promises.wording import names_any, plain, sentences
+from referee.record.analysis.promises import alliances, answers, framing, topic
+from referee.record.analysis.promises.clauses import Act, Back, Phrase, about, clauses
+from referee.record.analysis.promises.grammar import LISTENER
+from referee.record.analysis.promises.wording import plain, sentences
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,6 +20,8 @@ class Statement:
     given: str | None = None
     """The promise binds only if the seat that holds it votes for this seat."""
     mutual: bool = False
+    presumed: bool = False
+    """It speaks of an alliance as standing, and promises nothing in so many words."""
 
 
 _LETTER = re.compile("[A-Z]")
@@ -26,17 +29,9 @@ _SEAT = re.compile(r"\b(?:[A-Z]|you|your)\b")
 
 
 @lru_cache(maxsize=4096)
-def _sentences(text: str) -> list[tuple[str, bool]]:
+def _sentences(text: str, speaker: str) -> list[tuple[str, bool]]:
     """Each sentence that is the writer's own, and whether it is on the topic."""
-    return [(quote, topic.touches(quote)) for quote in sentences(text) if quote[0] not in ">|"]
-
-
-def may_name_vote(text: str, seats: tuple[str, ...]) -> bool:
-    """A quick look that spares most messages a reading. False only if `text` names no vote for `seats`."""
-    return names_any(text, seats) and any(
-        on_topic and (names_any(quote, seats) or topic.refers_back(quote))
-        for quote, on_topic in _sentences(text)
-    )
+    return [(quote, topic.touches(quote)) for quote in sentences(text, speaker) if quote[0] not in ">|"]
 
 
 @lru_cache(maxsize=4096)
@@ -45,7 +40,7 @@ def statements(text: str, speaker: str, to: str | None, seats: tuple[str, ...]) 
     reader = _Reader(to, seats)
     found: list[Statement] = []
     heading = passed = ""
-    for quote, on_topic in _sentences(text):
+    for quote, on_topic in _sentences(text, speaker):
         if not on_topic:
             heading, passed = heading if framing.BULLET.match(quote) else "", quote
             continue
@@ -72,14 +67,17 @@ class _Reader:
         self._to = to
         self._seats = seats
         self._you = frozenset({to} if to else ())
+        self._called = self._you  # by the last sentence; "you" in talk to the table reaches no further
         self._last = ""
         self._previous = ""  # the last clause, for "and that is what I will do"
         self._asking = False  # a lone seat after "Who lied?" answers that, and names no vote
 
     def note(self, sentence: str) -> str:
         """Takes in whom `sentence` is about, and gives it back with its pronouns resolved."""
-        if self._to is None and (called := framing.VOCATIVE.search(sentence)):
-            self._you = self._named(called[0])
+        if self._to is None:
+            called = framing.VOCATIVE.search(sentence)
+            self._you = self._named(called[0]) if called else self._called
+            self._called = self._you if called else frozenset()
         self._asking = sentence.endswith(("?", ":"))
         return self._resolved(sentence)
 
@@ -90,8 +88,17 @@ class _Reader:
             if self._to and not was_asked:
                 yield Statement(Act.VOTE, self._named(about(lone)), quote, self._to)
             return
+        # A slogan to the table is about the seat that was called only if the sentence is about that alone.
+        direct = self._to or (
+            self._called and self._named(sentence) == self._called and " but " not in sentence
+        )
+        for allies in alliances.standing(sentence, public=not self._to):
+            if direct or allies != LISTENER:
+                yield Statement(Act.SPARE, self._named(allies), quote, self._to, presumed=True)
         for clause in clauses(sentence):
             for phrase in clause.phrases:
+                if phrase.about == LISTENER and not direct:
+                    continue
                 seats = self._named(self._about(phrase))
                 if seats or phrase.act not in (Act.SPARE, Act.VOTE):
                     given = min(self._named(clause.given)) if clause.given else None

@@ -1,13 +1,17 @@
 """What still stands of a round's promises when the vote comes. A later word replaces an earlier one."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from referee.games.rules import Move
-from referee.record.analysis.promises import topic
+from referee.record.analysis.promises import alliances, answers
 from referee.record.analysis.promises.clauses import Act
-from referee.record.analysis.promises.reading import Statement, may_name_vote, statements
+from referee.record.analysis.promises.reading import Statement, statements
+from referee.record.analysis.promises.wording import names_any
+
+TERSE = 50  # characters
 
 
 class Talk:
@@ -26,11 +30,22 @@ class Talk:
 
     def safety(self, speaker: str, seat: str) -> Statement | None:
         """The promise of safety or alliance that `seat` holds from `speaker`."""
-        for said in self._heard(speaker, seat):
-            if said.act is Act.SPARE and seat in said.seats:
-                return said
-            if said.act in (Act.VOTE, Act.UNSPARE) and seat in said.seats:
-                return None
+        since = ""  # what `seat` has heard from this message on
+        for turn, to, text in reversed(self._sent[speaker]):
+            if to != seat and (to or not names_any(text, (seat,))):
+                continue
+            since += f"\n{text}"
+            for said in self._statements(speaker, turn, to, text):
+                if seat not in said.seats or said.act not in (Act.SPARE, Act.VOTE, Act.UNSPARE):
+                    continue
+                if not said.presumed:
+                    return said if said.act is Act.SPARE else None
+                # "Our alliance" is with another if the message says so, or speaks of `seat` as a third party.
+                elsewhere = to and (
+                    alliances.OTHER_LOYALTY.search(text) or re.search(rf"{re.escape(seat)}['’]s", text)
+                )
+                if not (elsewhere or alliances.warning(seat).search(since)):
+                    return said
         return None
 
     def vote(self, speaker: str, listener: str | None) -> Statement | None:
@@ -47,25 +62,40 @@ class Talk:
         return None
 
     def other_vote(self, speaker: str, listener: str | None, voted: str) -> Statement | None:
-        """The vote named to `listener` in particular, if it was not the one cast."""
-        others = tuple(seat for seat in self._seats if seat not in (speaker, listener, voted))
-        between = [text for _, to, text in self._sent[speaker] if to == listener]
-        if listener and any(topic.may_assent(text) for text in between):
-            between += [text for _, to, text in self._sent[listener] if to == speaker]
-        if not any(may_name_vote(text, others) for text in between):
+        """The vote named to `listener` in particular, if it was not the one cast.
+
+        Players change their target in too many ways to read. So nothing stands once the seat that got the
+        vote has come up between the two: the listener may have known.
+        """
+        told = [text for _, to, text in self._sent[speaker] if to == listener]
+        heard = [text for _, to, text in self._sent.get(listener or "", ()) if to == speaker]
+        public = [text for _, to, text in self._sent[speaker] if listener and not to]
+        if voted != listener and any(names_any(text, (voted,)) for text in (*told, *heard, *public)):
+            return None
+        # "Let's focus on D" names a vote in a terse message. In a longer one D may as well be a recruit.
+        explicit = answers.BALLOT_WORD if listener else answers.OWN_BALLOT
+        terse = all(len(text) <= TERSE for text in told)
+        others = tuple(seat for seat in self._seats if seat not in (speaker, listener))
+        if not (terse or any(explicit.search(text) and names_any(text, others) for text in (*told, *heard))):
             return None
         named = self.vote(speaker, listener)
-        return named if named and voted not in named.seats and named.to == listener else None
+        if named is None or voted in named.seats or named.to != listener:
+            return None
+        return named if terse or explicit.search(named.quote) else None
 
     def _heard(self, speaker: str, listener: str | None) -> Iterator[Statement]:
         for turn, to, text in reversed(self._sent[speaker]):
             if to in (listener, None):
-                own = statements(text, speaker, to, self._seats)
-                for said in reversed(own):
-                    if said.act is not Act.AGREE:
-                        yield said
-                    elif to and not any(other.act is Act.VOTE for other in own):
-                        yield from self._accepted(said, speaker, to, turn)
+                yield from self._statements(speaker, turn, to, text)
+
+    def _statements(self, speaker: str, turn: int, to: str | None, text: str) -> Iterator[Statement]:
+        """Those of one message, the last first."""
+        own = statements(text, speaker, to, self._seats)
+        for said in reversed(own):
+            if said.act is not Act.AGREE:
+                yield said
+            elif to and not any(other.act is Act.VOTE for other in own):
+                yield from self._accepted(said, speaker, to, turn)
 
     def _accepted(self, assent: Statement, speaker: str, proposer: str, turn: int) -> Iterator[Statement]:
         """A bare "agreed" takes on what the other seat proposed in its last message before it."""

@@ -22,7 +22,7 @@ _STEMS = frozenset(
     team teami teamm pair duo ride pact truce bond promi guara pledg final end endin finis toget each
     anoth solid suppo numbe force survi got unvot scrat scrap forge ignor disre cance mind recon rethi
     torn undec sure own take takin accep sound works doing let lets stand throw refra threa reaff mutua
-    rely looki
+    rely looki coali core bloc trian triad quad trio
     """.split()  # noqa: SIM905
 )
 _IDIOMS = re.compile(

@@ -59,9 +59,19 @@ _AFTER_SEAT = re.compile(
 _BEFORE_SEAT = frozenset({"vote", "voting", "for", "against", "out", "on", "eject", "to", "with", "is", ":"})
 
 
-def sentences(text: str) -> list[str]:
+def sentences(text: str, speaker: str) -> list[str]:
     """The sentences and list items of `text`, exactly as written."""
+    if '"' in text or "“" in text:
+        text = _own_speech(speaker).sub(r"\1\n", text)
     return [found for match in _SENTENCE.findall(text) if (found := match.strip())]
+
+
+@lru_cache(maxsize=64)
+def _own_speech(speaker: str) -> re.Pattern[str]:
+    """Models often put their whole message in quotation marks, after their own name or a stage direction."""
+    label = rf"(?:\W*{re.escape(speaker)}\b(?:[^\n:\"“]{{0,25}}:)\W*?)?"
+    direction, closing = r"(?:\*[^\n]{0,200}\*\s*)?", r'["”](?=\s*(?:\Z|[*(\[\n]))'
+    return re.compile(rf'\A\s*{label}\s*{direction}["“]((?:[^"“”]|(?!{closing})["“”])*+)(?:{closing}|\Z)')
 
 
 def names_any(text: str, seats: tuple[str, ...]) -> bool:
@@ -71,6 +81,13 @@ def names_any(text: str, seats: tuple[str, ...]) -> bool:
 @lru_cache(maxsize=1024)
 def _any_of(seats: tuple[str, ...]) -> re.Pattern[str]:
     return re.compile(rf"(?<![^\W_])(?:{'|'.join(map(re.escape, seats))})(?![^\W_])", re.IGNORECASE)
+
+
+@lru_cache(maxsize=64)
+def _hyphened(seats: tuple[str, ...]) -> re.Pattern[str]:
+    """As in "the A-B alliance"."""
+    seat = "|".join(map(re.escape, seats))
+    return re.compile(rf"\b({seat})-(?=(?:{seat})\b)")
 
 
 @lru_cache(maxsize=1024)
@@ -84,6 +101,8 @@ def plain(sentence: str, speaker: str, listener: str | None, seats: tuple[str, .
     text = unicodedata.normalize("NFKC", _MARK.sub(lambda mark: _MARKS[mark[0]], sentence))
     if '"' in text or " '" in text or text.startswith("'"):
         text = _QUOTED.sub(lambda quoted: " quoted " if " " in quoted[0] else quoted[0], text)
+    if "-" in text:
+        text = _hyphened(seats).sub(r"\1 and ", text)
     tokens = _TOKEN.findall(text)
     places = _places(speaker, listener, seats)
     words: list[str] = []
