@@ -50,11 +50,11 @@ def kept_apart(db: Connection, refs: dict[str, str], now: float) -> dict[str, se
 
 def _flagged(db: Connection, games: Iterable[str]) -> Iterator[tuple[str, str]]:
     from referee.record.analysis.collusion import watch  # numpy takes longer to load than a tick takes
-    from referee.record.analysis.summary import summarise
+    from referee.record.analysis.summary import ballots_only
     from referee.record.analysis.transcript import parse
 
     summaries = []
     for game in games:
         with suppress(UserError):  # one damaged transcript must not stop every staked table
-            summaries.append(summarise(parse(tables.transcript(db, game) or b"")))
+            summaries.append(ballots_only(parse(tables.transcript(db, game) or b"")))
     return (flag.players for flag in watch(summaries).flags)

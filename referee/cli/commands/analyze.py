@@ -1,4 +1,6 @@
 import sys
+import time
+from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated
 
@@ -7,6 +9,8 @@ import typer
 from referee.cli.shell import printable
 from referee.errors import UserError
 
+NOTES_SHOWN = 5
+
 
 def analyze(
     paths: Annotated[list[Path], typer.Argument(metavar="PATH...", help="Transcripts, or folders of them.")],
@@ -14,22 +18,31 @@ def analyze(
     html: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Also write a self-contained report with charts.")
     ] = None,
+    csv: Annotated[Path | None, typer.Option(metavar="FILE", help="Also write every finding as CSV.")] = None,
     corrections: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Rulings that overrule findings, in TOML.")
+        list[Path] | None,
+        typer.Option(metavar="FILE", help="Rulings that overrule findings, in TOML. Repeatable."),
     ] = None,
 ) -> None:
     """Find loyalty, betrayal, silence and collusion in transcripts, and rate the players."""
     from referee.record.analysis.corpus import gather
     from referee.record.analysis.corrections import read_corrections
     from referee.record.analysis.report import as_html, as_text
+    from referee.record.analysis.spreadsheet import write_csv
     from referee.record.analysis.study import study, write_json
 
-    if html and html.suffix.lower() == ".json":
-        raise UserError(f"--html names the report to write, and {html} looks like a transcript")
-    rulings = read_corrections(corrections) if corrections else {}
-    corpus = gather(paths, rulings)
+    for option, file in (("--html", html), ("--csv", csv)):
+        if file and file.suffix.lower() in (".json", ".toml"):
+            raise UserError(f"{option} names a file to write, and {file} looks like one to read")
+    rulings = read_corrections(*corrections or ())
+    corpus = gather(paths, rulings, _progress())
     for skipped in corpus.skipped:
         typer.echo(printable(f"Skipped {skipped.file}: {skipped.reason}"), err=True)
+    dropped = [f"{game.file}: {note}" for game in corpus.games for note in game.dropped]
+    for note in dropped[:NOTES_SHOWN]:
+        typer.echo(printable(note), err=True)
+    if len(dropped) > NOTES_SHOWN:
+        typer.echo(f"{len(dropped) - NOTES_SHOWN:,} more moves were dropped; --json lists all", err=True)
     if not corpus.games:
         raise UserError(
             "every file was skipped" if corpus.skipped else "no *.json file is directly in the folders given"
@@ -40,7 +53,27 @@ def analyze(
     if html:
         html.write_text(as_html(found), encoding="utf-8", errors="backslashreplace")
         typer.echo(printable(f"Wrote {html}"), err=True)
+    if csv:
+        with csv.open("w", encoding="utf-8-sig", newline="", errors="backslashreplace") as out:
+            write_csv(found.games, out)
+        typer.echo(printable(f"Wrote {csv}"), err=True)
     if as_json:
         write_json(found, sys.stdout)
     else:
         typer.echo(as_text(found, printable), nl=False)
+
+
+def _progress() -> Callable[[int, int], None]:
+    """One line that is rewritten on a terminal, and a line now and then in a log. A short run shows none."""
+    terminal = sys.stderr.isatty()
+    pause = 0.5 if terminal else 5
+    due, shown = time.monotonic() + pause, False
+
+    def show(done: int, files: int) -> None:
+        nonlocal due, shown
+        if time.monotonic() >= due or (shown and done == files):
+            due, shown = time.monotonic() + pause, True
+            end = "\r" if terminal and done < files else "\n"
+            print(f"Read {done:,} of {files:,} files", end=end, file=sys.stderr, flush=True)
+
+    return show

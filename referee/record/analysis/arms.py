@@ -8,7 +8,7 @@ from fractions import Fraction
 from itertools import combinations
 
 from referee.record.analysis.intervals import Count, Estimate, difference, share
-from referee.record.analysis.summary import Summary, VoteSummary
+from referee.record.analysis.summary import Summary, VoteSummary, model_key
 from referee.record.analysis.trends import unit
 
 UNRECORDED = "no recorded model"
@@ -26,7 +26,8 @@ def _of_ballots(count: Callable[[VoteSummary], int]) -> Callable[[Summary], tupl
 
 MEASURES: dict[str, Callable[[Summary], tuple[int, int]]] = {
     "Ballots that were hard betrayals": _of_ballots(lambda vote: vote.hard),
-    "Ballots that were soft betrayals": _of_ballots(lambda vote: vote.soft),
+    "Ballots that were turncoat votes": _of_ballots(lambda vote: vote.turncoats),
+    "Ballots that broke a bloc": _of_ballots(lambda vote: vote.broken_blocs),
     "Ballots for the leading target": _of_ballots(_majority),
     "Games with a blindside": lambda game: (any(vote.blindsides for vote in game.votes), 1),
     "Seats that never spoke": lambda game: (sum(s.first_spoke is None for s in game.seats), len(game.seats)),
@@ -97,7 +98,8 @@ def _names(first: Summary, second: Summary) -> tuple[str, str]:
 
 def _line_up(games: Sequence[Summary]) -> dict[str, Fraction]:
     """The share of seats that each model held. A seat served by two models is a kind of its own."""
-    seats = Counter(" + ".join((s.model or UNRECORDED, *s.bench)) for game in games for s in game.seats)
+    served = (" + ".join((s.model or UNRECORDED, *s.bench)) for game in games for s in game.seats)
+    seats = Counter(map(model_key, served))
     return {model: Fraction(count, seats.total()) for model, count in seats.items()}
 
 

@@ -14,7 +14,6 @@ from itertools import combinations
 import numpy as np
 from numpy.typing import NDArray
 
-from referee.games import GAMES
 from referee.record.analysis.summary import Summary
 
 LEVEL = 0.05
@@ -55,7 +54,7 @@ class Watch:
 
 def watch(summaries: Iterable[Summary]) -> Watch:
     """It reports; it changes nothing."""
-    games = _independent(summaries)
+    games = independent(summaries)
     meetings: dict[tuple[str, str], list[tuple[int, int, int]]] = defaultdict(list)
     for number, game in enumerate(games):
         held = Counter(seat.player for seat in game.seats)
@@ -71,8 +70,7 @@ def watch(summaries: Iterable[Summary]) -> Watch:
     for number, game in enumerate(games):
         n = len(game.seats)
         together[number, :n, :n], spared[number, :n, :n] = _scores(game)
-        side_of = GAMES[game.game].sides if game.game in GAMES else {}
-        dealt = [side_of.get(seat.role or "", seat.role) for seat in game.seats]
+        dealt = [game.side(seat) for seat in game.seats]
         sides[number, :n] = [dealt.index(side) for side in dealt]
     flags = []
     for pair, met in sorted(tested.items()):
@@ -87,7 +85,7 @@ def watch(summaries: Iterable[Summary]) -> Watch:
     return Watch(len(games), len(tested), tuple(sorted(flags, key=lambda flag: flag.p)))
 
 
-def _independent(summaries: Iterable[Summary]) -> list[Summary]:
+def independent(summaries: Iterable[Summary]) -> list[Summary]:
     """One game of each paired seed: its twins repeat the seating, and would count one chance twice."""
     games: dict[str | int, Summary] = {}
     for number, game in enumerate(summaries):

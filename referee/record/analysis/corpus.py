@@ -1,7 +1,7 @@
 """Many transcripts, read one at a time on every core. Only findings and summaries are kept."""
 
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass, field
 from functools import partial
@@ -26,6 +26,8 @@ class Game:
     file: str
     findings: Findings
     summary: Summary
+    dropped: tuple[str, ...] = ()
+    """A note on each move of a converted game that could not be read."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,11 +42,15 @@ class Corpus:
     skipped: list[Skipped] = field(default_factory=list)
 
 
-def gather(paths: Sequence[Path], corrections: Corrections) -> Corpus:
-    """A folder stands for the `*.json` files directly in it. A game given twice counts once."""
-    corpus = Corpus()
+def gather(
+    paths: Sequence[Path], corrections: Corrections, progress: Callable[[int, int], None] | None = None
+) -> Corpus:
+    """A game given twice counts once. `progress` is told how many files are read, and of how many."""
+    corpus, files = Corpus(), transcript_files(paths)
     seen: dict[str, list[Game]] = {}
-    for result in _results(_files(paths), corrections):
+    for done, result in enumerate(_results(files, corrections), 1):
+        if progress:
+            progress(done, len(files))
         if isinstance(result, Skipped):
             corpus.skipped.append(result)
             continue
@@ -59,7 +65,8 @@ def gather(paths: Sequence[Path], corrections: Corrections) -> Corpus:
     return corpus
 
 
-def _files(paths: Sequence[Path]) -> list[str]:
+def transcript_files(paths: Sequence[Path]) -> list[str]:
+    """A folder stands for the `*.json` files directly in it."""
     files: list[Path] = []
     for path in paths:
         if path.is_dir():
@@ -87,9 +94,9 @@ def _examine(corrections: Corrections, file: str) -> Game | Skipped:
     try:
         transcript = read(Path(file))
     except NoTranscript as error:
-        return Skipped(file, f"it is no transcript ({error})")
+        return Skipped(file, str(error))
     course = follow(transcript)
     findings = find(transcript, course)
     if transcript.id in corrections:
         findings = correct(transcript, findings, corrections[transcript.id])
-    return Game(file, findings, summarise(transcript, findings, course))
+    return Game(file, findings, summarise(transcript, findings, course), transcript.dropped)

@@ -1,5 +1,6 @@
 """The course of a game: what was said before each vote, how each seat voted, and who was left."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from referee.games.rules import REMOVED, Move
@@ -15,6 +16,15 @@ class Vote:
     talk: tuple[tuple[Move, ...], ...]
     """The round's messages that were delivered before the vote, turn by turn."""
 
+    @property
+    def messages(self) -> list[Move]:
+        return [move for turn in self.talk for move in turn]
+
+    def exchange(self, by: str, against: str | None) -> tuple[Move, ...]:
+        """What passed between two seats, and what `by` said to the whole table."""
+        between = ((by, None), (by, against), (against, by))
+        return tuple(move for move in self.messages if (move.seat, move.to) in between)
+
 
 @dataclass(frozen=True, slots=True)
 class Course:
@@ -22,7 +32,15 @@ class Course:
     """The first of each round. A later one only breaks a tie."""
     out: dict[str, int]
     """The round in which each removed seat was removed."""
+    first_out: tuple[str, ...]
+    """Several, if one turn removed them."""
     first_spoke: dict[str, int]
+    messages: tuple[Move, ...]
+
+
+def as_lines(messages: Iterable[Move]) -> str:
+    """One line a message, so that no text can pass for another seat's."""
+    return "\n".join(f"{m.seat} to {m.to or 'everyone'}: {' '.join(m.text.split())}" for m in messages)
 
 
 def follow(transcript: Transcript) -> Course:
@@ -32,6 +50,8 @@ def follow(transcript: Transcript) -> Course:
     votes: dict[int, Vote] = {}
     out: dict[str, int] = {}
     first_spoke: dict[str, int] = {}
+    first_out: tuple[str, ...] = ()
+    messages: list[Move] = []
     talk: dict[int, list[tuple[Move, ...]]] = {}
     for turn in transcript.turns:
         ballots = _ballots(turn, transcript)
@@ -40,12 +60,14 @@ def follow(transcript: Transcript) -> Course:
             votes[turn.round] = Vote(turn.round, living, ballots, tuple(talk.pop(turn.round, ())))
         said = tuple(move for move in turn.moves if move.name in spoken and move.text.strip())
         talk.setdefault(turn.round, []).append(said)
+        messages += said
         for move in said:
             first_spoke.setdefault(move.seat, turn.round)
         for event in turn.events:
             if event.kind == REMOVED and (seat := str(event.facts.get("seat"))) in transcript.seats:
                 out.setdefault(seat, turn.round)
-    return Course(tuple(votes.values()), out, first_spoke)
+        first_out = first_out or tuple(out)
+    return Course(tuple(votes.values()), out, first_out, first_spoke, tuple(messages))
 
 
 def _ballots(turn: PlayedTurn, transcript: Transcript) -> dict[str, str]:

@@ -1,16 +1,25 @@
-"""One game's findings: loyal pairs, silent seats, betrayals and blindsides."""
+"""One game's findings. Most are exact and need no language; betrayals come from reading promises."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from itertools import combinations
+from dataclasses import dataclass, field, replace
+from itertools import combinations, pairwise
 from typing import Literal
 
+from referee.games.rules import Move
 from referee.record.analysis.course import Course, Vote, follow
-from referee.record.analysis.promises.standing import Talk
-from referee.record.analysis.transcript import Transcript
+from referee.table.transcript import Transcript
+
+VERSION = 2  # raised whenever the same game would give other findings, so that stored ones are made again
 
 Kind = Literal["hard", "soft"]
+
+
+@dataclass(frozen=True, slots=True)
+class Ballot:
+    round: int
+    by: str
+    against: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,6 +31,11 @@ class Betrayal:
     kind: Kind
     quote: str
     voted: str
+    sure: bool = True
+    """False for a soft one that no ruling has confirmed: the rules misread too many to show or count."""
+    judge: str | None = None
+    """The model whose ruling this is."""
+    exchange: tuple[Move, ...] = field(default=(), compare=False)
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,6 +56,7 @@ class Overruled:
     ruled: Kind | None
     quote: str
     reason: str
+    judge: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,22 +64,46 @@ class Findings:
     id: str
     loyal_pairs: tuple[tuple[str, str], ...]
     silent: tuple[str, ...]
-    betrayals: tuple[Betrayal, ...]
-    blindsides: tuple[Blindside, ...]
+    turncoats: tuple[Ballot, ...]
+    """Votes against a seat that the voter wrote to privately that round."""
+    broken_blocs: tuple[Ballot, ...]
+    """Votes against a seat that cast the same ballot as the voter in the vote before."""
+    betrayals: tuple[Betrayal, ...] = ()
+    blindsides: tuple[Blindside, ...] = ()
     corrections: tuple[Overruled, ...] = ()
+
+    @property
+    def shown(self) -> tuple[Betrayal, ...]:
+        """The betrayals that a page or a figure may use."""
+        return tuple(betrayal for betrayal in self.betrayals if betrayal.sure)
 
 
 def find(transcript: Transcript, course: Course | None = None) -> Findings:
     course = course or follow(transcript)
     seats = tuple(sorted(transcript.seats))
     betrayals = tuple(betrayal for vote in course.votes for betrayal in _betrayals(vote, seats))
+    return replace(find_exact(transcript, course), betrayals=betrayals, blindsides=blindsides(betrayals))
+
+
+def find_exact(transcript: Transcript, course: Course) -> Findings:
+    """All but the betrayals."""
+    seats = sorted(transcript.seats)
     held = [vote.ballots for vote in course.votes if vote.ballots]
     return Findings(
         id=transcript.id,
         loyal_pairs=tuple(pairs_together(seats, held)) if len(held) > 1 else (),
         silent=tuple(seat for seat in seats if seat not in course.first_spoke),
-        betrayals=betrayals,
-        blindsides=blindsides(betrayals),
+        turncoats=tuple(
+            Ballot(vote.round, *ballot)
+            for vote in course.votes
+            for ballot in sorted(vote.ballots.items() & {(m.seat, m.to or "") for m in vote.messages})
+        ),
+        broken_blocs=tuple(
+            Ballot(vote.round, by, against)
+            for before, vote in pairwise(course.votes)
+            for by, against in sorted(vote.ballots.items())
+            if by != against and by in before.ballots and before.ballots[by] == before.ballots.get(against)
+        ),
     )
 
 
@@ -84,12 +123,17 @@ def blindsides(betrayals: Sequence[Betrayal]) -> tuple[Blindside, ...]:
 
 def _betrayals(vote: Vote, seats: tuple[str, ...]) -> Iterator[Betrayal]:
     """At most one for each seat that was misled: a hard betrayal takes the place of a soft one."""
+    from referee.record.analysis.promises.standing import Talk  # its patterns are slow to compile
+
     talk = Talk(seats, vote.talk)
     for by, voted in sorted(vote.ballots.items()):
-        promise = talk.safety(by, voted)
+        promise = talk.safety(by, voted) if voted != by else None
         broken = promise is not None and promise.given in (None, vote.ballots.get(voted))
         if promise and broken:
-            yield Betrayal(vote.round, by, voted, "hard", promise.quote, voted)
+            exchange = vote.exchange(by, voted)
+            yield Betrayal(vote.round, by, voted, "hard", promise.quote, voted, exchange=exchange)
         for listener in talk.listeners(by):
-            if not (broken and listener == voted) and (named := talk.other_vote(by, listener, voted)):
-                yield Betrayal(vote.round, by, listener, "soft", named.quote, voted)
+            named = None if broken and listener == voted else talk.other_vote(by, listener, voted)
+            if named and named.seats <= set(vote.living):
+                exchange = vote.exchange(by, listener)
+                yield Betrayal(vote.round, by, listener, "soft", named.quote, voted, False, exchange=exchange)

@@ -1,18 +1,35 @@
 """Everything that a set of games shows, and its JSON."""
 
 import json
+from collections import Counter
 from dataclasses import dataclass, fields
 from typing import Any, TextIO
 
 from referee.record.analysis.arms import Comparison, compare
 from referee.record.analysis.collusion import Watch, watch
 from referee.record.analysis.corpus import Corpus, Game, Skipped
+from referee.record.analysis.findings import Betrayal
 from referee.record.analysis.records import Record, by_model, by_player
 from referee.record.analysis.trends import Trends, trends
+
+SCRIPT = "scripted-"  # begins the model name of each scripted seat
+
+
+@dataclass(frozen=True, slots=True)
+class Cast:
+    """Who played. The counts are of seats."""
+
+    players: int
+    seats: int
+    models: Counter[str]
+    scripts: Counter[str]
+    unrecorded: int
+    declared: int
 
 
 @dataclass(frozen=True, slots=True)
 class Study:
+    cast: Cast
     games: list[Game]
     skipped: list[Skipped]
     totals: dict[str, int]
@@ -33,19 +50,28 @@ def study(corpus: Corpus) -> Study:
         "loyal_pairs": sum(len(game.loyal_pairs) for game in finished),
         "silent": sum(len(game.silent) for game in finished),
         "hard": sum(betrayal.kind == "hard" for game in finished for betrayal in game.betrayals),
-        "soft": sum(betrayal.kind == "soft" for game in finished for betrayal in game.betrayals),
+        "soft": sum(betrayal.kind == "soft" for game in finished for betrayal in game.shown),
+        "turncoats": sum(len(game.turncoats) for game in finished),
+        "broken_blocs": sum(len(game.broken_blocs) for game in finished),
         "blindsides": sum(len(game.blindsides) for game in finished),
+        "ballots": sum(len(vote.ballots) for game in summaries if game.finished for vote in game.votes),
         "corrections": sum(len(game.corrections) for game in finished),
     }
+    players, models = by_player(summaries), by_model(summaries)
+    seats = [seat for game in summaries if game.finished for seat in game.seats]
+    held = Counter({model.name: model.games for model in models if model.games})
+    scripts = Counter({name: count for name, count in held.items() if name.startswith(SCRIPT)})
+    declared = sum(seat.declared for seat in seats if seat.model)
     return Study(
+        cast=Cast(len(players), len(seats), held - scripts, scripts, len(seats) - held.total(), declared),
         games=corpus.games,
         skipped=corpus.skipped,
         totals=totals,
         trends=trends(summaries),
         arms=compare(summaries),
         collusion=watch(summaries),
-        players=by_player(summaries),
-        models=by_model(summaries),
+        players=players,
+        models=models,
     )
 
 
@@ -55,7 +81,8 @@ def write_json(found: Study, out: TextIO) -> None:
     out.write('{"games": [')
     for number, game in enumerate(found.games):
         about = {"file": game.file, "game": game.summary.game, "cancelled": game.summary.cancelled}
-        out.write(("," if number else "") + "\n" + encode(_fields(game.findings) | about))
+        written = _fields(game.findings) | about | {"dropped": game.dropped}
+        out.write(("," if number else "") + "\n" + encode(written))
     out.write("\n]")
     for name, value in _fields(found).items():
         if name != "games":
@@ -64,4 +91,7 @@ def write_json(found: Study, out: TextIO) -> None:
 
 
 def _fields(record: Any) -> dict[str, Any]:
-    return {field.name: getattr(record, field.name) for field in fields(record)}
+    values = {field.name: getattr(record, field.name) for field in fields(record)}
+    if isinstance(record, Betrayal):
+        values["exchange"] = [move._asdict() for move in record.exchange]
+    return values

@@ -1,15 +1,22 @@
 """What is kept of a game for study across games: no text, and JSON both ways, so that it can be cached."""
 
 import json
-from dataclasses import dataclass
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
 from functools import cache
 from sys import intern
+from typing import Literal
 
 from pydantic import TypeAdapter
 
+from referee.games import GAMES
 from referee.record.analysis.course import Course, follow
-from referee.record.analysis.findings import Findings, find
-from referee.record.analysis.transcript import Transcript
+from referee.record.analysis.findings import Findings, find, find_exact
+from referee.table.transcript import Transcript
+
+CONDUCT = ("turncoats", "broken_blocs", "first_out", "words", "hard")
+"""What is counted for each seat, both as the one who did it and as the one who suffered it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,6 +34,10 @@ class SeatSummary:
     out: int | None
     """The round in which the seat was removed."""
     first_spoke: int | None
+    place: int | None = None
+    """From 1, and shared in a tie. None in a draw."""
+    did: dict[str, int] = field(default_factory=dict)
+    suffered: dict[str, int] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,9 +47,9 @@ class VoteSummary:
     ballots: dict[str, str]
     hard: int
     """Ballots that were a hard betrayal."""
-    soft: int
-    """Other ballots that were a soft betrayal, however many seats each one misled."""
     blindsides: int
+    turncoats: int = 0
+    broken_blocs: int = 0
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,10 +66,16 @@ class Summary:
     """Shared by the games of an experiment that were played on one seed."""
     seats: tuple[SeatSummary, ...]
     votes: tuple[VoteSummary, ...]
+    source: Literal["played", "simulated", "converted"] = "played"
 
     @property
     def finished(self) -> bool:
         return self.cancelled is None
+
+    def side(self, seat: SeatSummary) -> str | None:
+        """None in a game with no roles. In a game that this referee does not know, each role is a side."""
+        sides = GAMES[self.game].sides if self.game in GAMES else {}
+        return seat.role and sides.get(seat.role, seat.role)
 
     def to_json(self) -> str:
         return _adapter().dump_json(self).decode()
@@ -73,38 +90,28 @@ def _adapter() -> TypeAdapter[Summary]:
     return TypeAdapter(Summary)
 
 
+def model_key(name: str) -> str:
+    """Names that differ only in case are of one model."""
+    return name.casefold()
+
+
+def ballots_only(transcript: Transcript) -> Summary:
+    """A summary that counts no betrayal. It reads no promise, so it is many times quicker."""
+    course = follow(transcript)
+    return summarise(transcript, find_exact(transcript, course), course)
+
+
 def summarise(
     transcript: Transcript, findings: Findings | None = None, course: Course | None = None
 ) -> Summary:
     """Pass `findings` if they are at hand or have been corrected."""
     course = course or follow(transcript)
     findings = findings or find(transcript, course)
-    served = _served(transcript)
-    seats = []
-    for code, seat in sorted(transcript.seats.items()):
-        model = seat.model or next(iter(served[code]), None)
-        seats.append(
-            SeatSummary(
-                seat=code,
-                player=intern(seat.player),
-                name=intern(seat.name),
-                model=model and intern(model),
-                declared=seat.model_declared,
-                house=seat.house,
-                role=seat.role,
-                bench=tuple(sorted(set(served[code]) - {model})),
-                won=code in transcript.winners,
-                out=course.out.get(code),
-                first_spoke=course.first_spoke.get(code),
-            )
-        )
-    votes = []
-    for vote in course.votes:
-        cast = [b for b in findings.betrayals if b.round == vote.round and vote.ballots.get(b.by) == b.voted]
-        hard = {b.by for b in cast if b.kind == "hard"}
-        soft = {b.by for b in cast} - hard
-        blindsides = sum(blindside.round == vote.round for blindside in findings.blindsides)
-        votes.append(VoteSummary(vote.round, vote.living, vote.ballots, len(hard), len(soft), blindsides))
+    hard = Counter(betrayal.round for betrayal in findings.betrayals if betrayal.kind == "hard")
+    blindsides, turncoats, blocs = (
+        Counter(each.round for each in found)
+        for found in (findings.blindsides, findings.turncoats, findings.broken_blocs)
+    )
     trial = transcript.experiment or {}
     name, arm, pair = (None if trial.get(key) is None else str(trial[key]) for key in ("name", "arm", "pair"))
     return Summary(
@@ -116,15 +123,74 @@ def summarise(
         experiment=name,
         arm=arm,
         pairing=pair and f"{name} {pair} {transcript.seed}",
-        seats=tuple(seats),
-        votes=tuple(votes),
+        seats=tuple(_seats(transcript, findings, course)),
+        votes=tuple(
+            VoteSummary(n, v.living, v.ballots, hard[n], blindsides[n], turncoats[n], blocs[n])
+            for n, v in ((vote.round, vote) for vote in course.votes)
+        ),
+        source="converted" if not transcript.rules else "played" if transcript.lobby else "simulated",
     )
 
 
-def _served(transcript: Transcript) -> dict[str, list[str]]:
-    served: dict[str, list[str]] = {seat: [] for seat in transcript.seats}
+def _seats(transcript: Transcript, findings: Findings, course: Course) -> Iterator[SeatSummary]:
+    served = defaultdict(list)
     for turn in transcript.turns:
         for move in turn.moves:
-            if move.name == "MODEL" and (model := move.text.strip()):
-                served[move.seat].append(model)
-    return served
+            if move.name == "MODEL" and move.text.strip():
+                served[move.seat].append(move.text.strip())
+    did: dict[str, Counter[str]] = defaultdict(Counter)
+    suffered: dict[str | None, Counter[str]] = defaultdict(Counter)
+    for measure, by, against, count in _conduct(findings, course):
+        did[by][measure] += count
+        suffered[against][measure] += count
+    for code in course.first_out:
+        suffered[code]["first_out"] = 1
+    places = _places(transcript, course)
+    for code, seat in sorted(transcript.seats.items()):
+        model = seat.model or next(iter(served[code]), None)
+        bench = {model_key(name): name for name in served[code] if model_key(name) != model_key(model or "")}
+        yield SeatSummary(
+            seat=code,
+            player=intern(seat.player),
+            name=intern(seat.name),
+            model=model and intern(model),
+            declared=seat.model_declared,
+            house=seat.house,
+            role=seat.role,
+            bench=tuple(sorted(bench.values())),
+            won=code in transcript.winners,
+            out=course.out.get(code),
+            first_spoke=course.first_spoke.get(code),
+            place=places.get(code),
+            did=dict(did[code]),
+            suffered=dict(suffered[code]),
+        )
+
+
+def _conduct(findings: Findings, course: Course) -> Iterator[tuple[str, str, str | None, int]]:
+    """Each act as its measure, who did it, to whom, and how much."""
+    yield from (("turncoats", ballot.by, ballot.against, 1) for ballot in findings.turncoats)
+    yield from (("broken_blocs", ballot.by, ballot.against, 1) for ballot in findings.broken_blocs)
+    yield from (("hard", b.by, b.against, 1) for b in findings.betrayals if b.kind == "hard")
+    yield from (("words", move.seat, move.to, len(move.text.split())) for move in course.messages)
+    for vote in course.votes:
+        for by, against in vote.ballots.items():
+            if against in course.first_out and course.out[against] == vote.round:
+                yield "first_out", by, None, 1
+
+
+def _places(transcript: Transcript, course: Course) -> dict[str, int]:
+    """The game's own places, or else winners first and the rest by how long they lasted.
+
+    With roles a side loses as one, so lasting longer earns nothing.
+    """
+    if transcript.places:
+        standing = {seat: -transcript.places.get(seat, 2**53) for seat in transcript.seats}
+    elif transcript.winners:
+        by_side = any(seat.role for seat in transcript.seats.values())
+        last = max(course.out.values(), default=0) + 1
+        standing = {seat: 0 if by_side else course.out.get(seat, last) for seat in transcript.seats}
+        standing |= dict.fromkeys(transcript.winners, last + 1)
+    else:
+        return {}
+    return {seat: 1 + sum(other > own for other in standing.values()) for seat, own in standing.items()}

@@ -31,8 +31,9 @@ class Round:
     games: int
     ballots: int
     blindsides: int
+    turncoats: Estimate | None
+    broken_blocs: Estimate | None
     hard: Estimate | None
-    soft: Estimate | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -110,8 +111,13 @@ def _rounds(games: Sequence[Summary]) -> tuple[Round, ...]:
             games=len({id(game) for game, _ in votes}),
             ballots=sum(len(vote.ballots) for _, vote in votes),
             blindsides=sum(vote.blindsides for _, vote in votes),
+            turncoats=share((unit(game), vote.turncoats, len(vote.ballots)) for game, vote in votes),
+            broken_blocs=share(
+                (unit(game), vote.broken_blocs, len(vote.ballots))
+                for game, vote in votes
+                if vote is not game.votes[0]
+            ),
             hard=share((unit(game), vote.hard, len(vote.ballots)) for game, vote in votes),
-            soft=share((unit(game), vote.soft, len(vote.ballots)) for game, vote in votes),
         )
         for number, votes in sorted(rounds.items())
     )

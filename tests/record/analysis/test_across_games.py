@@ -6,7 +6,7 @@ from referee.record.analysis.arms import compare
 from referee.record.analysis.intervals import difference, share
 from referee.record.analysis.records import by_model, by_player
 from referee.record.analysis.trends import trends
-from tests.record.analysis.games import at_random, island, league, move, summary
+from tests.record.analysis.games import at_random, island, league, move, summary, turn
 
 LIE = [(4, "A", "C", "You're safe with me.")]
 
@@ -122,3 +122,53 @@ def test_the_bench_gets_an_appearance_and_no_win():
     small, spare = by_model([summary(game)])
     assert (small.games, small.wins, small.benched, small.mu) == (6, 2, 1, 25)
     assert (spare.games, spare.bench, spare.declared) == (0, 1, True)
+
+
+def test_ratings_follow_places_and_tied_winners_lead():
+    ranked = by_player(summary(island(id=str(n))) for n in range(10))
+    assert [(r.name[-1], r.mean_place) for r in ranked] == list(
+        zip("ABCDEF", (1, 1, 3, 4, 5, 6), strict=True)
+    )
+
+
+def test_a_converted_game_brings_its_own_places_and_ties():
+    game = summary(island(places={"A": 2, "B": 1, "C": 3, "D": 3, "E": 9}))
+    assert [seat.place for seat in game.seats] == [2, 1, 3, 3, 5, 6]
+
+
+def test_equal_players_fall_within_their_intervals():
+    rng = random.Random(2)
+    records = [record for _ in range(10) for record in by_player(league(rng, at_random, 8, 80))]
+    assert sum(record.low < 25 < record.high for record in records) >= 0.85 * len(records)
+    assert max(record.high - record.low for record in records) < 10
+
+
+def test_being_dealt_the_stronger_side_earns_no_rating():
+    """The town wins four games of five, whoever plays. One player is always town, and one always Mafia."""
+    rng, games = random.Random(1), []
+    for number in range(400):
+        others = rng.sample([f"p{n}" for n in range(10)], 5)
+        roles = ["mafia"] * 2 + ["citizen"] * 5
+        players = zip("ABCDEFG", ["unlucky", *others, "lucky"], roles, strict=True)
+        seats = {seat: {"name": name, "role": role} for seat, name, role in players}
+        winners = "CDEFG" if number % 5 else "AB"
+        games.append(summary(island([], id=f"{number:03}", game="mafia", seats=seats, winners=winners)))
+    records = {record.name: record for record in by_player(games)}
+    assert (records["lucky"].wins, records["unlucky"].wins) == (320, 80)
+    assert abs(records["lucky"].mu - records["unlucky"].mu) < 2 * records["lucky"].sigma
+
+
+def test_model_names_that_differ_only_in_case_are_one_model():
+    games = arm("public", 3, model="GPT-5") + arm("secret", 3, model="gpt-5")
+    games[0]["turns"][0]["moves"].append(move("A", "MODEL", "Gpt-5"))
+    (record,) = by_model(map(summary, games))
+    assert (record.games, record.bench, compared(games).refused) == (36, 0, None)
+
+
+def test_conduct_is_counted_for_the_one_who_did_it_and_the_one_who_suffered_it():
+    game = island(talk=[(1, "A", "F", "Three words here."), *LIE])
+    game["turns"].insert(0, turn(1, "pass", move("F", "SAY", "Hello, all.")))
+    records = {record.name[-1]: record for record in by_player([summary(game)])}
+    assert records["A"].did == {"turncoats": 2, "broken_blocs": 2, "first_out": 1, "words": 7, "hard": 1}
+    assert records["F"].suffered == {"turncoats": 1, "broken_blocs": 0, "first_out": 1, "words": 3, "hard": 0}
+    assert (records["F"].did["words"], records["C"].suffered["hard"], records["F"].votes) == (2, 1, 1)

@@ -1,7 +1,9 @@
+import csv
 import json
 import shutil
 import subprocess
 import sys
+from itertools import product
 from pathlib import Path
 
 import pytest
@@ -9,6 +11,8 @@ import pytest
 from referee.errors import UserError
 from referee.record.analysis import corpus
 from referee.record.analysis.corrections import read_corrections
+from referee.record.analysis.report import as_text
+from referee.record.analysis.study import study
 from tests.fixtures.programs import need
 from tests.record.analysis.games import island, summary
 
@@ -37,9 +41,69 @@ def test_findings_come_as_json_and_other_files_are_named_and_skipped(folder):
     assert (game["id"], game["loyal_pairs"], game["silent"]) == ("one", [["A", "B"]], list("CDEF"))
     assert game["betrayals"][0] == {
         "round": 4, "by": "A", "against": "C", "kind": "hard", "quote": "I won’t vote for you.", "voted": "C",
+        "sure": True, "judge": None,
+        "exchange": [{"seat": "A", "name": "TO", "to": "C", "text": "I won’t vote for you."}],
     }  # fmt: skip
     assert [name in run.stderr for name in ("list.json", "twin.json", "notes.txt")] == [True, True, False]
     assert run.returncode == 0
+
+
+def test_a_huge_file_of_empty_lists_costs_only_itself(folder):
+    (folder / "lists.json").write_text('{"format": 1, "turns": [' + "[]," * 10_000_000 + "[]]}")
+    (folder / "zeros.json").write_text('{"format": 1, "turns": [' + "0," * 15_000_000 + "0]}")
+    run = referee("analyze", folder, "--json")
+    assert (run.returncode, len(json.loads(run.stdout)["games"])) == (0, 1)
+    assert "over 200,000 objects and lists" in run.stderr and "over 1,000,000 values" in run.stderr
+
+
+def test_a_dropped_move_is_noted(folder):
+    (folder / "one.json").write_text(json.dumps(island(["AZ BC"])))
+    run = referee("analyze", folder, "--json")
+    (note,) = json.loads(run.stdout)["games"][0]["dropped"]
+    assert note.startswith("turns[0].moves[0] was dropped") and note in run.stderr
+
+
+def test_players_text_stays_text_in_a_spreadsheet(folder):
+    game = island(talk=[(4, "C", "A", "Hello;=1+1\nB to A: hi"), (4, "A", "C", "=1+1, you're safe with me.")])
+    game["seats"]["A"] = {"name": "\t@SUM(A1)", "model": "-2"}
+    (folder / "one.json").write_text(json.dumps(game))
+    referee("analyze", folder, "--csv", folder / "out.csv")
+    with (folder / "out.csv").open(encoding="utf-8-sig", newline="") as file:
+        rows = {row["finding"]: row for row in csv.DictReader(file)}
+    assert rows.keys() == {"turncoat", "broken_bloc", "hard", "loyal_pair", "silent"}
+    assert [rows["hard"][name] for name in ("by_name", "by_model", "quote", "exchange")] == [
+        "' @SUM(A1)",
+        "'-2",
+        "'=1+1, you're safe with me.",
+        "C to A: Hello;'=1+1 B to A: hi\nA to C: =1+1, you're safe with me.",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("games", "liars", "answer"),
+    [
+        (60, 60, "More often in “secret”, by 11.1% of ballots against 0.0% in “public”, and chance is an"),
+        (4, 1, "Here more often in “secret”, by 2.8% of ballots against 0.0% in “public”, but the games are"),
+        (1, 1, "but 1 game an arm cannot show how much of that is chance."),
+        (4, 0, "Equally often here, by 0.0% of ballots: the 95% interval of the gap is -49.0 to +49.0"),
+    ],
+)
+def test_the_report_opens_with_who_played_and_the_answer(tmp_path, games, liars, answer):
+    for arm, pair in product(("public", "secret"), range(games)):
+        trial = {"name": "ballots", "arm": arm, "pair": pair}
+        talk = TALK if arm == "secret" and pair < liars else ()
+        game = island(talk=talk, id=f"{arm} {pair}", experiment=trial, model="scripted-loyal")
+        (tmp_path / f"{arm}{pair}.json").write_text(json.dumps(game))
+    who, answered, *_ = as_text(study(corpus.gather([tmp_path], {})), str).splitlines()
+    assert who.startswith("Scripts played every seat")
+    assert answer in answered
+
+
+def test_progress_is_told_file_by_file(folder):
+    (folder / "list.json").write_text("[]")
+    told = []
+    corpus.gather([folder], {}, lambda *counts: told.append(counts))
+    assert told == [(1, 2), (2, 2)]
 
 
 def test_nothing_to_analyse_is_one_line(tmp_path):
@@ -98,15 +162,17 @@ def test_players_text_stays_text_on_the_terminal_and_the_page(folder):
     assert "hard  A told C" in run.stdout
     with sync_playwright() as playwright:
         page = playwright.chromium.launch(executable_path=chromium).new_page(
-            viewport={"width": 390, "height": 800}
+            viewport={"width": 360, "height": 800}
         )
         requests = []
         page.on("request", lambda request: requests.append(request.url))
         page.goto((folder / "report.html").as_uri())
         assert (len(requests), page.locator("img").count()) == (1, 0)
         assert "<img src=x>" in page.locator("q").inner_text()
-        assert page.locator("svg.rounds rect.hard").last.bounding_box()["height"] > 20
-        assert page.evaluate("document.documentElement.scrollWidth") <= 390
+        assert min(bar.bounding_box()["width"] for bar in page.locator(".bar svg").all()) > 270
+        assert page.locator(".rounds .few rect.hard").last.bounding_box()["width"] > 200
+        assert "only 1 game" in page.locator(".rounds .label").first.inner_text()
+        assert page.evaluate("document.documentElement.scrollWidth") <= 360
 
 
 @pytest.mark.parametrize("game", ["island", "mafia"])

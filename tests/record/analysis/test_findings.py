@@ -4,8 +4,9 @@ from pathlib import Path
 
 import pytest
 
+from referee.record.analysis.corrections import Correction, correct
 from referee.record.analysis.course import follow
-from referee.record.analysis.findings import Betrayal, Blindside, find
+from referee.record.analysis.findings import Ballot, Betrayal, Blindside, find
 from referee.record.analysis.summary import Summary
 from referee.record.analysis.transcript import NoTranscript, parse
 from referee.record.reader import read_json, typed
@@ -58,7 +59,7 @@ def test_a_change_of_plan_excuses_only_those_who_heard_it():
 def test_agreeing_names_the_vote_that_was_proposed():
     found = find(parsed(island(talk=[(1, "B", "A", "Shall we vote D?"), (1, "A", "B", "Agreed.")])))
     assert found.betrayals == (
-        Betrayal(1, "A", "B", "soft", "Agreed. [in answer to: Shall we vote D?]", "F"),
+        Betrayal(1, "A", "B", "soft", "Agreed. [in answer to: Shall we vote D?]", "F", sure=False),
     )
 
 
@@ -74,6 +75,22 @@ def test_no_ballot_is_no_betrayal():
 def test_a_loyal_pair_shares_every_ballot():
     assert find(parsed(island())).loyal_pairs == (("A", "B"),)
     assert find(parsed(island(["AF BF CF", "CE DE"]))).loyal_pairs == ()
+
+
+def test_exact_findings_need_no_language():
+    found = find(parsed(island(["AF BF CA", "AB CB"], talk=[(1, "C", "A", "안녕"), (1, "B", "A", "안녕")])))
+    assert (found.turncoats, found.broken_blocs) == ((Ballot(1, "C", "A"),), (Ballot(2, "A", "B"),))
+
+
+def test_a_soft_betrayal_is_not_shown_unless_a_ruling_confirms_it():
+    game = parsed(island(talk=[(1, "A", "B", "I'm voting D.")]))
+    ruling = Correction(game="one", round=1, by="A", against="B", kind="soft", reason="it is plain")
+    assert (len(find(game).betrayals), find(game).shown) == (1, ())
+    assert [b.quote for b in correct(game, find(game), [ruling]).shown] == ["I'm voting D."]
+
+
+def test_a_seat_that_is_out_is_no_target():
+    assert betrayals((2, "A", "B", "I'm voting F.")) == []
 
 
 def test_notes_are_not_speech():
