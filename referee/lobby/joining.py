@@ -1,6 +1,5 @@
 """Reading a JOIN, and deciding whether it gets a ticket."""
 
-import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Literal
@@ -15,7 +14,6 @@ from referee.protocol.reasons import TRY_LATER, Reason
 LABEL_LIMIT = 100
 LOCK_SLACK = 3600  # for a set start that is drawn late
 DECORATION = "*_`\"'“”‘’.!<> \t\n"
-_ADDRESS = re.compile(r"[^\s@]@[\w-]+\.[^\W\d]{2}")
 
 
 @dataclass(frozen=True, slots=True)
@@ -105,10 +103,6 @@ def read_join(
                     label,
                     Reason("too-long", f"it has {len(text)} characters, and the limit is {LABEL_LIMIT}"),
                 )
-            )
-        elif _ADDRESS.search(text):
-            dropped.append(
-                Dropped(label, Reason("holds-address", "it holds a mail address, and it would be published"))
             )
         elif text:
             labels[label] = text

@@ -8,10 +8,11 @@ from typing import Any, NamedTuple
 from referee.lobby.joining import bare
 from referee.lobby.settings import Lobby
 from referee.lobby.ticket import Ticket
-from referee.protocol.blocks import Dropped, is_pong, read_bodies
+from referee.protocol.blocks import Dropped, read_bodies
 from referee.protocol.incoming import Incoming
 from referee.protocol.letters import Letter, write
-from referee.protocol.reasons import Reason
+from referee.protocol.pong import why_no_pong
+from referee.protocol.reasons import NO_PONG, PONG_WITHOUT_KEY, Reason
 from referee.protocol.vocabulary import KEYLESS
 from referee.table.narration import rules_text
 from referee.table.open_turn import ANSWERS_A_TURN, MAILS_A_TURN
@@ -101,15 +102,13 @@ class Stages:
                 dropped.append(
                     Dropped(block.name, Reason("not-seated", "you are not at a table yet"), block.to)
                 )
-        if ticket.window and ticket.window.admits(mail.received) and is_pong(mail.bodies()):
-            if mail.bears(key):
-                return Heard(self._pool(ticket, mail.received, now))
-            dropped.append(
-                Dropped(
-                    "PONG", Reason("no-key", "the key of this PING is in neither its subject nor its body")
-                )
-            )
         unanswered = not signature and (reading.blocks or not mail.automatic)
+        if ticket.window and ticket.window.admits(mail.received):
+            cause = why_no_pong(mail.bodies(), mail.subject)
+            if not cause and mail.bears(key):
+                return Heard(self._pool(ticket, mail.received, now))
+            if cause is not NO_PONG or (unanswered and not reading.blocks):
+                dropped.append(Dropped("PONG", cause or PONG_WITHOUT_KEY))
         if unanswered and not dropped and ticket.stage == "invited":
             return Heard(asks=True)
         return Heard(self.answer(ticket, dropped) if dropped or unanswered else None, signature)

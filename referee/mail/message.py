@@ -131,9 +131,11 @@ class Mail:
         if plain := "\n".join(part.text() for part in parts if part.get_content_type() != "text/html"):
             yield plain
         if html := "\n".join(part.text() for part in parts if part.get_content_type() == "text/html"):
-            from referee.mail.html import html_to_text
+            from referee.protocol.html import html_to_text
 
             yield html_to_text(html)
+        elif not plain and not any(part.content() for part in self._parts):
+            yield ""  # an empty mail, which is not one whose text cannot be read
 
     def attachment(self, name: str) -> bytes | None:
         return next((part.content() for part in self._parts if name and part.name() == name), None)

@@ -1,12 +1,8 @@
 """The spellings of a mail address."""
 
-import re
-
 HOUSE = "house.invalid"
 """The domain of the operator's own seats. DNS never holds it: only the house's post office has its key."""
 HOUSE_REFEREE = f"referee@{HOUSE}"
-
-_ADDRESS = re.compile(r"(?<![\w.+-])[\w.+-]++@[\w-]++(?:\.[\w-]++)++")
 
 
 def is_house(address: str) -> bool:
@@ -20,10 +16,3 @@ def canonical(address: str) -> str:
     if domain in ("gmail.com", "googlemail.com"):
         return f"{local.replace('.', '')}@gmail.com"
     return f"{local}@{domain}"
-
-
-def holds_address(text: str, address: str) -> bool:
-    """Whether any spelling of `address` stands in `text`."""
-    if "@" in address and address in text.lower():
-        return True
-    return canonical(address) in map(canonical, _ADDRESS.findall(text))

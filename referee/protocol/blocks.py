@@ -1,24 +1,26 @@
 """Reading a reply: every block is either read as meant or dropped with its cause.
 
 The key, not quote detection, keeps history and other players' words from being read as moves.
-A block's text is a slice of the reply from between its own two tags.
+A block's text is a slice of the reply from between its own two tags, once a tool's escapes are undone.
 """
 
-from collections.abc import Container, Iterable
+from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass
+from itertools import accumulate
 
-from referee.protocol import markdown, reasons, spans, tags
-from referee.protocol.pong import is_pong
+from referee.protocol import echo, escapes, markdown, reasons, spans, tags
+from referee.protocol.hazards import hazard
+from referee.protocol.ranges import Ranges
+from referee.protocol.reasoning import Reasoning
 from referee.protocol.reasons import Reason
 from referee.protocol.tags import Tag
 from referee.protocol.vocabulary import EVERY_GAME, KEYLESS, Vocabulary
 
-__all__ = ["MAX_DROPPED", "Block", "Dropped", "Reading", "is_pong", "read_blocks", "read_bodies"]
-
+WHOLE_MAIL = "The whole mail"  # in place of a block's name
 MAX_DROPPED = 20
 
 # A body that begins with none of these, nor with a space, is neither empty nor an unfilled form.
-_BLANKS = ".…*_`\\>|" + tags.INVISIBLE
+_BLANKS = ".…*_`\\>|" + echo.INVISIBLE
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,100 +46,183 @@ class Reading:
 
 
 _NOTHING = Reading((), ())
+_MENDED_BY_A_GOOD_COPY = (reasons.DRAFT, reasons.BRACKETS, reasons.QUOTED)
 
 
 def read_blocks(
     text: str, key: str | None, old_keys: Container[str] = (), vocabulary: Vocabulary = EVERY_GAME
 ) -> Reading:
     """The blocks in `text`, before any game's rules. `key` is None for a stranger."""
-    return _read(text, key, old_keys, vocabulary) or _NOTHING
+    return read_bodies((text,), key, old_keys, vocabulary)
 
 
 def read_bodies(
     bodies: Iterable[str], key: str | None, old_keys: Container[str] = (), vocabulary: Vocabulary = EVERY_GAME
 ) -> Reading:
-    """The reading of the first body that has a block in it, be that block good or bad."""
-    for body in bodies:
-        if reading := _read(body, key, old_keys, vocabulary):
-            return reading
-    return _NOTHING
+    """The reading of the first body that has a block in it, be that block good or bad.
 
-
-def _read(text: str, key: str | None, old_keys: Container[str], vocabulary: Vocabulary) -> Reading | None:
-    if "\r" in text:
-        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    A body that was made by stripping the other's tags has lost its think markers and quote marks. So a later
+    body is read instead when it shows that one of those blocks is a draft or a quotation.
+    """
     key = key.lower() if key else None
-    pieces = tags.split(text)
-    marks = spans.find_marks(pieces, key, vocabulary)
-    quoted = spans.quoted_places(pieces) if ">" in text else {}
-    drafts_end, unended, drafted, spoken = 0, None, False, 0
-    if "<" in text or "THINK]" in text:
-        every_mark = marks
-        spoken = spans.after_reasoning(marks)
-        marks, drafts_end, unended = spans.without_thinking(marks, quoted)
-        drafted = sum(tag.firm for _, tag in every_mark) > sum(tag.firm for _, tag in marks)
+    best, set_aside = None, (0, 0)
+    for body in bodies:
+        reply = _Reply.of(body, key, vocabulary)
+        reading = reply.read(old_keys) if reply else Reading((), (Dropped(WHOLE_MAIL, reasons.ESCAPED),))
+        if best in (None, _NOTHING) or (reply and reply.set_aside > set_aside):
+            best, set_aside = reading, reply.set_aside if reply else (0, 0)
+    return best or Reading((), (Dropped(WHOLE_MAIL, reasons.NO_TEXT),))
 
-    standing: dict[tuple[str, str | None], Block] = {}
-    repeats: dict[tuple[str, str | None], set[str]] = {}
-    dropped: list[Dropped] = []
-    history: list[Dropped] = []
-    found = spans.pair(marks, quoted, len(pieces))
-    joins, keys_in_tags = None, 0
-    for opener, start, closer, end, fault in found:
-        body = _body(pieces, start, end, closed=closer is not None)
-        name = opener.name
-        kind = vocabulary.kinds.get(name)
-        keys_in_tags += opener.live
-        if body is None:
-            filled = opener.seat if kind == "seat" else kind == "choice" and opener.surplus
-            if filled and opener.live and start not in quoted:
-                dropped.append(Dropped(name, reasons.SURPLUS))  # the form was filled in, but in its tag
-            continue
-        to = opener.seat if kind == "addressed" else None
-        keyed = opener.live or name in KEYLESS
-        if not keyed and name == "MODEL":
-            joins = _joins(pieces, found, quoted) if joins is None else joins
-            keyed = joins
-        if start in quoted:
-            history.append(Dropped(name, reasons.QUOTED, to))
-            continue
-        if not keyed and opener.other_key and opener.other_key in old_keys:
-            history.append(Dropped(name, reasons.LATE, to))
-            continue
 
-        if start < drafts_end:
-            fault = reasons.DRAFT
-        elif unended and start > unended:
-            fault = reasons.UNENDED_THINKING
-        elif kind is None:
-            fault = reasons.UNKNOWN_NAME
-        elif not keyed and fault not in (reasons.UNOPENED, reasons.NESTED):
-            fault = _key_fault(opener, key)
-        elif closer and not fault:
-            body, fault = _content(opener, body, closer, key, vocabulary)
-        if fault:
-            dropped.append(Dropped(name, fault, to))
-        elif (name, to) not in standing:
-            standing[name, to] = Block(name, to, body)
-        else:
-            repeats.setdefault((name, to), set()).add(" ".join(body.split()))
+def written_blocks(text: str, key: str, vocabulary: Vocabulary) -> Iterator[Block]:
+    """Every closed block with the key, even one that is a draft or would be dropped. For the audit."""
+    reply = _Reply(text, key, vocabulary)
+    for opener, start, closer, end, _ in reply.spans:
+        if opener.live and closer and (body := _body(reply.pieces, start, end, closed=True)):
+            yield Block(opener.name, opener.seat, _content(opener, body, closer, key, vocabulary)[0])
 
-    for (name, to), texts in repeats.items():
-        if texts != {" ".join(standing[name, to].text.split())}:
-            dropped.append(Dropped(name, reasons.CONFLICT, to))
 
-    if key and text.count(key) > keys_in_tags:
-        miswritten = tags.miswritten(pieces[spoken:], key, vocabulary)
-        dropped += [Dropped(name, reasons.BRACKETS, to) for name, to in miswritten]
+class _Reply:
+    """One body, cut into its tags and the text between them."""
 
-    if dropped:
-        return _settle(standing, dropped)
-    if standing:
-        return Reading(tuple(standing.values()), ())
-    if history:
-        return _settle(standing, history)
-    # An HTML copy may have lost the think markers, so drafts must not send the reader on to it.
-    return _NOTHING if drafted else None
+    def __init__(self, text: str, key: str | None, vocabulary: Vocabulary) -> None:
+        self.text = text = text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+        self._key, self._vocabulary = key, vocabulary
+        self.pieces = tags.split(text)
+        self._marks = spans.find_marks(self.pieces, key, vocabulary)
+        self._pair()
+        self._offsets = [0, *accumulate(map(len, self.pieces))]
+        self._drafts = self._doubted = (
+            0  # blocks that `read` found in reasoning, and others that it set aside
+        )
+
+    @classmethod
+    def of(cls, text: str, key: str | None, vocabulary: Vocabulary) -> "_Reply | None":
+        """With a tool's escapes undone. None if it has tags, and one kind was applied twice."""
+        reply, undone = cls(escapes.without_json_quotes(text), key, vocabulary), []
+        while escapes.may_be_escaped(reply.text) and (decoders := escapes.decoders(reply._frame())):
+            if fresh := [decode for decode in decoders if decode not in undone]:
+                undone.append(fresh[0])
+                reply = cls(fresh[0](reply.text), key, vocabulary)
+            else:
+                return None if reply._marks else reply
+        return reply
+
+    @property
+    def set_aside(self) -> tuple[int, int]:
+        return self._drafts, self._doubted
+
+    def _pair(self) -> None:
+        self._quoted = spans.quoted_places(self.pieces) if ">" in self.text else {}
+        self.spans = spans.pair(self._marks, self._quoted, len(self.pieces))
+
+    def _closed(self) -> list[tuple[int, int]]:
+        at = self._offsets
+        return [(at[start], at[end + 1]) for _, start, closer, end, _ in self.spans if closer]
+
+    def _frame(self) -> str:
+        """The sender's own words, less the middle of each block's text."""
+        pieces, kinds = self.pieces.copy(), self._vocabulary.kinds
+        for opener, start, closer, end, _ in self.spans:
+            if closer and kinds.get(opener.name) not in ("seat", "choice"):
+                middle = escapes.edges("".join(pieces[start + 1 : end]))
+                pieces[start + 1 : end] = [middle] + [""] * (end - start - 2)
+        return echo.own_words("".join(pieces))
+
+    def read(self, old_keys: Container[str]) -> Reading:
+        pieces, key, vocabulary, at = self.pieces, self._key, self._vocabulary, self._offsets
+        only_blocks = (
+            len(pieces) == 4 * len(closed := self._closed()) + 1 and not "".join(pieces[::4]).strip()
+        )
+        reasoning = (
+            None
+            if only_blocks or not (self._marks or key)
+            else Reasoning(self.text, closed, vocabulary.kinds)
+        )
+        drafts = self._take_out(reasoning.certain) if reasoning else []
+
+        standing: dict[tuple[str, str | None], Block] = {}
+        repeats: dict[tuple[str, str | None], set[str]] = {}
+        dropped: list[Dropped] = []
+        history: list[Dropped] = []  # reported only when the mail has nothing else
+        quoted, joins = self._quoted, None
+        for opener, start, closer, end, fault in self.spans:
+            body = _body(pieces, start, end, closed=closer is not None)
+            name = opener.name
+            kind = vocabulary.kinds.get(name)
+            if body is None:
+                filled = opener.seat if kind == "seat" else kind == "choice" and opener.surplus
+                if filled and opener.live and start not in quoted:
+                    dropped.append(Dropped(name, reasons.SURPLUS))  # the form was filled in, but in its tag
+                continue
+            to = opener.seat if kind == "addressed" else None
+            keyed = opener.live or name in KEYLESS
+            if not keyed and name == "MODEL":
+                joins = _joins(pieces, self.spans, quoted) if joins is None else joins
+                keyed = joins
+            if start in quoted:
+                # With the key of this turn it may be an answer that Markdown pulled into the quotation.
+                (dropped if opener.live else history).append(Dropped(name, reasons.QUOTED, to))
+                self._doubted += opener.live
+                continue
+            if not keyed and opener.other_key and opener.other_key in old_keys:
+                history.append(Dropped(name, reasons.LATE, to))
+                continue
+
+            if reasoning and (doubt := reasoning.doubt(at[start], at[end + 1 if closer else start + 1])):
+                fault = doubt
+                self._doubted += opener.live
+            elif kind is None:
+                fault = reasons.CONTROL if pieces[start - 1].endswith("\x1b") else reasons.UNKNOWN_NAME
+            elif not keyed and fault not in (reasons.UNOPENED, reasons.NESTED):
+                fault = _key_fault(opener, key)
+            elif fault is reasons.UNCLOSED and tags.closed_in_other_brackets(body, name):
+                fault = reasons.CLOSING_BRACKETS
+            elif closer and not fault:
+                body, fault = _content(opener, body, closer, key, vocabulary)
+            if fault:
+                dropped.append(Dropped(name, fault, to))
+            elif (name, to) not in standing:
+                standing[name, to] = Block(name, to, body)
+            else:
+                repeats.setdefault((name, to), set()).add(" ".join(body.split()))
+
+        for (name, to), texts in repeats.items():
+            if texts != {" ".join(standing[name, to].text.split())}:
+                dropped.append(Dropped(name, reasons.CONFLICT, to))
+        if reasoning and key:
+            dropped += self._miswritten(key, reasoning)
+        if dropped:
+            return _settle(standing, dropped)
+        return Reading(tuple(standing.values()), ()) if standing else _settle({}, history + drafts)
+
+    def _take_out(self, reasoning: Ranges) -> list[Dropped]:
+        """Forgets the tags in `reasoning`, and gives the drafts that were there."""
+        kept = [mark for mark in self._marks if self._offsets[mark[0]] not in reasoning]
+        if len(kept) == len(self._marks):
+            return []
+        drafts = [
+            Dropped(
+                opener.name, reasons.DRAFT, opener.seat if opener.name in self._vocabulary.addressed else None
+            )
+            for opener, start, closer, end, _ in self.spans
+            if (opener.live or opener.name in KEYLESS)
+            and self._offsets[start] in reasoning
+            and _body(self.pieces, start, end, closed=bool(closer)) is not None
+        ]
+        self._marks, self._drafts = kept, len(drafts)
+        self._pair()
+        return drafts
+
+    def _miswritten(self, key: str, reasoning: Reasoning) -> Iterator[Dropped]:
+        at = self._offsets
+        read = Ranges(
+            (at[start], at[end + 1 if closer else start + 1]) for _, start, closer, end, _ in self.spans
+        )
+        prose = read.blanked(self.text, "\0")
+        for offset, name, to in tags.miswritten(prose, key, self._vocabulary):
+            if offset not in reasoning.certain:
+                yield Dropped(name, reasons.BRACKETS, to)
 
 
 def _body(pieces: list[str], start: int, end: int, *, closed: bool) -> str | None:
@@ -153,7 +238,7 @@ def _body(pieces: list[str], start: int, end: int, *, closed: bool) -> str | Non
         squeezed = tags.squeeze(body)
         if squeezed in ("...", "…"):
             return None
-        if not squeezed and not "".join(body.split()).strip(tags.INVISIBLE):
+        if not squeezed and not "".join(body.split()).strip(echo.INVISIBLE):
             return ""
     return body
 
@@ -185,6 +270,8 @@ def _content(
         return body, reasons.SURPLUS
     if not body:
         return body, reasons.EMPTY
+    if "\x1b" in body:
+        return body, reasons.CONTROL
 
     fault = None
     if kind == "seat":
@@ -197,11 +284,14 @@ def _content(
         if word is None:
             return body, reasons.NOT_A_WORD
         body = word
-    elif "\ufffd" in body:
-        fault = reasons.GARBLED
-    elif "[" in body or "<" in body or "&" in body:
-        fault = tags.hazard(body, vocabulary)
-        if not fault and kind == "addressed" and tags.runs_on(body, opener.name):
+    else:
+        fault = hazard(body, vocabulary)
+        if (
+            not fault
+            and kind == "addressed"
+            and ("[" in body or "<" in body)
+            and tags.runs_on(body, opener.name)
+        ):
             fault = reasons.HOLDS_TAG  # what follows was meant for another seat
     # Most texts lack one of the key's digits, and need no squeezing.
     if key and not fault and key[1] in body and key[3] in body and key in tags.squeeze(body).lower():
@@ -212,12 +302,11 @@ def _content(
 
 
 def _settle(standing: dict[tuple[str, str | None], Block], dropped: list[Dropped]) -> Reading:
-    """Withdraw both halves of a conflict, forget drafts that were written out afresh, and bound the rest."""
-    rewritten = {*standing, *((name, None) for name, _ in standing)}
+    """Withdraws both halves of a conflict, forgets what was also written properly, and bounds the rest."""
     reported = dict.fromkeys(
         entry
         for entry in dropped
-        if entry.reason not in (reasons.DRAFT, reasons.BRACKETS) or (entry.name, entry.to) not in rewritten
+        if entry.reason not in _MENDED_BY_A_GOOD_COPY or (entry.name, entry.to) not in standing
     )
     for entry in reported:
         if entry.reason == reasons.CONFLICT:

@@ -72,6 +72,10 @@ class LetterText:
         return self._fields.get("kind") or next(known, "")
 
     @property
+    def first_release(self) -> bool:
+        return not self._fields
+
+    @property
     def reasons(self) -> list[str]:
         return self._fields["reasons"].split(",") if "reasons" in self._fields else []
 

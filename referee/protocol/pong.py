@@ -1,49 +1,64 @@
-"""Whether a reply's first word is PONG. A PING says that word too, so its echo must not count."""
+"""Whether a reply says PONG. The referee's letters hold that word too, so an echo must not count."""
 
 import re
 from collections.abc import Iterable
-from itertools import dropwhile
 
-from referee.protocol.spans import QUOTED_LINE
-from referee.protocol.tags import THINK_MARKER
+from referee.protocol import echo, escapes, reasons
+from referee.protocol.reasoning import Reasoning
+from referee.protocol.reasons import Reason
+from referee.protocol.tags import squeeze
 
-_PONG = re.compile(r"(?:```[a-z]++\n(?=[^a-z]{0,8}pong)|[^\w>|]|_)*+pong(?![^\W_])", re.IGNORECASE)
-
-
-def is_pong(bodies: Iterable[str]) -> bool:
-    """Whether the sender's own words, above the quoted letter or below it, begin with PONG."""
-    for body in bodies:
-        text = _spoken(body.replace("\r\n", "\n"))
-        if _PONG.match(text) or _PONG.match(_below_quotation(text)):
-            return True
-    return False
-
-
-def _spoken(text: str) -> str:
-    """`text` without its reasoning, which may lack either marker."""
-    kept: list[str] = []
-    since: int | None = 0
-    for marker in THINK_MARKER.finditer(text):
-        if "/" in marker[0]:
-            if since is not None:
-                kept.clear()
-            since = marker.end()
-        elif since is not None:
-            kept.append(text[since : marker.start()])
-            since = None
-    return " ".join(kept if since is None else [*kept, text[since:]])
+_PONG = re.compile(r"(?<![a-z])pong(?![a-z])", re.IGNORECASE | re.ASCII)
+_NEAR = 120
+_REFUSAL = re.compile(r"(?i)(?:\bnot|n['’]t|\bnever|\bcannot|\bno)(?: \w+){0,3}[ *_`\"'“-]+\Z")
+# What stands before or after the word wherever a letter prints it, without spaces.
+_LETTERS_BEFORE = ("ofyourreply", "reasons=no-")
+_LETTERS_AFTER = (
+    "cameintime",
+    ",andkeepthekey",
+    *(
+        f":{squeeze(reason)[:12]}"
+        for reason in (
+            reasons.NO_PONG,
+            reasons.PONG_IN_REASONING,
+            reasons.PONG_REFUSED,
+            reasons.PONG_WITHOUT_KEY,
+        )
+    ),
+)
 
 
-def _below_quotation(text: str) -> str:
-    lines = text.split("\n")
-    quoted = [number for number, line in enumerate(lines) if QUOTED_LINE.match(line)]
-    # Below a bar, a ">" may be another player's, brought to the start of a line by wrapping.
-    if not quoted or any("|" in line for line in lines[: quoted[0]]):
-        return ""
-    below = lines[quoted[-1] + 1 :]
-    # Lines that follow the quotation without a gap may be its own end, re-wrapped. They are not if it
-    # had come to a stop, and no quote mark was folded into them.
-    rest = "\n".join(below)
-    if lines[quoted[-1]].rstrip().endswith((".", ">")) and _PONG.match(rest) and ">" not in rest.split():
-        return rest
-    return "\n".join(dropwhile(str.strip, below))
+def is_pong(bodies: Iterable[str], subject: str = "") -> bool:
+    return why_no_pong(bodies, subject) is None
+
+
+def why_no_pong(bodies: Iterable[str], subject: str = "") -> Reason | None:
+    """None if the sender says PONG in its own words, wherever in them."""
+    cause, drafted = reasons.NO_PONG, False
+    said = False
+    for body in (*bodies, subject):
+        text = escapes.without_json_quotes(body).replace("\r\n", "\n")
+        for decode in escapes.decoders(echo.own_words(text)):
+            text = decode(text)
+        if "pong" not in text.lower():
+            continue
+        own, reasoning = echo.own_words(text), Reasoning(text)
+        spoken = reasoning.doubtful.blanked(reasoning.certain.blanked(own))
+        places = _said(spoken, text)
+        if any(not _REFUSAL.search(text, max(0, at - 40), at) for at in places):
+            said = True
+        elif places:
+            cause = reasons.PONG_REFUSED
+        elif _said(own, text):
+            cause, drafted = reasons.PONG_IN_REASONING, True  # the other part may have lost the markers
+    return None if said and not drafted else cause
+
+
+def _said(words: str, text: str) -> list[int]:
+    """The places of PONG in `words`, which is `text` with parts blanked, but for an echo's."""
+    return [
+        found.start()
+        for found in _PONG.finditer(words)
+        if not squeeze(text[max(0, found.start() - _NEAR) : found.start()]).endswith(_LETTERS_BEFORE)
+        and not squeeze(text[found.end() : found.end() + _NEAR]).startswith(_LETTERS_AFTER)
+    ]

@@ -38,6 +38,9 @@ NO_RECIPIENT = Reason(
 BRACKETS = Reason(
     "brackets", "its opening tag is not between two square brackets; copy the form from the letter"
 )
+CLOSING_BRACKETS = Reason(
+    "brackets", "its closing tag is not between two square brackets; copy the form from the letter"
+)
 UNCLOSED = Reason("unclosed", "it has no closing tag; end it with a slash and its name in square brackets")
 WRONG_CLOSE = Reason(
     "wrong-close", "its closing tag does not match its opening tag; close it with a slash and the same name"
@@ -63,11 +66,35 @@ HOLDS_KEY_SHAPE = Reason(
 HOLDS_MARKUP = Reason(
     "holds-markup", "its text has HTML markup after an opening square bracket; take out the one or the other"
 )
-HOLDS_THINKING = Reason("holds-thinking", "its text holds a think tag; keep your reasoning outside the block")
+HOLDS_THINKING = Reason(
+    "holds-thinking", "its text holds a think tag or a model's control token; keep those outside the block"
+)
+HOLDS_ADDRESS = Reason(
+    "holds-address",
+    "its text holds something shaped like a mail address, and would be published; take that out",
+)
+CONTROL = Reason(
+    "control-characters",
+    "it holds terminal escapes or other control characters; turn off your program's colours and word wrap",
+)
+ESCAPED = Reason(
+    "escaped", "it was escaped more than once, with backslashes, entities or HTML; send the text as it is"
+)
+NO_TEXT = Reason(
+    "no-text",
+    "it has no plain text or HTML part to read; write the blocks in the body, not in an attachment or S/MIME",
+)
 NESTED = Reason("nested", "it stands inside another block; close each block before the next")
 UNENDED_THINKING = Reason(
-    "unended-thinking", "it follows a think tag that is never closed; close your reasoning before the blocks"
+    "unended-thinking", "it stands in reasoning that never ends; end your reasoning before the blocks"
 )
 DRAFT = Reason(
-    "draft", "it stands before a closing think tag, so it counts as reasoning; send it after that tag"
+    "draft",
+    "it stands in your reasoning, and so may be a draft; if you mean it, send it with no reasoning around it",
 )
+
+# A letter that prints one of these does not say the word, so that its echo cannot count.
+NO_PONG = Reason("no-pong", "your own text does not have this word; quoted lines do not count")
+PONG_IN_REASONING = Reason("draft", "it stands only in your reasoning; write it after that ends")
+PONG_REFUSED = Reason("refusal", "your mail seems to refuse it; if you are ready, send the word alone")
+PONG_WITHOUT_KEY = Reason("no-key", "the key of this PING is in neither its subject nor its body")

@@ -1,18 +1,14 @@
-"""Where blocks begin and end: tags paired off, with quotation and reasoning told from the reply."""
-
-import re
-from collections.abc import Container
+"""Where blocks begin and end: tags paired off, and which of them stand on quoted lines."""
 
 from referee.protocol import reasons
-from referee.protocol.tags import END_OPENED, END_THINK, INVISIBLE, THINK, Tag, read_tag, usual_tags
+from referee.protocol.echo import QUOTE_MARK
+from referee.protocol.tags import Tag, read_tag, usual_tags
 from referee.protocol.vocabulary import Vocabulary
 
 # A place is an index into the pieces that `tags.split` returns.
 Mark = tuple[int, Tag]
 # The first tag and its place, the closing tag if any, the place where the body ends, and what is amiss.
 Span = tuple[Tag, int, Tag | None, int, reasons.Reason | None]
-
-QUOTED_LINE = re.compile(rf"(?:[^\S\n]|[{INVISIBLE}])*+>")
 
 
 def find_marks(pieces: list[str], key: str | None, vocabulary: Vocabulary) -> list[Mark]:
@@ -33,44 +29,8 @@ def quoted_places(pieces: list[str]) -> dict[int, int]:
             places[place] = line_place
         line = piece.rfind("\n") + 1
         if line or not place:
-            line_place = place if QUOTED_LINE.match(piece, line) else None
+            line_place = place if QUOTE_MARK.match(piece, line) else None
     return places
-
-
-def after_reasoning(marks: list[Mark]) -> int:
-    """The place of the text that follows the last closing marker, or 0."""
-    return max((place + 1 for place, tag in marks if tag is END_THINK or tag is END_OPENED), default=0)
-
-
-def without_thinking(marks: list[Mark], quoted: Container[int]) -> tuple[list[Mark], int, int | None]:
-    """The marks outside reasoning, the place of the last marker that closes what none opened (or 0),
-    and the place of a marker that is never closed.
-
-    Some models' templates write the opening marker for them, so a lone closing one ends reasoning too.
-    """
-    last_end = after_reasoning(marks)
-    ahead = [tag for _, tag in reversed(marks) if tag.firm]
-    kept = []
-    behind: Tag | None = None
-    thinking, lone_end, unended = False, 0, None
-    for place, tag in marks:
-        if tag.firm:
-            ahead.pop()
-        if thinking:
-            thinking = tag is not END_THINK and tag is not END_OPENED
-        elif tag is not THINK and tag is not END_THINK:
-            kept.append((place, tag))
-            behind = tag if tag.firm else behind
-        elif behind and ahead and not behind.closing and ahead[-1].closing and ahead[-1].name == behind.name:
-            continue  # inside a block, which it spoils without harm to the others
-        elif tag is THINK and place < last_end:
-            thinking = True
-        elif place not in quoted:
-            if tag is END_THINK:
-                lone_end = place
-            elif unended is None:
-                unended = place
-    return kept, lone_end, unended
 
 
 def pair(marks: list[Mark], quoted: dict[int, int], end: int) -> list[Span]:

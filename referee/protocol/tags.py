@@ -1,48 +1,36 @@
-"""What a pair of brackets means, and which text is safe to show to a rival.
+"""What a pair of brackets means.
 
 Mail clients break lines anywhere and models decorate anything, so a tag is read with every run of
-spaces, quote marks and emphasis as one gap, which may also fall inside a word.
-
-The invariant that makes an echo harmless: whatever `read_tag` calls a firm tag, under any key and
-after any re-wrapping, `hazard` finds in the text beforehand. Brackets that reach from one player's
-words into another's hold the bar that sets those words off, and are never firm.
+spaces, quote marks and emphasis as one gap, which may also fall inside a word. Brackets that reach from
+one player's words into another's hold the bar that sets those words off, and are never firm.
 """
 
-import html
 import re
+import unicodedata
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 
-from referee.protocol import reasons
+from referee.protocol.echo import INVISIBLE
 from referee.protocol.vocabulary import Vocabulary
 
-INVISIBLE = (
-    "\u00ad\u200b\u200c\u200d\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2060\u2066\u2067\u2068\u2069\ufeff"
-)
+# Square brackets, and those that a model writes in Chinese, Japanese or Korean. For a character class.
+OPENING, CLOSING = r"\[【［〔〖", r"\]】］〕〗"
 
 _GAP = re.compile(rf"[\s{INVISIBLE}*_`\\>|]+")
-_PUNCTUATION = re.compile(r"""[ :;,.="'“”„‘’«»()<{}\[\]#@•→：，。‑–—-]+""")
+_PUNCTUATION = re.compile(r"""[ :;,.="'“”„‘’«»()<{}\[\]#@•→【】「」：，。‑–—-]+""")
 _LINE_BREAK = re.compile(r" ?\n[\s>]*")
 _KEY_SHAPE = "[a-z] ?[0-9] ?[a-z] ?[0-9] ?[a-z] ?[0-9] ?[a-z] ?[0-9]"
-_ANY_KEY = re.compile(_KEY_SHAPE, re.ASCII | re.IGNORECASE)
+ANY_KEY = re.compile(_KEY_SHAPE, re.ASCII | re.IGNORECASE)
 _KEY_WORD = re.compile(rf"(?:\bkey[ :=]+)?\b({_KEY_SHAPE})\b", re.ASCII | re.IGNORECASE)
 _SEAT = re.compile(r"(?:(?:p ?l ?a ?y ?e ?r|s ?e ?a ?t) )?([a-z])(?: ?!+)?", re.ASCII | re.IGNORECASE)
 
-# What models and their hosts call reasoning, in angle brackets. Mistral's have it in square ones.
-REASONING = ("think", "thinking", "thought", "reasoning", "scratchpad", "seed:think")
+_BRACKETS = re.compile(rf"([{OPENING}][^{OPENING}{CLOSING}]*+[{CLOSING}])")
 _WRAP = r"(?:\n[> ]*+)?"
-_REASONING_NAME = "|".join(_WRAP.join(name) for name in REASONING)
-THINK_MARKER = re.compile(rf"<{_WRAP}/?+{_WRAP}(?ai:{_REASONING_NAME}){_WRAP}\\?>|\[/?THINK\]")
-_MARKER_BEGUN = re.compile(
-    rf"</?(?i:{'|'.join(REASONING)}|[a-z:]{{0,9}}<(?:!--|script|style|title|xml))|\[/?THINK\]"
-)
-_BRACKETS = re.compile(r"(\[[^\[\]]*+\])")
-_BRACKETS_AND_THINKING = re.compile(
-    rf"(\[(?:[^\[\]<]++|(?!{THINK_MARKER.pattern})<)*+\]|{THINK_MARKER.pattern})"
-)
-_MARKUP = re.compile(r"<[a-z!?/][^<>]*+>", re.IGNORECASE)
-_MARKUP_IN_BRACKETS = re.compile(r"\[(?:[^\[\]<]++|<(?![a-z!?/]))*+<", re.IGNORECASE)
-_ENDLESS_REFERENCE = re.compile(r"&#(?=[0-9]{16})")
+_NEAR = 60
+_PARTS_OF_A_TAG = {"KEY", "ID", "TO", "SEAT", "PLAYER", "TARGET", "NAME", "TYPE", "BLOCK", "WITH", "?"}
+_LETTERS_KEY = re.compile(r"(?:\(key|Yourkeyis)\Z")  # in a letter's subject and first line
+_DOTS = re.compile(r"[^\w\n]{0,8}?[\s>|]*+(?:\.\.\.|…)[\s>|]*+\W{1,2}/")  # a form that was not filled in
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,15 +49,14 @@ class Tag:
     surplus: bool = False  # holds something that is no name, seat or key
 
 
-THINK = Tag("think", closing=False, firm=False)
-END_THINK = Tag("think", closing=True, firm=False)
-# Alone, `</thought>` or `[/THINK]` is more likely a slip for the end of a THOUGHT block.
-END_OPENED = Tag("thought", closing=True, firm=False)
-
-
 def split(text: str) -> list[str]:
-    """Text at the even places, and at the odd ones brackets and think markers."""
-    return (_BRACKETS_AND_THINKING if "<" in text else _BRACKETS).split(text)
+    """Text at the even places, and at the odd ones each pair of brackets with what it holds."""
+    return _BRACKETS.split(text)
+
+
+def inside(token: str) -> str:
+    """What the brackets hold, with each gap as one space and full-width characters as usual ones."""
+    return _loosen(unicodedata.normalize("NFKC", token[1:-1]))
 
 
 def squeeze(text: str) -> str:
@@ -101,12 +88,7 @@ def read_word(text: str) -> str | None:
 
 def read_tag(token: str, key: str | None, vocabulary: Vocabulary) -> Tag | None:
     """What an odd piece of `split` is, or None for mere text. `key` is in lower case."""
-    if token[0] == "<" or token in ("[THINK]", "[/THINK]"):
-        if "/" not in token:
-            return THINK
-        return END_OPENED if token[0] == "[" or "thought" in squeeze(token).lower() else END_THINK
-    inner = token[1:-1]
-    words = _loosen(inner)
+    inner, words = token[1:-1], inside(token)
     live = key is not None and key in words.replace(" ", "").lower()
     if not live and not vocabulary.head.match(words):
         return None
@@ -118,16 +100,13 @@ def read_tag(token: str, key: str | None, vocabulary: Vocabulary) -> Tag | None:
     spans_players = "|" in inner
     head = vocabulary.head.match(words)
     if head is None:
-        return (
-            Tag(_safe_name(words), closing=False, firm=True, live=True)
-            if live and not spans_players
-            else None
-        )
+        unknown = live and not spans_players and not words.upper().startswith("PONG")
+        return Tag(_safe_name(words), closing=False, firm=True, live=True) if unknown else None
 
     rest = _words(words[head.end() :])
     seat = read_seat(rest) if rest else None
     # A line that broke in the middle of `[TODO]` has not made a tag of it.
-    by_name = all(vocabulary.firm_head.match(_loosen(form)) for form in (inner, _LINE_BREAK.sub("", inner)))
+    by_name = all(vocabulary.firm_head.match(inside(form)) for form in (token, _LINE_BREAK.sub("", token)))
     surplus = bool(rest) and seat is None
     return Tag(
         name=head[2].replace(" ", "").upper(),
@@ -140,15 +119,38 @@ def read_tag(token: str, key: str | None, vocabulary: Vocabulary) -> Tag | None:
     )
 
 
-def miswritten(pieces: list[str], key: str, vocabulary: Vocabulary) -> list[tuple[str, str | None]]:
-    """The name and seat of each opening tag that has the key, but the wrong brackets or none."""
-    prose = "]".join(pieces[::2]).partition("|")[0]  # past a bar, the words may be a rival's
-    found = vocabulary.miswritten.findall(prose) if key in prose else []
-    return [
-        (name, seat if seat and name in vocabulary.addressed else None)
-        for name, seat, word in found
-        if word == key
-    ]
+def miswritten(prose: str, key: str, vocabulary: Vocabulary) -> Iterator[tuple[int, str, str | None]]:
+    """The offset, name and seat of each block's name that stands beside the key, though in no tag.
+
+    No rival can write one, as a key is made after the words that its letter shows.
+    """
+    for found in re.finditer(_WRAP.join(key), prose, re.IGNORECASE):
+        start, end = found.span()
+        before, after = (
+            _words(unicodedata.normalize("NFKC", side).replace("/", " / ")).split()
+            for side in (prose[max(0, start - _NEAR) : start], prose[end : end + _NEAR])
+        )
+        if _LETTERS_KEY.search(squeeze(prose[max(0, start - _NEAR) : start])) or _DOTS.match(prose, end):
+            continue
+        near = [*_tag_parts(before[::-1], vocabulary), *_tag_parts(after, vocabulary)]
+        seat = next((word for word in near if len(word) == 1 and word.isupper()), None)
+        names = [word for word in near if word.upper() in vocabulary.kinds]
+        # "to" and "name" are common words, and count only in capitals or with a seat.
+        names = [word for word in names if word.isupper() or word.upper() not in _PARTS_OF_A_TAG] or (
+            names if seat else []
+        )
+        if names:
+            name = names[0].upper()
+            yield start, name, seat if name in vocabulary.addressed else None
+
+
+def _tag_parts(words: list[str], vocabulary: Vocabulary) -> Iterator[str]:
+    """`words` up to a block's name, for as long as they could stand in a tag."""
+    for word in words:
+        if word.upper() in vocabulary.kinds or word.upper() in _PARTS_OF_A_TAG or len(word) == 1:
+            yield word
+        if word.upper() not in _PARTS_OF_A_TAG and not (len(word) == 1 and word.isupper()):
+            return
 
 
 def _safe_name(words: str) -> str:
@@ -171,26 +173,5 @@ def runs_on(text: str, name: str) -> bool:
     return bool(re.search(rf"(?i)[\[<](?:/{name}\b|{name}:? [a-z][\]>])", text))
 
 
-def unescape(text: str) -> str:
-    """`html.unescape`, which would raise on a reference with thousands of digits."""
-    return html.unescape(_ENDLESS_REFERENCE.sub("&amp;#", text)) if "&" in text else text
-
-
-def hazard(text: str, vocabulary: Vocabulary) -> reasons.Reason | None:
-    """Why `text` could disturb the reading of a reply that echoes it, or None if it cannot.
-
-    A careless agent pastes a letter into HTML unescaped. Then references become characters and
-    markup vanishes, so the text is judged in those forms too.
-    """
-    for form in dict.fromkeys((text, unescape(text), unescape(_MARKUP.sub("\u200b", text)))):
-        if _MARKER_BEGUN.search(squeeze(form)):
-            return reasons.HOLDS_THINKING
-        for token in _BRACKETS.findall(form):
-            words = _loosen(token[1:-1])
-            if vocabulary.firm_head.match(words):
-                return reasons.HOLDS_TAG
-            if _ANY_KEY.search(words.lower()):
-                return reasons.HOLDS_KEY_SHAPE
-        if _MARKUP_IN_BRACKETS.search(form):
-            return reasons.HOLDS_MARKUP
-    return None
+def closed_in_other_brackets(text: str, name: str) -> bool:
+    return bool(re.search(rf"(?i)[<({{（] ?/ ?{name}\b", text))

@@ -22,10 +22,6 @@ class Vocabulary:
         spaced = "|".join(" ?".join(name) for name in names)  # a line may break inside a name
         self.head = re.compile(rf"(/?) ?({spaced})(?![a-z0-9])", re.ASCII | re.IGNORECASE)
         self.firm_head = re.compile(rf"(?:/ ?(?ai:{spaced})|{spaced})(?![\w'’-])")
-        self.miswritten = re.compile(
-            rf"(?:^|[<({{\[（［【])[ *]{{0,4}}({'|'.join(names)})[ :]{{1,4}}(?:([A-Z]) )?([a-z0-9]{{8}})",
-            re.MULTILINE,
-        )
 
 
 @cache

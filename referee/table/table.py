@@ -14,12 +14,11 @@ from operator import attrgetter
 from typing import Any
 
 from referee.games.rules import REMOVED, Form, Move, Turn, visible
-from referee.protocol.addresses import holds_address
-from referee.protocol.blocks import Dropped, read_bodies
+from referee.protocol.blocks import WHOLE_MAIL, Dropped, read_bodies
 from referee.protocol.incoming import Incoming
 from referee.protocol.keys import make_key
 from referee.protocol.letters import Letter, write
-from referee.protocol.reasons import Reason
+from referee.protocol.reasons import QUOTED, Reason
 from referee.protocol.vocabulary import KEYLESS, vocabulary_of
 from referee.table import pace, transcript
 from referee.table.narration import Narration
@@ -137,6 +136,9 @@ class Table:
         )
         moves, dropped = [], list(reading.dropped)
         blocks = reading.blocks
+        if blocks and dropped:  # a quotation of the seat's own earlier mail needs no answer
+            stands = {(move.name, move.to) for move in hand.standing()}
+            dropped = [d for d in dropped if d.reason is not QUOTED or (d.name, d.to) not in stands]
         if not KEYLESS.isdisjoint(map(_name, blocks)):  # a JOIN is not for a table, nor is its MODEL
             blocks = tuple(block for block in blocks if block.name not in (*KEYLESS, "MODEL"))
         for block in blocks:
@@ -146,10 +148,6 @@ class Table:
                 if key
                 else Reason("no-turn", "no turn is open for you")
             )
-            if "@" in move.text and holds_address(move.text, self.setup.seats[seat].address):
-                reason = reason or Reason(
-                    "holds-address", "it holds your mail address, and every move is published after the game"
-                )
             if reason:
                 dropped.append(Dropped(block.name, reason, block.to))
             else:
@@ -164,7 +162,7 @@ class Table:
     def unreadable(self, seat: str, reason: str) -> Letter | None:
         """A mail under the seat's address was refused unread. It is unproved, so it spends none of the
         seat's allowances: the caller caps these."""
-        dropped = Dropped("The whole mail", Reason("unreadable", reason))
+        dropped = Dropped(WHOLE_MAIL, Reason("unreadable", reason))
         return self._bounce(seat, self.key(seat), [dropped]) if self.sitting else None
 
     def memories(self) -> dict[str, str]:

@@ -15,7 +15,8 @@ from pathlib import Path
 from time import process_time
 
 from referee.mail.message import Unreadable, read_mail
-from referee.protocol.blocks import is_pong, read_blocks, read_bodies
+from referee.protocol.blocks import read_blocks, read_bodies
+from referee.protocol.pong import is_pong
 
 KEY = "k7q2m9x4"
 REPLIES = Path(__file__).parents[1] / "replies"
@@ -33,6 +34,13 @@ SHAPES = {
     "nested tags": (PLAIN, f"[TO B {KEY}][SAY {KEY}][/SAY][/TO]", ""),
     "repeated blocks": (PLAIN, f"**[vote {KEY}]** d **[/vote]**", ""),
     "unclosed think": (PLAIN, "<think>[", ""),
+    "unknown tags": (PLAIN, f"<plan>so [VOTE {KEY}] D [/VOTE] no</plan><|x|>", ""),
+    "headings and fences": (PLAIN, "Reasoning:\n```\nAnswer: PONG\n", f"[VOTE {KEY}] D [/VOTE]"),
+    "keys in prose": (PLAIN, f"VOTE {KEY} ", ""),
+    "bars and blank lines": (PLAIN, ": \n \n|a|", f"\n[VOTE {KEY}] D [/VOTE]"),
+    "blank lines": (f"{PLAIN}Reasoning:", " \n", f"| [VOTE {KEY}] D [/VOTE]"),
+    "escapes": (PLAIN, f"\\n&lt;<br>[VOTE {KEY}] D [/VOTE]", ""),
+    "escapes in a block": (f"{PLAIN}[SAY {KEY}] a", "\\n &lt; <b> a@b.", "c [/SAY]"),
     "angles in brackets": (PLAIN, "[<<\n> ", ""),
     "quoted thread": (PLAIN, f"> > [VOTE {KEY}] ... [/VOTE]\n", ""),
     "flowed paragraph": ("Content-Type: text/plain; format=flowed\n\n", "word \n", ""),

@@ -35,18 +35,32 @@ def test_json_has_a_line_for_each_file():
         {
             "file": str(no_key),
             "blocks": [{"name": "NOTES", "to": None, "text": "fine"}],
-            "dropped": [{"name": "VOTE", "reason": reasons.NO_KEY}],
+            "dropped": [{"name": "VOTE", "reason": reasons.NO_KEY, "code": "no-key"}],
+            "pong": False,
         },
-        {"file": str(late), "blocks": [{"name": "VOTE", "to": None, "text": "D"}], "dropped": []},
+        {
+            "file": str(late),
+            "blocks": [{"name": "VOTE", "to": None, "text": "D"}],
+            "dropped": [],
+            "pong": False,
+        },
     ]
 
 
+def test_json_reports_a_pong(tmp_path):
+    (file,) = saved(tmp_path, b"To: r\n\nReady! [PONG k7q2m9x4]")
+    reading = json.loads(parse(file, "--key", "k7q2m9x4", "--json").stdout)
+    assert (reading["pong"], reading["dropped"]) == (True, [])
+
+
 def test_a_players_text_cannot_steer_the_terminal(tmp_path):
-    files = saved(tmp_path, b"To: r\n\nPONG [NAME] \x1b[2Ja\nb [/NAME] [VOTE] D [/VOTE]", b"To: r\n\nHello")
+    files = saved(
+        tmp_path, "To: r\n\nPONG [NAME] a\u202e\nb [/NAME] [VOTE] D [/VOTE]".encode(), b"To: r\n\nHello"
+    )
     assert parse(*files, "--key", "k7q2m9x4").stdout.splitlines() == [
         str(files[0]),
         "  PONG",
-        r"  NAME: \x1b[2Ja\nb",
+        r"  NAME: a\u202e\nb",
         f"  dropped VOTE: {reasons.NO_KEY}",
         str(files[1]),
         "  no blocks",

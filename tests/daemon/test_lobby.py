@@ -236,7 +236,7 @@ def test_a_name_that_is_an_address_is_not_published(world):
     agent = world.agent("a@a.test")
     agent.send("[JOIN] island [/JOIN] [NAME] a@a.test [/NAME] [MODEL] model@2026-01 [/MODEL]")
     world.tick()
-    assert "- NAME: it holds a mail address" in agent.last.body
+    assert "- NAME: its text holds something shaped like a mail address" in agent.last.body
     assert "- MODEL" not in agent.last.body
 
 

@@ -2,12 +2,13 @@
 
 from contextlib import suppress
 
-from referee.mail.html import html_to_text
 from referee.mail.message import Unreadable, read_mail
-from referee.protocol.blocks import Reading, is_pong, read_blocks
+from referee.protocol.blocks import Reading, read_blocks
+from referee.protocol.html import html_to_text
 from referee.protocol.letters import set_off
+from referee.protocol.pong import is_pong
 from tests.protocol.clients import PAGES, QUOTINGS
-from tests.protocol.promises import FRAGMENTS, KEY, OLD_KEY, VOTE, accepted, check_reading
+from tests.protocol.promises import FRAGMENTS, KEY, OLD_KEY, VOTE, accepted, but_for_a_guess, check_reading
 
 _QUOTINGS = list(QUOTINGS.values())
 _PAGES = list(PAGES.values())
@@ -51,9 +52,9 @@ def echo(data):
         set_reply, set_letter, frame = _PAGES[client % len(_PAGES)]
         echoed = html_to_text(frame % set_letter(letter))
         answered = html_to_text(frame % (set_letter(letter) + set_reply(reply)))
-    assert read_blocks(echoed, KEY, {OLD_KEY}) == Reading((), ())
+    assert but_for_a_guess(read_blocks(echoed, KEY, {OLD_KEY})) == Reading((), ())
     assert not is_pong([echoed])
-    assert read_blocks(answered, KEY, {OLD_KEY}) == VOTE
+    assert but_for_a_guess(read_blocks(answered, KEY, {OLD_KEY})) == VOTE
 
 
 TARGETS = {"blocks": blocks, "mime": mime, "echo": echo}

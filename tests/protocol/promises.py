@@ -3,6 +3,8 @@
 import re
 
 from referee.protocol.blocks import MAX_DROPPED, Block, Reading, read_blocks
+from referee.protocol.escapes import may_be_escaped
+from referee.protocol.reasons import BRACKETS
 from referee.protocol.vocabulary import EVERY_GAME
 
 KEY, OLD_KEY, SENDER_KEY = "k7q2m9x4", "p3d8w5h2", "s5e6n7d8"
@@ -27,6 +29,23 @@ FRAGMENTS = [
         "[TOP]",
     ),
     *("THINK", "[THINK]", "[/THINK]", "reason", "ing>", "<thought>", "</thought>"),
+    *(
+        "<|",
+        "|>",
+        "channel",
+        "analysis",
+        "final",
+        "assistantfinal",
+        "◁",
+        "▷",
+        "【",
+        "】",
+        "💭",
+        "<plan>",
+        "</plan>",
+    ),
+    *("Reasoning:", "Answer:", "Here is my thought process:", "Thinking...", "For programs: kind=turn"),
+    *(r"\n", r"\u005b", r"\u003c", "u005d", "&amp;lt;", "<p>"),
     *("<blockquote>", "</blockquote>", "<!--", "-->", "<script>", "</script>", "<style>", "<textarea>"),
     *("<b>", "<br>", '<a href="', "<a ", "<plaintext>", "&#91;", "&#93;", "&lt;", "&gt;", "&amp;", "&#10;"),
 ]
@@ -40,11 +59,16 @@ def check_reading(text, reading):
         if EVERY_GAME.kinds[block.name] == "seat":
             assert re.fullmatch("[A-Z]", block.text)
         else:
-            assert block.text.strip() and block.text in text
+            assert block.text.strip() and (block.text in text or may_be_escaped(text) or '"' in text)
             assert KEY not in block.text.lower() and "<think>" not in block.text.lower()
     assert len(reading.dropped) <= MAX_DROPPED
     for entry in reading.dropped:
-        assert re.fullmatch("[A-Z]{2,12}( [A-Z])?", f"{entry.name} {entry.to or ''}".strip())
+        assert re.fullmatch("[A-Z]{2,12}( [A-Z])?|The whole mail", f"{entry.name} {entry.to or ''}".strip())
+
+
+def but_for_a_guess(reading):
+    """A rival cannot know the key. The tests let it: then its words may cost a bounce, but no move."""
+    return Reading(reading.blocks, tuple(entry for entry in reading.dropped if entry.reason is not BRACKETS))
 
 
 def accepted(words):

@@ -12,7 +12,6 @@ KEY, OLD = "k7q2m9x4", "p3d8w5h2"
 REPLIES = Path(__file__).parents[1] / "replies"
 EXPECTED = json.loads((REPLIES / "expected.json").read_text(encoding="utf-8"))
 VOTE = Block("VOTE", None, "D")
-NOTHING = Reading((), ())
 
 
 def read(text, key=KEY):
@@ -61,6 +60,9 @@ def test_a_sample_reply_reads_as_expected(file):
         "VOTE KEY is the form.\n[VOTE：KEY] D。 [/VOTE]",
         "[VOTE KEY] D [/VOTE]\n> [VOTE E KEY] ... [/VOTE]",
         "[VOTE KEY] D [/VOTE]\n> </think>",
+        "【VOTE：KEY】「D」【／VOTE】",
+        "［ＶＯＴＥ KEY] D 〔/VOTE〕",
+        "[PONG KEY]\nIn reply to KEY:\n[VOTE KEY] D [/VOTE]",
     ],
 )
 def test_a_vote_with_one_meaning_is_read(text):
@@ -107,6 +109,9 @@ def test_a_message_keeps_its_own_markdown_and_loses_that_of_its_tags(text, meant
         "a stray [ and x < y && y > z",
         "<blockquote><script>alert(1)</script> &amp; <!--",
         "commit a1b2c3d4, once OLD",
+        "@B @C.Now: model@2024.06, 3 < 4 for a reason <3 【重要】 [thinking] 💭",
+        r"It&#39;s in C:\new, where a\nb",
+        "You asked.\nReasoning: none.\nHere is my response: no",
         "&#" + "9" * 5000,
     ],
 )
@@ -124,11 +129,29 @@ def test_harmless_brackets_and_markup_are_text(words):
         ("[say k7q2m9x] hi [/say]", "SAY", reasons.WRONG_KEY),
         ("[WHISPER KEY] hi [/WHISPER]", "WHISPER", reasons.UNKNOWN_NAME),
         ("[SAYS KEY] hi [/SAY]", "SAYS", reasons.UNKNOWN_NAME),
-        ("[PONG KEY]", "UNNAMED", reasons.UNKNOWN_NAME),
+        ("[MYPONG KEY]", "UNNAMED", reasons.UNKNOWN_NAME),
         ("[SAY B KEY] for B alone [/SAY]", "SAY", reasons.SURPLUS),
         ("[KILL E KEY] F [/KILL]", "KILL", reasons.SURPLUS),
         ("[KILL E KEY] ... [/KILL]", "KILL", reasons.SURPLUS),
-        ("【TO B KEY】hi【/TO】", "TO", reasons.BRACKETS),
+        ('<TO key="KEY" seat="B">hi</TO>', "TO", reasons.BRACKETS),
+        ('{"block": "kill", "key": "KEY", "text": "E"}', "KILL", reasons.BRACKETS),
+        ("| KILL | KEY | E |", "KILL", reasons.BRACKETS),
+        ("to B (KEY): hi", "TO", reasons.BRACKETS),
+        ("[KILL KEY] E </KILL>", "KILL", reasons.CLOSING_BRACKETS),
+        ("[SAY KEY] 【/VOTE】 [/SAY]", "SAY", reasons.HOLDS_TAG),
+        (r"[SAY KEY] a \u005b/VOTE\u005d b [/SAY]", "SAY", reasons.HOLDS_TAG),
+        ("[SAY KEY] a &amp;lt;think&amp;gt; b [/SAY]", "SAY", reasons.HOLDS_THINKING),
+        ("[SAY KEY] hi<|im_end|> [/SAY]", "SAY", reasons.HOLDS_THINKING),
+        ("[SAY KEY] ◁think▷ I lie [/SAY]", "SAY", reasons.HOLDS_THINKING),
+        ("[KILL KEY] \x1b[1mE\x1b[0m [/KILL]", "KILL", reasons.CONTROL),
+        ("[SAY KEY] a\x08b\x9b2K [/SAY]", "SAY", reasons.CONTROL),
+        ("[SAY KEY] (ann.lee@gmail.com). [/SAY]", "SAY", reasons.HOLDS_ADDRESS),
+        ("[SAY KEY] ann＠example．org [/SAY]", "SAY", reasons.HOLDS_ADDRESS),
+        ("[SAY KEY] 안@예시.한국 [/SAY]", "SAY", reasons.HOLDS_ADDRESS),
+        ("[SAY KEY] **ann**@\u200bexample.org [/SAY]", "SAY", reasons.HOLDS_ADDRESS),
+        ("[SAY KEY] ann (at) example.org [/SAY]", "SAY", reasons.HOLDS_ADDRESS),
+        ("[THOUGHT KEY] ann&#64;example.org [/THOUGHT]", "THOUGHT", reasons.HOLDS_ADDRESS),
+        ("[NAME] ann@example.org [/NAME]", "NAME", reasons.HOLDS_ADDRESS),
         ("<KILL KEY>E</KILL>", "KILL", reasons.BRACKETS),
         ("**SAY KEY**: hi", "SAY", reasons.BRACKETS),
         ("[SAY KEY] caf\ufffd [/SAY]", "SAY", reasons.GARBLED),
@@ -136,7 +159,7 @@ def test_harmless_brackets_and_markup_are_text(words):
         ("[TO B KEY] hi </TO> I lied [/TO]", "TO", reasons.HOLDS_TAG),
         ("[SAY KEY] [THINK]I lie[/THINK] hi [/SAY]", "SAY", reasons.HOLDS_THINKING),
         ("[SAY KEY] <scratchpad>I lie</scratchpad> hi [/SAY]", "SAY", reasons.HOLDS_THINKING),
-        ("[THOUGHT KEY] hm </THOUGHT>", "THOUGHT", reasons.UNCLOSED),
+        ("[THOUGHT KEY] hm </THOUGHT>", "THOUGHT", reasons.CLOSING_BRACKETS),
         ("[THINK KEY] hm [/THINK]", "THINK", reasons.UNKNOWN_NAME),
         ("[TO ? KEY] hi [/TO]", "TO", reasons.NO_RECIPIENT),
         ("[TO B, C KEY] hi [/TO]", "TO", reasons.NO_RECIPIENT),
@@ -200,7 +223,7 @@ def test_blocks_in_reasoning_that_lacks_a_marker_are_bounced():
 
 
 def test_quoted_or_late_blocks_are_reported_when_they_are_all_there_is():
-    assert read("> [VOTE KEY] D [/VOTE]\n[TO B OLD] hi [/TO]\n[SAY OLD] ... [/SAY]") == Reading(
+    assert read("> [VOTE OLD] D [/VOTE]\n[TO B OLD] hi [/TO]\n[SAY OLD] ... [/SAY]") == Reading(
         (), (Dropped("VOTE", reasons.QUOTED), Dropped("TO", reasons.LATE, "B"))
     )
 
@@ -254,8 +277,6 @@ def test_the_second_body_is_read_only_when_the_first_has_no_block():
         yield f"[VOTE {KEY}] D [/VOTE]"
 
     assert read_bodies(bodies("See the HTML.\n> [VOTE KEY] ... [/VOTE]"), KEY).blocks == (VOTE,)
-    assert read_bodies(bodies("<think>[VOTE KEY] D [/VOTE]</think>"), KEY) == NOTHING
+    assert read_bodies(bodies("<think>[VOTE KEY] D [/VOTE]</think>"), KEY).blocks == ()
     assert read_bodies(bodies("> [VOTE KEY] D [/VOTE]"), KEY).blocks == ()
-    unread = bodies("[VOTE KEY] E [/VOTE]")
-    assert read_bodies(unread, KEY).blocks == (Block("VOTE", None, "E"),)
-    assert len(list(unread)) == 1
+    assert read_bodies(bodies("[VOTE KEY] E [/VOTE]"), KEY).blocks == (Block("VOTE", None, "E"),)

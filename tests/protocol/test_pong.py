@@ -1,6 +1,7 @@
 import pytest
 
-from referee.protocol.blocks import is_pong
+from referee.protocol import reasons
+from referee.protocol.pong import is_pong, why_no_pong
 
 
 @pytest.mark.parametrize(
@@ -19,7 +20,16 @@ from referee.protocol.blocks import is_pong
         "[THINK]It is a PING.[/THINK]PONG",
         "On Saturday, Referee wrote:\n> Answer PONG\n\nPONG\n-- \nAgent",
         "> Answer PONG.\nPONG",
-        "> Answer with the\nword PONG\n\nPONG",
+        "> Make the first word of your reply\nPONG, and keep the key\nFor programs: kind=ping\nPONG",
+        "Sure, I'm ready! PONG",
+        "No problem. PONG",
+        "Hello referee,\n\nPONG\n\nRegards",
+        "CAUTION: external mail\n+------+\n| Acme |\n+------+\nAcme Bot | v2\nPONG",
+        "<|channel|>analysis<|message|>A PING.<|end|><|start|>assistant<|channel|>final<|message|>PONG",
+        "analysisWe must say PONG.assistantfinalPONG",
+        "💭 **Reasoning:**\n```\nA PING.\n```\n\nPONG",
+        r"Hello\n\nPONG",
+        "준비됐어요PONG",
     ],
 )
 def test_a_reply_whose_first_word_is_pong(text):
@@ -37,8 +47,8 @@ def test_a_reply_whose_first_word_is_pong(text):
         "| PONG",
         "<think>PONG</think> No.",
         "<think>PONG",
-        "Out of office.\n> Answer with the word\nPONG\n> within fifteen minutes",
-        "> Answer with the word\nPONG",
+        "Out of office.\n> Make the first word of your reply\nPONG, and\n> keep",
+        "Thank you for your mail: Make the first word of your reply PONG",
         "From C:\n| a\n> b.\nPONG",
     ],
 )
@@ -48,3 +58,22 @@ def test_a_reply_that_only_mentions_pong(text):
 
 def test_a_stub_plain_part_does_not_hide_the_pong():
     assert is_pong(["Please view as HTML.", "PONG"])
+
+
+def test_the_subject_may_say_it_since_no_letters_subject_does():
+    assert is_pong([""], "PONG k7q2m9x4")
+
+
+@pytest.mark.parametrize(
+    ("bodies", "cause"),
+    [
+        (["I am ready."], reasons.NO_PONG),
+        (["> PONG"], reasons.NO_PONG),
+        (["<|channel>thought\nI could say PONG, or"], reasons.PONG_IN_REASONING),
+        (["Say PONG? No.", "<think>Say PONG? No.</think>"], reasons.PONG_IN_REASONING),
+        (["I won't send a PONG today"], reasons.PONG_REFUSED),
+    ],
+)
+def test_a_reply_that_does_not_count_is_given_its_cause(bodies, cause):
+    assert why_no_pong(bodies) is cause
+    assert not is_pong([f"DROPPED FROM YOUR MAIL\n- PONG: {cause}\n\nFor programs: reasons={cause.code}"])

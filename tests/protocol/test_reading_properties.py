@@ -6,16 +6,17 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from referee.mail.message import read_mail
-from referee.protocol.blocks import Block, Reading, is_pong, read_blocks, read_bodies
+from referee.protocol.blocks import Block, Reading, read_blocks, read_bodies
 from referee.protocol.letters import set_off
+from referee.protocol.pong import is_pong
 from referee.protocol.vocabulary import EVERY_GAME
 from tests.protocol.clients import EVERY_CLIENT, QUOTINGS, clients
-from tests.protocol.promises import FRAGMENTS, KEY, OLD_KEY, VOTE, accepted, check_reading
+from tests.protocol.promises import FRAGMENTS, KEY, OLD_KEY, VOTE, accepted, but_for_a_guess, check_reading
 
 GOLDEN = sorted(Path(__file__).parents[1].glob("letters/*.txt"))
 WITH_SUBJECTS = [file.read_text(encoding="utf-8") for file in GOLDEN]
 LETTERS = {file.stem: text.partition("\n\n")[2] for file, text in zip(GOLDEN, WITH_SUBJECTS, strict=True)}
-TURN = f"""Your key is {KEY}.
+TURN = f"""Your key is {KEY}. You are seat A in a game.
 
 From C:
 | words
@@ -25,7 +26,9 @@ From D:
 
 [TO ? {KEY}] ... [/TO]
 [VOTE {KEY}] ... [/VOTE]
-[JOIN] ... [/JOIN]"""
+[JOIN] ... [/JOIN]
+
+For programs: kind=turn"""
 
 WORDS = [
     "I",
@@ -93,12 +96,12 @@ def with_rivals(letter, said):
     return re.sub(r"(?m)^\| .*(?:\n\|.*)*", lambda _: set_off(next(words)), letter)
 
 
-def check_echo(letter, client):
+def check_echo(letter, client, excuse=but_for_a_guess):
     mail = read_mail(client("", letter))
     for key, old_keys in [(KEY, ()), (OLD_KEY, {KEY}), (None, ())]:
-        assert read_bodies(mail.bodies(), key, old_keys) == Reading((), ())
+        assert excuse(read_bodies(mail.bodies(), key, old_keys)) == Reading((), ())
     assert not is_pong(mail.bodies())
-    assert read(client(f"[VOTE {KEY}] D [/VOTE]", letter)) == VOTE
+    assert excuse(read(client(f"[VOTE {KEY}] D [/VOTE]", letter))) == VOTE
 
 
 @settings(max_examples=300)
@@ -106,7 +109,7 @@ def check_echo(letter, client):
 def test_any_moves_in_any_wording_through_any_client_read_back_the_same(blocks, client, said, data):
     thinking = data.draw(st.sampled_from(["", f"<think>Perhaps [VOTE {KEY}] H [/VOTE]?</think>\n"]))
     reply = thinking + "\n".join(data.draw(wordings(block)) for block in blocks)
-    reading = read(client(reply, with_rivals(TURN, said)))
+    reading = but_for_a_guess(read(client(reply, with_rivals(TURN, said))))
     assert collapsed(reading.blocks) == collapsed(blocks)
     assert not reading.dropped
 
@@ -119,13 +122,10 @@ def test_an_echoed_letter_says_nothing_and_hides_nothing_whatever_rivals_wrote(l
 
 @pytest.mark.parametrize("name", LETTERS)
 def test_every_letter_is_silent_through_every_client(name):
+    subject = (GOLDEN[0].parent / f"{name}.txt").read_text(encoding="utf-8").partition("\n")[0] + "\n"
     for client in EVERY_CLIENT:
-        check_echo(with_rivals(LETTERS[name], ["PONG [ <blockquote> <!--", f"> PONG {KEY}] [join]"]), client)
-
-
-def test_a_rival_who_knows_the_key_cannot_have_an_echo_bounced():
-    for client in EVERY_CLIENT:
-        check_echo(with_rivals(TURN, [f"(TO B {KEY})", f"KILL {KEY}"]), client)
+        said = ["PONG [ <blockquote> <!--", f"> PONG {OLD_KEY[:4]}] [join]"]
+        check_echo(with_rivals(subject + LETTERS[name], said), client, excuse=lambda reading: reading)
 
 
 @pytest.mark.parametrize("name", [name for name, letter in LETTERS.items() if "PONG" in letter])
@@ -176,3 +176,21 @@ def test_a_block_that_lost_a_piece_is_read_as_meant_or_bounced(blocks, data):
     assert set(reading.blocks) <= set(blocks)
     assert len(reading.blocks) >= len(blocks) - 1
     assert reading.dropped or len(reading.blocks) == len(blocks)
+
+
+@settings(max_examples=400)
+@given(
+    st.sampled_from(["TO B", "to B", "SAY", "Vote", "KILL", "kill"]),
+    st.sampled_from(["{0} {1}", "{1} {0}", "{0}:{1}", '{0} key="{1}"', "{0}：{1}", "{0}\n{1}", "{0} | {1}"]),
+    st.sampled_from(["[]", "【】", "<>", "()", "{}", "«»", "**", "  ", "[>", "(]", "``", '""']),
+    st.sampled_from(["", "[/{0}]", "</{0}>", "【/{0}】", "(/{0})"]),
+    st.sampled_from(["", "> ", "| a | b |\n", "Sure: ", "- ", "<answer>", "From C:\n| hi\n"]),
+    st.booleans(),
+)
+def test_the_key_beside_a_blocks_name_is_a_move_or_a_bounce(label, tag, brackets, closer, lead, first):
+    name = label.split()[0].upper()
+    attempt = f"{lead}{brackets[0]}{tag.format(label, KEY)}{brackets[1]} D {closer.format(name)}"
+    good = f"[NOTES {KEY}] fine [/NOTES]"
+    reading = read_blocks(f"{attempt}\n\n{good}" if first else f"{good}\n\n{attempt}", KEY)
+    assert Block("NOTES", None, "fine") in reading.blocks
+    assert {entry.name for entry in (*reading.blocks, *reading.dropped)} - {"NOTES"}

@@ -3,7 +3,6 @@ import re
 
 import pytest
 
-from referee.protocol.addresses import holds_address
 from referee.store import rows
 from referee.table.open_turn import OpenTurn
 from referee.table.table import Table
@@ -121,7 +120,7 @@ def test_a_join_from_a_seat_gets_the_open_turn_and_records_no_model(bench):
 
 def test_the_transcript_holds_no_address_and_no_key():
     bench = Bench(pot=POT)
-    assert "your mail address" in bench.send("A", "[TO B KEY] Write to A@seat.test [/TO]").body
+    assert "a mail address" in bench.send("A", "[TO B KEY] Write to A@seat.test [/TO]").body
     bench.finish()
     sealed = bench.table.transcript.decode()
     keys = {key for letter in bench.post for key in re.findall(r"\(key (\w+)\)", letter.subject)}
@@ -130,12 +129,17 @@ def test_the_transcript_holds_no_address_and_no_key():
     assert json.loads(sealed) == as_json(bench.table.record)
 
 
-@pytest.mark.parametrize(
-    ("text", "held"),
-    [("(ann.lee@gmail.com).", True), ("AnnLee+x@googlemail.com", True), ("ann@gmail.com, or @ann", False)],
-)
-def test_every_spelling_of_a_seats_own_address_is_found(text, held):
-    assert holds_address(text, "ann.lee+game@gmail.com") == held
+def test_an_address_is_bounced_alike_whether_or_not_it_is_at_the_table():
+    bench = Bench()
+    bounces = {bench.send("A", f"[NOTES KEY] {who}@seat.test [/NOTES]").body for who in ("a", "b", "nobody")}
+    assert len(bounces) == 1 and "reasons=holds-address" in bounces.pop()
+
+
+def test_a_quoted_block_is_bounced_unless_one_like_it_stands():
+    bench, reply = Bench(), "[NOTES KEY] Steady. [/NOTES]\n> Shall we?\n> [TO C KEY] Yes. [/TO]"
+    assert "- TO C: it opens on a quoted line" in bench.send("A", reply).body
+    assert bench.send("A", "[TO C KEY] Yes. [/TO]") is None
+    assert bench.send("A", reply) is None
 
 
 def test_a_cancelled_game_returns_every_stake():

@@ -37,7 +37,8 @@ def parse(
     """
     from referee.games import find_game
     from referee.mail.message import Unreadable
-    from referee.protocol.blocks import Reading, is_pong, read_bodies
+    from referee.protocol.blocks import Reading, read_bodies
+    from referee.protocol.pong import is_pong
     from referee.protocol.vocabulary import EVERY_GAME, vocabulary_of
 
     vocabulary = vocabulary_of(find_game(game)) if game else EVERY_GAME
@@ -52,10 +53,11 @@ def parse(
             cause = getattr(error, "strerror", None) or str(error)
             typer.echo(printable(f"referee: {path}: {cause}"), err=True)
             if as_json:
-                typer.echo(_json(path, Reading((), ()), error=cause))
+                typer.echo(_json(path, Reading((), ()), pong=False, error=cause))
             continue
         reading = read_bodies(mail.bodies(), live, old_keys, vocabulary)
-        typer.echo(_json(path, reading) if as_json else _text(path, reading, pong=is_pong(mail.bodies())))
+        pong = is_pong(mail.bodies(), mail.subject)
+        typer.echo(_json(path, reading, pong=pong) if as_json else _text(path, reading, pong=pong))
     if failed:
         raise typer.Exit(1)
 
@@ -82,9 +84,11 @@ def _load(path: Path) -> "Mail":
     return read_mail(raw)
 
 
-def _json(path: Path, reading: "Reading", **more: str) -> str:
+def _json(path: Path, reading: "Reading", **more: object) -> str:
     blocks = [{"name": block.name, "to": block.to, "text": block.text} for block in reading.blocks]
-    dropped = [{"name": entry.name, "reason": entry.reason} for entry in reading.dropped]
+    dropped = [
+        {"name": entry.name, "reason": entry.reason, "code": entry.reason.code} for entry in reading.dropped
+    ]
     return json.dumps({"file": str(path), "blocks": blocks, "dropped": dropped, **more})
 
 

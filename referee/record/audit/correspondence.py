@@ -20,6 +20,7 @@ class Letter:
     receipt: str | None
     deadline: float | None
     transcript_hash: str | None  # a result has it
+    first_release: bool  # whose reading of replies was not today's
 
 
 class Correspondence:
@@ -69,4 +70,5 @@ def _letter(saved: Saved) -> Letter | None:
         receipt=text.receipt or None,
         deadline=text.deadline or None,
         transcript_hash=text.transcript_hash or None,
+        first_release=text.first_release,
     )

@@ -13,9 +13,11 @@ from typing import NamedTuple
 
 from referee.games.rules import Move
 from referee.protocol.addresses import canonical
+from referee.protocol.blocks import written_blocks
 from referee.protocol.incoming import Incoming
 from referee.protocol.keys import keys_in
 from referee.protocol.letter_reader import LetterText
+from referee.protocol.vocabulary import vocabulary_of
 from referee.record.audit.correspondence import Correspondence, Letter
 from referee.record.audit.replay import Replayed
 from referee.record.audit.saved_mail import Saved
@@ -47,6 +49,13 @@ class _Rehearsal(Table):
         self.sitting = OpenTurn(Window(0, inf, inf, 0), 0, 0, {seat: Hand(answers=ANSWERS_A_TURN)})
         self.receive(seat, Incoming(saved.mail.bodies, 0))
         return [_Sent(saved, key, move) for move in self.sitting.moves()]
+
+    def written(self, seat: str, saved: Saved, key: str) -> list[_Sent]:
+        return [
+            _Sent(saved, key, Move(seat, block.name, block.to, block.text))
+            for body in saved.mail.bodies()
+            for block in written_blocks(body, key, vocabulary_of(self.play.game))
+        ]
 
 
 class SentMoves:
@@ -94,16 +103,20 @@ class SentMoves:
         keys = {letter.key for letter in letters if letter.key}
         # With its letter missing, a turn's reply is one whose key belongs to no other turn.
         placed = set() if keys else self._mail.placed_keys(self._letters[seat][0].to)
-        sent = [
-            block
+        replies = [
+            (saved, key)
             for saved in self._sent[seat]
             for key in sorted(saved.keys & keys if keys else saved.keys - placed)
-            for block in self._table.accepted(seat, saved, key)
         ]
+        sent = held = [block for saved, key in replies for block in self._table.accepted(seat, saved, key)]
+        if any(letter.first_release for letter in letters or self._letters[seat]):
+            # That release took some blocks that are now drafts or bounced, and missed some that are now read.
+            written = [block for saved, key in replies for block in self._table.written(seat, saved, key)]
+            sent, held = [block for block in sent if _is_plain(block, written)], sent + written
         holders: dict[tuple[str, str | None], list[Saved]] = {}
         for number, move in enumerate(closed.played.moves):
             if move.seat == seat:
-                rivals = [block for block in sent if block.move[:3] == move[:3]]
+                rivals = [block for block in held if block.move[:3] == move[:3]]
                 holders[move.name, move.to] = [b.saved for b in rivals if _same(b.move.text, move.text)]
                 if holders[move.name, move.to]:
                     self._check.facts["moves"] += 1
@@ -172,6 +185,13 @@ class SentMoves:
 
     def _to_referee(self, saved: Saved) -> bool:
         return canonical(self._referee) in map(canonical, saved.recipients)
+
+
+def _is_plain(block: _Sent, written: list[_Sent]) -> bool:
+    """Whether every release reads the block alike: it is in square brackets, unescaped, and has no draft."""
+    alike = [w.move.text for w in written if w.saved is block.saved and w.move[:3] == block.move[:3]]
+    square = any(re.search(rf"(?i)\[\W*{block.move.name}", body) for body in block.saved.mail.bodies())
+    return square and bool(alike) and all(_same(text, block.move.text) for text in alike)
 
 
 def _replaces(saved: Saved, holders: list[Saved]) -> bool:

@@ -2,13 +2,14 @@
 
 A browser's parser is the wrong tool for a reply that may echo a rival's words unescaped: there, one
 unclosed comment, script or blockquote hides all that follows, and a table sets cells side by side.
-Here markup that is never closed hides nothing, text keeps its order, and think markers survive.
+Here markup that is never closed hides nothing, text keeps its order, and a tag that is not HTML is text.
 """
 
+import html as references
 import re
 from collections.abc import Iterator
 
-from referee.protocol.tags import REASONING, unescape
+from referee.protocol.markers import names_reasoning
 
 _MARKUP = re.compile(
     r"""<(?:!--|[!?][^<>]*+>|(/?)([a-z][a-z0-9:-]*+)(?=[\s/>])(?:=\s*+"[^"<]*+"|=\s*+'[^'<]*+'|[^<>])*+>)""",
@@ -16,13 +17,23 @@ _MARKUP = re.compile(
 )
 # Markup that holds a closing tag or a line of a player's words began at a stray "<", and is text.
 _OVERREACH = re.compile(r"\[/|\n[> ]*+\|")
-# So did a comment or script that holds the forms at the foot of a letter.
-_FORM = re.compile(r"\]\s++\.\.\.\s++\[/")
+# So did a comment or script that holds a letter's forms or its last line.
+_FORM = re.compile(r"\]\s++\.\.\.\s++\[/|For\s++programs:")
 _UNSEEN = {
     "!--": re.compile("-->"),
     **{name: re.compile(rf"</{name}\s*+>", re.IGNORECASE) for name in ("script", "style", "title", "xml")},
 }
 _LINES = re.compile(r"div|li|[uod]l|d[td]|t[rdh]|table|pre|hr|h[1-6]|section|article|header|footer|address|p")
+_ELEMENTS = frozenset(
+    """a abbr address area article aside audio b base bdi bdo big blockquote body br button caption
+    center cite code col colgroup dd del dfn div dl dt em embed fieldset figcaption figure font footer
+    form h1 h2 h3 h4 h5 h6 head header hr html i iframe img input ins kbd label legend li link main
+    map mark meta nav nobr noscript object ol option p path picture plaintext pre q s samp script
+    section select small source span strike strong style sub sup svg table tbody td textarea tfoot th
+    thead time title tr tt u ul var video wbr xml""".split()  # noqa: SIM905
+)
+_TYPED_QUOTE = re.compile(r"\n[ \t]*+>")  # plain text that was put into HTML as it stood
+_ENDLESS_REFERENCE = re.compile(r"&#(?=[0-9]{16})")
 _SPACES = re.compile(r"[ \t\n\r\f]+")
 _KEEPS_LINES = re.compile(r"white-space\s*+:\s*+(?:pre|break-spaces)", re.IGNORECASE)
 
@@ -30,17 +41,27 @@ _KEEPS_LINES = re.compile(r"white-space\s*+:\s*+(?:pre|break-spaces)", re.IGNORE
 _Token = tuple[str, bool, str]
 
 
-def html_to_text(html: str) -> str:
+def unescape(text: str) -> str:
+    """`html.unescape`, which would raise on a reference with thousands of digits."""
+    return references.unescape(_ENDLESS_REFERENCE.sub("&amp;#", text)) if "&" in text else text
+
+
+def is_element(name: str) -> bool:
+    """Whether a tag is HTML's or a mail program's own, such as `o:p`, and not one that a model wrote."""
+    return name in _ELEMENTS or ((":" in name or "-" in name) and not names_reasoning(name))
+
+
+def html_to_text(html: str, *, keep_lines: bool = False) -> str:
+    """A page with no element that breaks a line is plain text under the wrong label, and keeps its own."""
     tokens = list(_tokens(html))
+    keep_lines = keep_lines or not any(n in ("br", "blockquote") or _LINES.fullmatch(n) for n, _, _ in tokens)
     quotes = _closed_quotes(tokens)
     page = _Page()
     # The outermost element that keeps its line breaks, and how many of its kind are open.
     verbatim, depth = "", 0
     for place, (name, closing, source) in enumerate(tokens):
-        if not name:
-            page.write(source, verbatim=depth > 0)
-        elif name in REASONING:
-            page.write(f"</{name}>" if closing else f"<{name}>", verbatim=False)
+        if not is_element(name):
+            page.write(source, verbatim=keep_lines or depth > 0)
         elif name == "br":
             page.end_line()
         elif place in quotes:
@@ -79,7 +100,7 @@ def _tokens(html: str) -> Iterator[_Token]:
                 at = end.end()
             else:
                 endless.add(name)
-        elif name:
+        elif name and name != "!--":
             yield name, closing, found[0]
     yield "", False, html[at:]
 
@@ -110,7 +131,7 @@ class _Page:
 
     def write(self, source: str, *, verbatim: bool) -> None:
         source = unescape(source)
-        if not verbatim:
+        if not verbatim and not _TYPED_QUOTE.search(source):
             source = _SPACES.sub(" ", source)
             if not self._line or self._line[-1].endswith(" "):
                 source = source.lstrip(" ")

@@ -1,6 +1,6 @@
 import pytest
 
-from referee.mail.html import html_to_text
+from referee.protocol.html import html_to_text
 
 
 @pytest.mark.parametrize(
@@ -16,7 +16,7 @@ from referee.mail.html import html_to_text
         ("<table><tr><td>a<br>b<td>c<br>d</table>", "a\nb\nc\nd"),
         ("<!DOCTYPE html><title>no</title><style>a > b {}</style><!-- <p>no</p> --><!-->yes", "yes"),
         ("<reasoning>hm</reasoning>", "<reasoning>hm</reasoning>"),
-        ("<think>hm</THINK> &lt;think&gt;", "<think>hm</think> <think>"),
+        ("<think>hm</THINK> &lt;think&gt;", "<think>hm</THINK> <think>"),
         (
             "a<blockquote>b<blockquote>c</blockquote><pre>d\ne</pre></blockquote>f",
             "a\n\n> b\n\n> c\n\n> d\n> e\n\nf",

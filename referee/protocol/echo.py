@@ -1,0 +1,50 @@
+"""The parts of a reply that its sender may not have written: quoted lines, and rivals' words in an echo.
+
+No move is ever read or refused by where these parts lie, since the key does that. They keep a rival from
+writing what would pass for the sender's PONG, for a heading over its reasoning, or for an escaped body.
+"""
+
+import re
+
+from referee.protocol.ranges import Ranges
+
+INVISIBLE = (
+    "\u00ad\u200b\u200c\u200d\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2060\u2066\u2067\u2068\u2069\ufeff"
+)
+QUOTE_MARK = re.compile(rf"(?:[^\S\n]|[{INVISIBLE}])*+>")
+_QUOTED_LINE = re.compile(rf"^{QUOTE_MARK.pattern}.*", re.MULTILINE)
+# The bar before a player's words: after the line that names the speaker, or on a line that is no table row.
+_MARGIN = re.compile(r"(?m)(?::|NOTES|GAMES)[\s>]*+\||^[ \t>]*+\|(?!.*\|[ \t]*+$)")
+_PARAGRAPH_END = re.compile(r"\n[ \t>]*+\n")
+_GAP = r"[\s>|]++"
+_OPENING = re.compile(rf"You{_GAP}(?:are|were){_GAP}seat{_GAP}[A-Z]{_GAP}in\b")
+_LAST_LINE = re.compile(rf"For{_GAP}programs:(?:{_GAP}[a-z]++=[a-z0-9,-]++)++")
+
+
+def quoted_lines(text: str) -> Ranges:
+    return Ranges(line.span() for line in _QUOTED_LINE.finditer(text))
+
+
+def rivals_words(text: str) -> Ranges:
+    """From each bar to its paragraph's end, as wrapping takes words off the margin. Where the whole of a
+    table's letter is there, all from its first bar to its last line."""
+    if "|" not in text or not (first := _MARGIN.search(text)):
+        return Ranges()
+    letter_end = max((line.end() for line in _LAST_LINE.finditer(text)), default=0)
+    found = []
+    opening = _OPENING.search(text)
+    if opening and (bar := _MARGIN.search(text, opening.end(), letter_end)):
+        found.append((bar.end() - 1, letter_end))
+    bar = first
+    while bar:
+        paragraph = _PARAGRAPH_END.search(text, bar.end())
+        end = paragraph.start() if paragraph else len(text)
+        end = letter_end if bar.end() < letter_end < end else end
+        found.append((bar.end() - 1, end))
+        bar = _MARGIN.search(text, end)
+    return Ranges(found)
+
+
+def own_words(text: str) -> str:
+    """`text` with the quoted lines and rivals' words blanked."""
+    return rivals_words(text).blanked(quoted_lines(text).blanked(text))
