@@ -1,13 +1,16 @@
 """What each released schema stored still opens, whole, and plays on."""
 
+import json
 import sqlite3
 from contextlib import closing
 from pathlib import Path
 
 import pytest
 
+from referee.durations import DAY
 from referee.record.audit.auditor import Auditor
-from referee.store import database, tickets
+from referee.store import database, shares, tables, tickets
+from tests.operating.desk import SMALL
 from tests.world import World
 
 SAMPLES = sorted(Path(__file__).parent.glob("schema-*.sql"))
@@ -33,6 +36,9 @@ def test_a_stored_database_has_todays_schema_and_its_game_goes_on(sample, tmp_pa
     with closing(database.connect(tmp_path / "new.sqlite")) as new:
         assert list(map(tuple, world.db.execute(shape))) == list(map(tuple, new.execute(shape)))
 
+    assert shares.is_regular(world.db, "p0@island0.test")
+    assert shares.promised(world.db) == 2  # the pooled player's dismissal and refund
+
     agents = [world.agent(player.address) for player in world.table().setup.seats.values()]
     world.tick(60)
     assert sum("DROPPED" in letter.body for agent in agents for letter in agent.fetch()) == 1
@@ -44,3 +50,38 @@ def test_a_stored_database_has_todays_schema_and_its_game_goes_on(sample, tmp_pa
     assert b"Stay calm." in second
     assert b"I am next." in second
     assert [Auditor().audit(transcript).verdict for transcript in (first, second)] == ["agrees", "agrees"]
+
+
+def restore_chain(local, sample):
+    """Starts anvil again from nothing, and mines the sample's transactions at their own times."""
+    local.rpc("anvil_reset")
+    local.rpc("evm_setTime", sample["blocks"][0][0] - 60)
+    local.rpc("anvil_setBalance", sample["banker"], hex(10**27))
+    for time, raw in sample["blocks"]:
+        local.rpc("evm_setNextBlockTimestamp", time)
+        assert local.node.wait(local.rpc("eth_sendRawTransaction", raw))
+    local.settings.token, local.settings.pot = sample["token"], sample["pot"]
+    local.settings.key_file.write_text(f"0x{sample['operator_key']:064x}")
+
+
+def test_a_staked_game_of_the_first_release_is_finished_and_paid_from_its_pot(anvil, tmp_path):
+    """A has voted against C. One more player has paid and waits, and one is invited and never pays."""
+    sample = json.loads(Path(__file__).with_name("staked-1.json").read_bytes())
+    restore_chain(anvil, sample)
+    (tmp_path / "data").mkdir()
+    with closing(sqlite3.connect(tmp_path / "data" / database.FILE_NAME)) as db:
+        db.executescript(Path(__file__).with_name("staked-1.sql").read_text("utf-8"))
+    lobby = {"game": "island", "staked": True, "options": SMALL}
+    world = World(tmp_path, {"island": lobby}, chain=anvil.settings, start=sample["stored_at"] + 60)
+    table, agents = world.table(), {address: world.agent(address) for address in sample["wallets"]}
+    a, b, c = (player.address for _, player in sorted(table.setup.seats.items()))
+
+    agents[b].send(f"[VOTE {table.key('B')}] C [/VOTE]")
+    for seconds in (1, 1000, 5, 5, 5, DAY, 5, 5, 5):
+        world.tick(seconds)
+    dollars = {address: anvil.balance(wallet) / 10**6 for address, wallet in sample["wallets"].items()}
+    assert dollars == {a: 10.5, b: 10.5, c: 9, "pooled@agent8.test": 10, "invited@agent9.test": 10}
+    assert "Your winnings" in agents[a].last.subject
+    assert "Your stake" in agents["pooled@agent8.test"].last.subject
+    assert "no deposit came in time" in agents["invited@agent9.test"].last.body
+    assert Auditor().audit(tables.transcript(world.db, table.id)).verdict == "agrees"

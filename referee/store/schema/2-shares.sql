@@ -37,7 +37,7 @@ CREATE TABLE shortages (
 CREATE TABLE regulars (person TEXT PRIMARY KEY) WITHOUT ROWID;
 INSERT OR IGNORE INTO regulars SELECT person FROM tickets JOIN transcripts
 ON transcripts.game = CASE WHEN json_valid(ticket) THEN json_extract(ticket, '$.game') END
-WHERE json_extract(CAST(sealed AS TEXT), '$.cancelled') IS NULL;
+WHERE CASE WHEN json_valid(CAST(sealed AS TEXT)) THEN json_extract(CAST(sealed AS TEXT), '$.cancelled') IS NULL END;
 
 -- For a week, what became of each sender's mail, and of the letters to it.
 CREATE TABLE journal (
