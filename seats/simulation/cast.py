@@ -1,49 +1,68 @@
 """Who sits where in each game of an experiment."""
 
-from typing import NamedTuple
+from collections import Counter
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from functools import partial
+from typing import Any, NamedTuple
 
 from referee.games import GAMES
-from referee.table.play import digest
+from referee.table.play import digest, draw
 from referee.table.setup import Player, Setup, seating
 from seats.brains.brain import Brain
 from seats.brains.factory import make_brain
+from seats.brains.settings import BrainSettings
 from seats.simulation.experiment import Experiment, Trial
+from seats.simulation.schedule import Schedule
 
 EPOCH = 1_767_225_600  # a simulation's clock starts at 2026-01-01, so that its transcripts repeat
 
 
 class Actor(NamedTuple):
     brain: Brain
-    player: Player
+    name: str  # of the player. A brain with two seats at a table is two players
+    settings: BrainSettings
     scripted: bool
 
 
 class Cast:
-    def __init__(self, experiment: Experiment) -> None:
+    def __init__(self, experiment: Experiment, make: Callable[[BrainSettings], Brain] = make_brain) -> None:
         """Makes each brain once, so that a missing key or program shows before anything is played."""
-        self._experiment = experiment
+        self._experiment, self._make, self._game = experiment, make, GAMES[experiment.game]
         self._brains: dict[tuple[int, str | None], Brain] = {}
         self._actors: dict[tuple[int, str | None], Actor] = {}
-        for place in range(len(experiment.line_up)):
-            self._actor(place, experiment.personas[0] if experiment.personas else None)
+        self._schedules: dict[tuple[str, ...], Schedule] = {}
+        self.follow(experiment.identity())
+        for number in range(len(experiment.line_up)):
+            self._actor(number, experiment.personas[0] if experiment.personas else None)
+
+    def follow(self, identity: Mapping[str, Any]) -> None:
+        """A folder's games go on as they began: with its options, and its format's way of seating."""
+        self._options = identity["options"]
+        self._parsed = {arm: self._game.options.model_validate(own) for arm, own in self._options.items()}
+        self._scheduled = identity.get("format", 1) > 1
 
     def seat(self, trial: Trial) -> tuple[Setup, dict[str, Actor]]:
-        """Players draw their code names, and personas move on by one code name with each pair."""
+        """Personas move on by one code name with each pair."""
         experiment, personas = self._experiment, self._experiment.personas
-        options = experiment.arm_options[trial.arm]
+        options = self._options[trial.arm]
         seed = digest(["simulation", experiment.seed, trial.pair])
-        places = {_ref(place): place for place in range(options["seats"])}
+        refs = seating(seed, [f"0x{place + 1:064x}" for place in range(options["seats"])])
+        if self._scheduled:
+            numbers = self._numbers(trial, seed, list(refs))
+        else:
+            numbers = {seat: int(ref, 16) - 1 for seat, ref in refs.items()}
         actors = {
-            seat: self._actor(places[ref], personas[(n + trial.pair) % len(personas)] if personas else None)
-            for n, (seat, ref) in enumerate(seating(seed, places).items())
+            seat: self._actor(numbers[seat], personas[(n + trial.pair) % len(personas)] if personas else None)
+            for n, seat in enumerate(refs)
         }
         setup = Setup(
             game=experiment.game,
-            rules=GAMES[experiment.game].rules,
+            rules=self._game.rules,
             options=options,
             seed=seed,
             secret=f"keys {seed}",
-            seats={seat: actor.player for seat, actor in actors.items()},
+            seats={seat: _player(actor, seat, refs[seat]) for seat, actor in actors.items()},
             started=EPOCH + trial.pair,
             experiment={"name": experiment.name, "arm": trial.arm, "pair": trial.pair}
             if experiment.arms
@@ -51,29 +70,44 @@ class Cast:
         )
         return setup, actors
 
-    def _actor(self, place: int, persona: str | None) -> Actor:
-        if (place, persona) not in self._actors:
+    def _numbers(self, trial: Trial, seed: str, seats: list[str]) -> dict[str, int]:
+        """The player in each seat. The seed deals the roles, and the schedule then says who gets which.
+
+        In a game without roles it shares out the code names.
+        """
+        game, brains = self._game, len(self._experiment.line_up)
+        roles = game.roles(game.start(self._parsed[trial.arm], partial(draw, seed))[0])
+        places = sorted((roles.get(seat, seat), seat) for seat in seats)
+        if (dealt := tuple(role for role, _ in places)) not in self._schedules:
+            self._schedules[dealt] = Schedule(brains, dealt, self._experiment.seed)
+        numbers, seated = {}, Counter[int]()
+        for (_, seat), brain in zip(places, self._schedules[dealt].game(trial.pair - 1), strict=True):
+            numbers[seat] = brain + brains * seated[brain]
+            seated[brain] += 1
+        return numbers
+
+    def _actor(self, number: int, persona: str | None) -> Actor:
+        if (number, persona) not in self._actors:
             line_up = self._experiment.line_up
-            entry = place % len(line_up)
+            entry = number % len(line_up)
             settings = line_up[entry]
             if settings.takes_persona and not settings.persona_name:
                 settings = settings.model_copy(update={"persona": persona})
             if (kind := (entry, settings.persona_name)) not in self._brains:
-                self._brains[kind] = make_brain(settings)
-            brain = self._brains[kind]
-            name = f"{brain.model} {place + 1}"
-            player = Player(
-                address=str(place),
-                id=name,
-                name=name,
-                ref=_ref(place),
-                model=brain.model,
-                model_declared=False,
-                persona=settings.persona_name,
+                self._brains[kind] = self._make(settings)
+            name = f"{settings.model_name} {number + 1}"
+            self._actors[number, persona] = Actor(
+                self._brains[kind], name, settings, settings.kind == "scripted"
             )
-            self._actors[place, persona] = Actor(brain, player, settings.kind == "scripted")
-        return self._actors[place, persona]
+        return self._actors[number, persona]
 
 
-def _ref(place: int) -> str:
-    return f"0x{place + 1:064x}"
+def _player(actor: Actor, seat: str, ref: str) -> Player:
+    name, model, persona = actor.name, actor.brain.model, actor.settings.persona_name
+    return Player(seat, name, name, ref, model=model, model_declared=False, persona=persona)
+
+
+def with_notes(setup: Setup, notes: Mapping[str, str]) -> Setup:
+    """`notes` are long-term notes, by player."""
+    seats = {seat: replace(player, memory=notes.get(player.id, "")) for seat, player in setup.seats.items()}
+    return replace(setup, seats=seats)

@@ -54,10 +54,7 @@ def _start(cast: Cast, folder: Folder) -> None:
 
 def _play(trial: Trial) -> Finished:
     match = Match(trial.name, *_cast.seat(trial))
-    lines, questions = [], match.begin()
-    for question in questions:  # which grows as it is walked
-        reply = question.actor.brain.reply(question.prompt, match.seconds)
-        lines.append(journal_line(question, reply))
-        questions += match.take(question, reply)
-    repairs = sum(question.attempt > 0 for question in questions)
+    exchanges = list(match.play_out())
+    lines = [journal_line(question, reply) for question, reply in exchanges]
+    repairs = sum(question.attempt > 0 for question, _ in exchanges)
     return Finished(match.name, b"".join(lines), repairs, match.table.transcript)

@@ -3,8 +3,8 @@
 One thread writes every file, and plays every table that has a model at it. Others only wait for replies.
 """
 
-from collections import deque
-from collections.abc import Callable
+from collections import defaultdict, deque
+from collections.abc import Callable, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import dataclass
@@ -12,15 +12,15 @@ from pathlib import Path
 from queue import SimpleQueue
 
 from seats.brains.brain import BrainError, OutOfUsage, Reply
+from seats.brains.usage import NO_USAGE, Bill, Budget, Usage, priced
 from seats.simulation import cores
-from seats.simulation.cast import Cast
-from seats.simulation.experiment import Experiment
-from seats.simulation.folder import Folder
+from seats.simulation.cast import Cast, with_notes
+from seats.simulation.experiment import Experiment, Trial
+from seats.simulation.folder import Contents, Folder
 from seats.simulation.match import Match, Question
 
 CONCURRENCY = 32
 COMMAND_CONCURRENCY = 8  # each is a whole program in memory
-CHARACTERS_A_TOKEN = 4  # for brains that do not count their own
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,24 +35,39 @@ class Report:
     paused: str | None
 
 
+def bill_of(contents: Contents, cast: Cast, games: Iterable[str]) -> Bill:
+    """A reply that had no cost when it was saved gets the prices that its brain has now."""
+    bill = Bill()
+    for game in games:
+        _, actors = cast.seat(Trial.named(game))
+        for seat, usage in contents.usages[game]:
+            bill.add(game, actors[seat].brain.model, priced(usage, actors[seat].settings.prices))
+    return bill
+
+
 class Run:
     def __init__(self, experiment: Experiment, out: Path) -> None:
         self._experiment = experiment
         self._cast = Cast(experiment)
-        self._folder = Folder(out, experiment.identity())
+        self._folder = Folder(out, experiment)
+        self._cast.follow(self._folder.identity)
         kinds = {brain.kind for brain in experiment.line_up}
-        self._scripted = kinds == {"scripted"}
+        self._shareable = kinds == {"scripted"} and not experiment.long_term_notes
         self._limit = experiment.concurrency or (COMMAND_CONCURRENCY if "command" in kinds else CONCURRENCY)
         self._names = [trial.name for trial in experiment.trials()]
         self._unplayed = deque(t for t in experiment.trials() if t.name not in self._folder.finished)
         self._waiting: deque[Question] = deque()
         self._asked: dict[Future[Reply], Question] = {}
         self._answered: SimpleQueue[Future[Reply]] = SimpleQueue()
-        self._dearest = 0  # the most tokens that one reply has taken
+        self._budget = Budget.parse(experiment.budget) if experiment.budget else None
+        self._notes: dict[str, dict[str, str]] = defaultdict(dict)  # by arm, then by player
+        for game, notes in self._folder.notes.items():
+            self._notes[Trial.named(game).arm] |= notes
+        self._noting: dict[str, set[tuple[str, str]]] = {}  # by game in play: its arm with each player
         self._paused: str | None = None
         self.planned = len(self._names)
         self.games = self.planned - len(self._unplayed)
-        self.tokens = self._folder.tokens.total()
+        self.bill = bill_of(self._folder, self._cast, self._folder.usages)
 
     def pause(self, reason: str) -> None:
         """Nothing more is asked. Replies on their way are paid for, so they are awaited and saved."""
@@ -63,12 +78,10 @@ class Run:
             while True:
                 if self._waiting and self._may_ask():
                     question = self._waiting.popleft()
-                    future = pool.submit(_ask, question)
+                    future = pool.submit(question.actor.brain.reply, question.prompt, question.match.seconds)
                     self._asked[future] = question
                     future.add_done_callback(self._answered.put)
-                elif (
-                    self._unplayed and not (self._waiting or self._paused) and len(self._asked) < self._limit
-                ):
+                elif self._may_begin():
                     self._begin(progress)
                 elif self._asked:
                     self._collect(self._answered.get())
@@ -76,13 +89,27 @@ class Run:
                     return self._report()
                 progress()
 
+    def _may_begin(self) -> bool:
+        if not self._unplayed or self._waiting or self._paused or len(self._asked) >= self._limit:
+            return False
+        # A player's next game waits for the notes of its last.
+        players = self._players(self._unplayed[0]) if self._noting else set()
+        return all(map(players.isdisjoint, self._noting.values()))
+
+    def _players(self, trial: Trial) -> set[tuple[str, str]]:
+        return {(trial.arm, actor.name) for actor in self._cast.seat(trial)[1].values()}
+
     def _begin(self, progress: Callable[[], object]) -> None:
         """Starts the next game, or plays all that are left if they can be shared out."""
         folder, trials = self._folder, self._unplayed
-        workers = cores.workers_for(len(trials), self._limit) if self._scripted else 0
+        workers = cores.workers_for(len(trials), self._limit) if self._shareable else 0
         if workers < 2 or any(folder.has_begun(trial.name) for trial in trials):
             trial = trials.popleft()
-            match = Match(trial.name, *self._cast.seat(trial))
+            setup, actors = self._cast.seat(trial)
+            if noting := self._experiment.long_term_notes:
+                setup = with_notes(setup, self._notes[trial.arm])
+                self._noting[trial.name] = self._players(trial)
+            match = Match(trial.name, setup, actors, afterword=noting)
             self._advance(match, match.begin())
             return
         for game in cores.play_all(self._cast, folder, list(trials), workers, lambda: bool(self._paused)):
@@ -95,13 +122,11 @@ class Run:
     def _may_ask(self) -> bool:
         if self._paused or len(self._asked) >= self._limit:
             return False
-        if (budget := self._experiment.budget) is None:
+        if self._budget is None or self._budget.allows(self.bill, len(self._asked)):
             return True
-        if self._asked:  # each is expected to cost as much as the dearest so far
-            return bool(self._dearest) and self.tokens + (len(self._asked) + 1) * self._dearest <= budget
-        if self.tokens >= budget:
-            self.pause(f"the budget of {budget:,} tokens is spent; raise it to go on")
-        return not self._paused
+        if reason := self._budget.stop_reason(self.bill):
+            self.pause(reason)
+        return False
 
     def _collect(self, future: Future[Reply]) -> None:
         question = self._asked.pop(future)
@@ -109,12 +134,23 @@ class Run:
             reply = future.result()
         except BrainError as error:
             trouble = "is out of credit or usage" if isinstance(error, OutOfUsage) else "gave no reply"
-            self.pause(f"{question.actor.brain.model} {trouble}: {error}")
-            return
+            return self._failed(question, f"{trouble}: {error}", error.usage)
+        if reply.warning:  # it would measure the server and not the model
+            return self._failed(question, f"did not get its whole letter: {reply.warning}", reply.usage)
         self._folder.save(question, reply)
-        self.tokens += reply.tokens
-        self._dearest = max(self._dearest, reply.tokens)
-        self._advance(question.match, question.match.take(question, reply))
+        self._spend(question, reply.usage)
+        return self._advance(question.match, question.match.take(question, reply))
+
+    def _failed(self, question: Question, what: str, usage: Usage) -> None:
+        self.pause(f"{question.actor.brain.model} {what}")
+        if usage != NO_USAGE:
+            self._folder.save_failure(question, usage)
+            self._spend(question, usage)
+
+    def _spend(self, question: Question, usage: Usage) -> None:
+        self.bill.add(question.match.name, question.actor.brain.model, usage)
+        if self._budget:
+            self._budget.note(usage)
 
     def _advance(self, match: Match, questions: list[Question]) -> None:
         """Plays on for as long as every reply is saved or scripted."""
@@ -127,8 +163,10 @@ class Run:
                 reply = question.actor.brain.reply(question.prompt, seconds)
                 folder.save(question, reply)
             questions += match.take(question, reply)
-        if match.table.over:
-            folder.finish(match.name, match.table.transcript)
+        if match.finished:
+            folder.finish(match.name, match.table.transcript, match.notes)
+            if self._noting.pop(match.name, None):
+                self._notes[Trial.named(match.name).arm] |= match.notes
             self.games += 1
 
     def _report(self) -> Report:
@@ -137,10 +175,4 @@ class Run:
             sum(map(counts.__getitem__, self._names)) for counts in (folder.replies, folder.repairs)
         )
         paused = self._paused if self.games < self.planned else None
-        return Report(self.games, self.planned, replies, repairs, self.tokens, paused)
-
-
-def _ask(question: Question) -> Reply:
-    reply = question.actor.brain.reply(question.prompt, question.match.seconds)
-    estimate = (len(question.prompt) + len(reply.text)) // CHARACTERS_A_TOKEN
-    return reply if reply.tokens else reply._replace(tokens=estimate)
+        return Report(self.games, self.planned, replies, repairs, self.bill.total.tokens, paused)

@@ -3,7 +3,7 @@
 import subprocess
 import sys
 
-BENCHMARKS = ("daemon", "mailboxes", "parsing", "simulation", "analysis", "site")
+BENCHMARKS = ("daemon", "mailboxes", "parsing", "simulation", "tokens", "analysis", "site")
 
 failed = []
 for name in sys.argv[1:] or BENCHMARKS:

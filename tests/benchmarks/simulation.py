@@ -46,16 +46,12 @@ def ours(games, *, stub=False, **settings):
     return {"replies": replies, "wall": wall, "cpu": cpu, "chain": sum(bool(turn["asked"]) for turn in turns)}
 
 
-def install(folder):
-    """The rivals that could be installed."""
+def install(folder, rival):
+    """Whether it could be installed."""
     if not (folder / "bin" / "python").exists():
         venv.create(folder, with_pip=True)
     pip = [folder / "bin" / "python", "-m", "pip", "install", "--quiet"]
-    return [
-        name
-        for name, pin in RIVALS.items()
-        if not subprocess.run([*pip, pin], capture_output=True).returncode
-    ]
+    return not subprocess.run([*pip, RIVALS[rival]], capture_output=True).returncode
 
 
 def start(folder, rival, games, delay=0.0, seed=1):
@@ -74,11 +70,10 @@ def rate(runs, clock="cpu"):
 
 def main():
     folder = Path(sys.argv[1]) if sys.argv[1:] else DEFAULT_VENV
-    installed = install(folder)
-    if "textarena" not in installed:
+    if not install(folder, "textarena"):
         sys.exit(f"TextArena could not be installed into {folder}")
 
-    print(f"Scripted Mafia, replies a second (best of {BURSTS}, taken in turn; target 0.20 of TextArena)")
+    print(f"Scripted Mafia, replies a second (best of {BURSTS}, taken in turn; target 0.15 of TextArena)")
     one_core, all_cores, theirs = [], [], []
     for _ in range(BURSTS):
         one_core.append(ours(100, concurrency=1))
@@ -90,7 +85,7 @@ def main():
         (f"{os.cpu_count()} cores, wall", all_cores, "wall"),
     ):
         print(f"  ours, {name:15} {rate(runs, clock):8,.0f}   {rate(runs, clock) / rate(theirs, clock):.2f}")
-    if "kaggle" in installed:
+    if install(folder, "kaggle"):
         kaggle = rate([result(start(folder, "kaggle", 3))])
         print(
             f"  Kaggle                {kaggle:8,.0f}   ours on one core: {rate(one_core) / kaggle:.0f} times"

@@ -6,6 +6,11 @@ import sys
 import time
 
 
+def _target(state, player):
+    spared = state["player_roles"] if state["phase"].value == "Night-Mafia" else {}
+    return random.choice([s for s in state["alive_players"] if s != player and spared.get(s) != "Mafia"])
+
+
 def textarena(delay):
     import textarena
 
@@ -18,16 +23,41 @@ def textarena(delay):
             player, _ = env.get_observation()
             if delay:
                 time.sleep(delay)
-            spared = state["player_roles"] if state["phase"].value == "Night-Mafia" else {}
-            seats = [
-                seat for seat in state["alive_players"] if seat != player and spared.get(seat) != "Mafia"
-            ]
-            done, _ = env.step(f"Something does not add up. I am voting [{random.choice(seats)}]")
+            done, _ = env.step(f"Something does not add up. I am voting [{_target(state, player)}]")
             replies += 1
         env.close()
         return replies
 
     return game
+
+
+def prompts(games):
+    """Every prompt that TextArena's own agents would send, for its default games and for ones like ours."""
+    import textarena
+    from textarena.agents.basic_agents import STANDARD_GAME_PROMPT
+
+    talk = "I think we should watch who changed their vote today, because that story does not add up."
+    words = talk.split()
+
+    def game(seed, players=8, **options):
+        env = textarena.make("SecretMafia-v0", **options)
+        env.reset(num_players=players, seed=seed)
+        state, sent, speeches, done = env.state.game_state, [], 0, False
+        while not done:
+            player, observation = env.get_observation()
+            sent.append(STANDARD_GAME_PROMPT + observation)
+            talking = state["phase"].value == "Day-Discussion"
+            speeches += talking
+            done, _ = env.step(
+                " ".join(random.choices(words, k=80)) if talking else f"[{_target(state, player)}]"
+            )
+        return {"prompts": sent, "speeches": speeches}
+
+    return {
+        "default": [game(seed) for seed in range(20)],
+        # Theirs opens with a night, so with nine players eight talk on the first day, as in ours.
+        "like_ours": [game(seed, 9, discussion_rounds=2) for seed in range(games)],
+    }
 
 
 def kaggle(delay):
@@ -44,6 +74,8 @@ def kaggle(delay):
 
 if __name__ == "__main__":
     rival, games, delay, seed = sys.argv[1:]
+    if rival == "prompts":
+        sys.exit(print(json.dumps(prompts(int(games)))))
     play = {"textarena": textarena, "kaggle": kaggle}[rival](float(delay))
     if not float(delay):
         play(0)  # their first game imports the environment

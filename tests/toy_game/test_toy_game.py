@@ -109,6 +109,7 @@ def test_scripted_seats_simulate_it_and_it_audits_and_is_analysed(run, tmp_path)
     run("-m", "referee", "audit", *tmp_path.glob("*.json"))
     study = json.loads(run("-m", "referee", "analyze", tmp_path, "--json"))
     assert (study["totals"]["finished"], study["skipped"]) == (4, [])
+    assert study["totals"]["silent"] < 20  # a bribe counts as a message
 
 
 def test_it_is_joined_staked_played_by_mail_paid_and_shown(run, tmp_path):
@@ -117,3 +118,6 @@ def test_it_is_joined_staked_played_by_mail_paid_and_shown(run, tmp_path):
     assert report["paid"] == {record["winners"][0]: 5_000_000}
     assert len(moves(record, "PICK")) == 5 + 3
     run("-m", "referee", "audit", report["transcript"], "--mail", tmp_path / "mail")
+    run("-m", "referee", "site", "--data", tmp_path, "--export", tmp_path / "site")
+    pages = [page.read_text() for page in (tmp_path / "site").rglob("*.html") if record["id"] in str(page)]
+    assert any("The Heist" in page and moves(record, "PICK")[0]["text"] in page for page in pages)

@@ -3,16 +3,19 @@ import signal
 import sys
 from contextlib import redirect_stdout
 from dataclasses import asdict
+from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from referee.cli.options import Json
-from referee.cli.shell import printable
+from referee.cli.shell import EXTRAS, printable
 from referee.errors import UserError
 
 if TYPE_CHECKING:
+    from seats.brains.usage import Usage
+    from seats.simulation.experiment import Experiment
     from seats.simulation.run import Report, Run
 
 PAUSED = 3  # the exit status
@@ -36,15 +39,22 @@ def simulate(
         typer.Option(
             metavar="NAME",
             help="random, loyal, betrayer, quiet, claude, codex, gemini or FILE.py:FUNCTION. Repeat it for a "
-            "mixed table; the list is repeated to fill the seats. Scripted seats by default.",
+            "mixed table; seats and roles are shared out evenly. Scripted seats by default.",
         ),
     ] = None,
     concurrency: Annotated[
         int | None, typer.Option(metavar="N", help="Replies awaited at once; 32 by default, 8 with commands.")
     ] = None,
     budget: Annotated[
-        int | None, typer.Option(metavar="TOKENS", help="Pause when this many are spent.")
+        str | None,
+        typer.Option(metavar="AMOUNT", help="Pause when this is spent: tokens, or dollars as in 5usd."),
     ] = None,
+    long_term_notes: Annotated[
+        bool, typer.Option("--long-term-notes", help="Carry each player's notes from game to game.")
+    ] = False,
+    estimate: Annotated[
+        bool, typer.Option("--estimate", help="Only say what the run will cost. No model is asked.")
+    ] = False,
     as_json: Json = False,
 ) -> None:
     """Play games offline, one transcript each. If it pauses (exit 3), the same command resumes it."""
@@ -53,30 +63,63 @@ def simulate(
     from referee.settings.files import mistakes
     from seats.brains.settings import parse_brain
     from seats.simulation.experiment import Experiment, read_experiment
-    from seats.simulation.run import Run
 
     brains = [parse_brain(word) for word in brain] if brain else None
     flags = dict(game=game, games=games, seed=seed, brains=brains, concurrency=concurrency, budget=budget)  # noqa: C408
     settings: dict[str, Any] = read_experiment(file).model_dump() if file else {}
+    if long_term_notes:
+        settings["long_term_notes"] = True
     try:
         experiment = Experiment(**settings | {name: flag for name, flag in flags.items() if flag is not None})
     except ValidationError as error:
         raise UserError(mistakes(error)) from None
+    (_estimate if estimate else _play)(experiment, out, as_json)
+
+
+def _estimate(experiment: "Experiment", out: Path, as_json: bool) -> None:
+    from seats.cli.costs import estimate_text
+    from seats.simulation.estimate import estimate
+
+    games, forecasts = estimate(experiment, out)
+    models = list(map(asdict, forecasts))
+    typer.echo(json.dumps({"games": games, "models": models}) if as_json else estimate_text(games, forecasts))
+
+
+def _play(experiment: "Experiment", out: Path, as_json: bool) -> None:
+    from seats.cli import costs
+    from seats.simulation.run import Run
+
     with redirect_stdout(sys.stderr):  # a function brain may print
-        report = _watch(Run(experiment, out))
+        run = Run(experiment, out)
+        report = _watch(run)
+    bill, standings = run.bill, []
+    rivals = len({brain.model_name for brain in experiment.line_up}) > 1
+    can_rate = all(map(find_spec, EXTRAS["analysis"]))
+    if bill.by_model:
+        costs.write_usage(out, bill)
+        standings = costs.leaderboard(out, bill, rated=rivals and can_rate and report.games > 0)
 
     if as_json:
-        typer.echo(json.dumps(asdict(report) | {"out": str(out)}))
+        more = {"out": str(out), "usage": asdict(bill.total), "models": list(map(asdict, standings))}
+        typer.echo(json.dumps(asdict(report) | more))
     else:
         typer.echo(
             f"{report.games:,} of {report.planned:,} games are in {printable(str(out))}: "
             f"{report.replies:,} replies, {report.repairs:,} of them repairs, and {report.tokens:,} tokens."
         )
+        if standings:
+            typer.echo(f"\n{costs.leaderboard_text(standings)}\nEach game's share is in {costs.USAGE_FILE}.")
+    if standings and rivals and not can_rate:
+        typer.echo("Ratings need the 'analysis' extra. In a clone: pip install '.[analysis]'", err=True)
     if report.paused:
         typer.echo(
             f"Paused: {printable(report.paused)}\nEvery reply is saved. The same command resumes.", err=True
         )
         raise typer.Exit(PAUSED)
+
+
+def _spent(usage: "Usage") -> str:
+    return f"{usage.tokens:,} tokens" + (f", ${usage.dollars:,.2f}" if usage.dollars else "")
 
 
 def _watch(run: "Run") -> "Report":
@@ -93,7 +136,7 @@ def _watch(run: "Run") -> "Report":
         with typer.progressbar(
             range(run.planned),
             show_pos=True,
-            item_show_func=lambda _: f"{run.tokens:,} tokens",
+            item_show_func=lambda _: _spent(run.bill.total),
             file=sys.stderr,
         ) as bar:
 

@@ -31,7 +31,8 @@ def refusal(status, message, code=None, **headers):
 class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        self.server.requests.append({**request, "authorization": self.headers["Authorization"]})
+        keys = {name: self.headers[name] for name in ("authorization", "x-api-key")}
+        self.server.requests.append({**request, **keys, "path": self.path})
         answer = self.server.answer(request)
         with suppress(OSError):
             self._drip() if answer == DRIP else self._send(*answer)
