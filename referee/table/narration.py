@@ -8,7 +8,7 @@ from typing import Any
 from jinja2 import TemplateNotFound
 
 from referee.games.options import Options
-from referee.games.rules import PRIVATE_BLOCKS, Event, Form, Game, visible
+from referee.games.rules import PRIVATE_BLOCKS, Event, Form, Game, code_names, visible
 from referee.protocol.letters import passage
 from referee.table.play import Play, limit
 
@@ -31,36 +31,33 @@ def rules_text(game: Game[Any, Any], options: Options) -> str:
 
 
 class Narration:
-    """Each event is put into words once, however many letters carry it."""
+    """The record is put into words once, however many letters carry it."""
 
     def __init__(self, play: Play) -> None:
         self._play = play
-        self._words: dict[int, str] = {}
-        self._known: dict[str, tuple[int, str]] = {}
+        self._known: dict[str, list[str]] = {seat: [] for seat in code_names(play.options.seats)}
+        self._recorded = 0  # events
         names = (*PRIVATE_BLOCKS, *play.game.kinds)
         self._limits = tuple((name, limit(play.options, name)) for name in names)
         self.rules = rules_text(play.game, play.options)
 
     def tell(self, events: list[Event]) -> str:
-        return "".join([self._words.get(id(event)) or self._word(event) for event in events])
+        return "".join(map(self._words, events))
 
-    def _word(self, event: Event) -> str:
+    def _words(self, event: Event) -> str:
         words = _macro(self._play.game, event.kind)(event.facts)
-        if words and event.audience is not None and not event.fleeting:
-            words = SECRET + words
-        self._words[id(event)] = words
-        return words
+        return SECRET + words if words and event.audience is not None and not event.fleeting else words
 
     def record(self, seat: str) -> str:
         """All that the seat knows for good."""
-        read, text = self._known.get(seat, (0, ""))
-        events = self._play.events
-        words = self._words
-        for event in visible(events[read:], seat):
+        events, known = self._play.events, self._known
+        for event in events[self._recorded :]:
             if not event.fleeting:
-                text += words.get(id(event)) or self._word(event)
-        self._known[seat] = len(events), text
-        return text
+                words = self._words(event)
+                for knower in known if event.audience is None else set(event.audience):
+                    known[knower].append(words)
+        self._recorded = len(events)
+        return "".join(known[seat])
 
     def fresh(self, seat: str) -> str:
         """What the seat is told this once."""

@@ -22,13 +22,16 @@ def play(turn: TurnLetter, strategy: str, dice: Dice) -> str:
     others = turn.forms["VOTE" if voting else "TO"].targets
     messages = dict(_MESSAGE.findall(turn.section("MESSAGES TO YOU (shown only this once)")))
     if strategy == "random":
-        return turn.block("VOTE", dice.pick(others)) if voting else _chatter(turn, others, dice)
+        move = turn.block("VOTE", dice.pick(others)) if voting else _chatter(turn, others, dice)
+        return move + turn.block("THOUGHT", "I have no plan, and leave it to chance.")
     if strategy != "quiet":
         return _Ally(turn, others, messages, strategy == "betrayer", dice).reply()
     if voting:
         named = talk.votes_named("".join(messages.values()))
-        return turn.block("VOTE", talk.most_named(named, others) or dice.pick(others))
-    return turn.block("NOTES", "Say nothing, and let the others make enemies.")
+        return turn.block("VOTE", talk.most_named(named, others) or dice.pick(others)) + turn.block(
+            "THOUGHT", "I promised nothing, so I go with what I heard."
+        )
+    return turn.block("THOUGHT", "I say nothing, and let the others make enemies.")
 
 
 class _Ally:
@@ -94,6 +97,10 @@ class _Ally:
         for seat in self._others:
             if seat not in (partner, urged) and dice.chance(0.8):
                 reply += turn.block("TO", f"{dice.say(reasons, urged)} {dice.say(calls, urged)}", seat)
+        thought = f"I stand by {partner}, and I mean to vote {target}."
+        if self._betraying:
+            thought = f"I tell {partner} that it is safe, but I will vote {partner}."
+        reply += turn.block("THOUGHT", thought)
         heard = " ".join(self._talkers)
         return reply + turn.block(
             "NOTES", f"Partner: {partner}. Target in round {turn.round}: {target}. Heard from: {heard}"
