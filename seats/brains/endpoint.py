@@ -127,7 +127,8 @@ class EndpointBrain:
 def _cut_short(prompt: str, usage: Usage) -> str:
     """A server that drops part of a prompt says so only by counting too few tokens."""
     fewest = len(_TOKEN_START.findall(prompt))
-    if not SMALLEST_CONTEXT <= usage.input < 0.9 * fewest:
+    doubt = 1 if usage.input % 1024 == 0 else 0.9  # a count that is a context's size needs no margin
+    if not SMALLEST_CONTEXT <= usage.input < doubt * fewest:
         return ""
     return (
         f"the server read {usage.input:,} tokens of a prompt that has about {fewest:,} or more; "

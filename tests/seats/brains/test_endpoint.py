@@ -180,7 +180,7 @@ def test_anthropic_gets_its_own_request_and_its_input_includes_the_cache(serve, 
 
 @pytest.mark.parametrize(
     ("letter", "cut"),
-    [("word " * 3000, True), ("word " * 1000, False), ("-" * 50_000, False), ("가 " * 900, False)],
+    [("word " * 2100, True), ("word " * 1000, False), ("-" * 50_000, False), ("가 " * 900, False)],
     ids=range(4),
 )
 def test_a_server_that_counts_too_few_tokens_has_cut_the_prompt(serve, letter, cut):
