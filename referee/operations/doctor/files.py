@@ -7,6 +7,7 @@ from contextlib import closing
 
 from referee.daemon import marks
 from referee.errors import UserError
+from referee.games import DEFAULT_GAME
 from referee.operations.doctor.finding import Finding, fail, ok, warn
 from referee.settings.referee import Settings
 from referee.store import database
@@ -46,7 +47,7 @@ def check_secrets(settings: Settings) -> Iterator[Finding]:
 def check_lobbies(settings: Settings) -> Iterator[Finding]:
     quota = settings.limits.quota
     if not settings.lobbies:
-        yield fail("lobbies", "there is no lobby", 'add [lobbies.island] with game = "island"')
+        yield fail("lobbies", "there is no lobby", f'add [lobbies.NAME] with game = "{DEFAULT_GAME}"')
     for name, lobby in settings.lobbies.items():
         # The letters that bring its players to the pool are sent before a table is drawn.
         needed = lobby.letters_needed + 3 * lobby.table_options.seats
