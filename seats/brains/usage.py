@@ -56,7 +56,7 @@ NO_USAGE = Usage()
 
 
 def money(amount: float | None) -> str:
-    return "no price" if amount is None else dollars(int(round(amount * DOLLAR, -4 if amount >= 1 else -2)))
+    return "no price" if amount is None else dollars(int(round(amount * DOLLAR, -4 if amount >= 0.1 else -2)))
 
 
 def total(usages: Iterable[Usage]) -> Usage:

@@ -58,7 +58,7 @@ def leaderboard_text(standings: Sequence[Standing]) -> str:
 
 def estimate_text(games: int, forecasts: Sequence[Forecast]) -> str:
     if not forecasts:
-        return f"{games:,} games are left, and no model plays in them: they cost nothing."
+        return "No model has a game left to play, so the run costs nothing."
     colds = [row.uncached_dollars for row in forecasts]
     cold = None if None in colds else sum(filter(None, colds))
     rows = [["Model", "Seats", *_COUNTS, "With no cache"]]
@@ -66,12 +66,15 @@ def estimate_text(games: int, forecasts: Sequence[Forecast]) -> str:
         [row.model, f"{row.seats:,}", *_counts(row.usage), money(row.uncached_dollars)] for row in forecasts
     ]
     rows += [["All", "", *_counts(total(row.usage for row in forecasts)), money(cold)]]
-    lines = [f"An estimate for the {games:,} games that are left. No model was asked.", _table(rows)]
+    lines = [
+        f"An estimate for {games:,} game{'s' * (games > 1)} still to play. No model was asked.",
+        _table(rows),
+    ]
     if not all(row.measured for row in forecasts):
         lines.append(
             f"A model that has finished no game here is taken to say {SAID} words a turn, with "
-            f"{NOTED} of notes and {THOUGHT} of thought, and not to reason.\n"
-            "Reasoning can cost more than all the rest: to measure it, play a game or two and estimate again."
+            f"{NOTED} of notes and {THOUGHT} of thought.\n"
+            "Reasoning is left out, and can cost more than the rest: play a game or two, and estimate again."
         )
     if any(row.usage.dollars is None for row in forecasts):
         lines.append("For a cost, give each brain `prices = { input = ..., cached = ..., output = ... }`.")
