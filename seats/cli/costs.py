@@ -34,8 +34,8 @@ def leaderboard(out: Path, bill: Bill, *, rated: bool) -> list[Standing]:
         records = by_model(game.summary for game in gather([out], {}).games)
         for r in sorted(records, key=lambda record: -record.mu):
             if r.games:  # the rest are names under which a provider served a model
-                usage = bill.by_model.get(r.key, NO_USAGE)
-                standings[r.key] = Standing(r.key, usage, r.games, r.wins, r.mu, r.low, r.high)
+                usage = bill.by_model.get(r.name, NO_USAGE)
+                standings[r.name] = Standing(r.name, usage, r.games, r.wins, r.mu, r.low, r.high)
     unrated = [
         Standing(model, usage) for model, usage in sorted(bill.by_model.items()) if model not in standings
     ]

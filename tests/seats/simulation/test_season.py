@@ -50,7 +50,7 @@ def test_ten_models_play_a_season_are_killed_resume_and_get_a_leaderboard(tmp_pa
 
     with provider(answer) as server:
         brains = "".join(
-            f'[[brains]]\nkind = "openai"\nbase_url = "{server.url}"\nmodel = "m{n}"\n'
+            f'[[brains]]\nkind = "openai"\nbase_url = "{server.url}"\nmodel = "M{n}"\n'
             f"prices = {{ input = {n + 1}, cached = 0.1, output = 10 }}\n"
             for n in range(10)
         )
@@ -77,7 +77,7 @@ def test_ten_models_play_a_season_are_killed_resume_and_get_a_leaderboard(tmp_pa
         assert row["seats"] == 8 and row["low"] < row["skill"] < row["high"]
     roles = Counter((seat["model"], seat["role"]) for game in records(out) for seat in game["seats"].values())
     each = {"citizen": 4, "mafia": 2, "cop": 1, "doctor": 1}
-    assert roles == {(f"m{n}", role): times for n in range(10) for role, times in each.items()}
+    assert roles == {(f"M{n}", role): times for n in range(10) for role, times in each.items()}
     assert command("referee", "audit", *out.glob("*.json")).returncode == 0
 
 
