@@ -79,7 +79,7 @@ def _movement(log: dict[str, Any]) -> Movement:
     return Movement(*_key(log), amount, delivered, CAUSES[cause], since, log["transactionHash"])
 
 
-def transfers_in(receipt: dict[str, Any]) -> tuple[Transfer, ...]:
+def _transfers(receipt: dict[str, Any]) -> tuple[Transfer, ...]:
     return tuple(
         Transfer._make([*map(_address, [log["address"], *log["topics"][1:]]), int(log["data"], 16)])
         for log in receipt["logs"]
@@ -110,7 +110,7 @@ def ending(node: Node, tx: str) -> Ending | None:
         url=url,
         cancelled=cancelled,
         movements=tuple(map(_movement, moved)),
-        transfers=transfers_in(receipt),
+        transfers=_transfers(receipt),
     )
 
 
@@ -197,6 +197,17 @@ class Pot:
         return self.node.receipt(tx, read)
 
     @reading
+    def plain_transfers(self, tx: str) -> list[Transfer]:
+        """The token's transfers to the pot in a transaction that made no stake."""
+        if (receipt := self.node.ask("eth_getTransactionReceipt", tx)) is None:
+            raise ChainFault(f"the node knows no mined transaction {tx}")
+        if any(_address(log["address"]) == self.address for log in receipt["logs"]):
+            return []
+        return [
+            t for t in _transfers(receipt) if (t.token, t.receiver) == (self.deployment.token, self.address)
+        ]
+
+    @reading
     def movements(self, block: int) -> list[Movement]:
         return [_movement(log) for log in self.node.block_logs(self.address, [MOVED], block)]
 
@@ -206,7 +217,7 @@ class Pot:
         topics = [DEPOSITED, f"0x{int(key.wallet, 16):064x}", key.ref]
         for log in self.node.block_logs(self.address, topics, block):
             receipt = self.node.ask("eth_getTransactionReceipt", log["transactionHash"])
-            return Deposit(log["transactionHash"], block, int(log["data"], 16), transfers_in(receipt))
+            return Deposit(log["transactionHash"], block, int(log["data"], 16), _transfers(receipt))
         return None
 
     @reading

@@ -1,11 +1,11 @@
-"""Deploying the pot once, and recording it."""
+"""Deploying the pot once, or a new one to move to, and recording it."""
 
 import json
 import re
 import shutil
 import tomllib
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
@@ -15,18 +15,21 @@ from referee.chain.key import operator_account
 from referee.chain.node import Node
 from referee.chain.operated import OperatedPot
 from referee.chain.settings import ChainSettings
-from referee.daemon.chain_history import earlier_pot
-from referee.daemon.lock import locked
+from referee.daemon.chain_history import earlier_pot, was_used
+from referee.daemon.lock import Busy, locked
 from referee.errors import UserError
+from referee.operations import move
 from referee.settings.referee import Settings
 
 INPUT_FILE = "Pot.input.json"
+
+Origin = Literal["new", "found", "configured"]
 
 
 @dataclass(frozen=True)
 class Deployed:
     pot: str
-    origin: Literal["new", "found", "configured"]
+    origin: Origin
     recorded: bool  # the settings name it
     chain_id: int
     operator: str
@@ -34,44 +37,83 @@ class Deployed:
     contract: str
     compiler: str
     constructor_arguments: str
+    moved_from: str | None = None
+    needs_recovery: bool = False
 
 
 def deploy_once(settings: Settings, config: Path, *, again: bool) -> Deployed:
     """It deploys none if the settings name one, or an interrupted run left one on the chain."""
-    if (chain := settings.chain) is None:
-        raise UserError(f"{config} has no [chain] section, and free lobbies need no pot")
+    chain = _chain_of(settings, config)
     if chain.pot and again:
         raise UserError(
-            f"chain.pot is {chain.pot}: for another pot, remove that setting and use a new data directory"
+            f"chain.pot is {chain.pot}: for another pot, run `referee drain` and `referee deploy --move`"
         )
-    operator, input_file = operator_account(chain).address, config.with_name(INPUT_FILE)
-    found = OperatedPot(chain).verify() if chain.pot else None
-    version = found.version if found else NEWEST
+    if chain.pot:
+        return _deployed(chain, config, "configured", recorded=True)
+    with locked(settings, wait=0):
+        earlier = _earlier(chain, again)
+        pot = earlier or deploy(chain)
+        recorded = record(config, pot)
+    return _deployed(chain.model_copy(update={"pot": pot}), config, "found" if earlier else "new", recorded)
+
+
+def move_to_new_pot(settings: Settings, config: Path) -> Deployed:
+    """To the pot in the settings if the database has another; else to a new one, of the key in the settings.
+
+    The database changes last, so an interrupted move is finished by running it again.
+    """
+    chain = _chain_of(settings, config)
+    origin: Origin = "configured"
+    try:
+        with locked(settings, wait=0), move.drained(settings, chain) as (db, old):
+            recorded = True
+            if chain.pot in (None, old):
+                earlier = _earlier(chain, again=False)
+                if earlier and was_used(chain.model_copy(update={"pot": earlier})):
+                    earlier = None
+                chain = chain.model_copy(update={"pot": earlier or deploy(chain)})
+                origin, recorded = "found" if earlier else "new", record(config, chain.terms.pot)
+            done = _deployed(chain, config, origin, recorded)
+            return (
+                done
+                if done.pot == old
+                else replace(done, moved_from=old, needs_recovery=move.adopt(db, chain))
+            )
+    except Busy as busy:
+        raise UserError(f"{busy}: stop it first") from None
+
+
+def _chain_of(settings: Settings, config: Path) -> ChainSettings:
+    if settings.chain is None:
+        raise UserError(f"{config} has no [chain] section, and free lobbies need no pot")
+    return settings.chain
+
+
+def _deployed(chain: ChainSettings, config: Path, origin: Origin, recorded: bool) -> Deployed:
+    """Checks the pot, and writes what a block explorer needs."""
+    pot, input_file = OperatedPot(chain), config.with_name(INPUT_FILE)
+    version, lock_days = NEWEST, chain.lock_days
+    if origin == "configured":
+        found = pot.verify()
+        version, lock_days = found.version, found.lock_period // 86400
     input_file.write_text(json.dumps(standard_json(version), indent=1) + "\n", encoding="utf-8")
-    origin: Literal["new", "found", "configured"]
-    if chain.pot and found:
-        pot, origin, recorded = chain.pot, "configured", True
-        chain = chain.model_copy(update={"lock_days": found.lock_period // 86400})
-    else:
-        with locked(settings, wait=0):
-            earlier = _earlier(chain, operator, again)
-            pot, origin = (earlier, "found") if earlier else (deploy(chain), "new")
-            recorded = record(config, pot)
     return Deployed(
-        pot=pot,
+        pot=chain.terms.pot,
         origin=origin,
         recorded=recorded,
         chain_id=chain.chain_id,
-        operator=operator,
+        operator=pot.operator,
         standard_json=str(input_file),
         contract="Pot.sol:Pot",
         compiler=artefact(version)["compiler"],
-        constructor_arguments=constructor_arguments(chain, operator),
+        constructor_arguments=constructor_arguments(
+            chain.model_copy(update={"lock_days": lock_days}), pot.operator
+        ),
     )
 
 
-def _earlier(chain: ChainSettings, operator: str, again: bool) -> str | None:
-    node = Node(chain.rpc, timeout=30)
+def _earlier(chain: ChainSettings, again: bool) -> str | None:
+    node, operator = Node(chain.rpc, timeout=30), operator_account(chain).address
     node.expect_chain(chain.chain_id)
     mined, sent = (node.number("eth_getTransactionCount", operator, tag) for tag in ("latest", "pending"))
     if sent > mined:
@@ -82,12 +124,15 @@ def _earlier(chain: ChainSettings, operator: str, again: bool) -> str | None:
 
 
 def record(config: Path, pot: str) -> bool:
-    """Adds one line and keeps every other byte. False if the file cannot be written, or has no such place."""
+    """Adds or changes one line, and keeps every other byte. False if the file will not take that."""
     file = config.resolve()
     with suppress(OSError, KeyError, tomllib.TOMLDecodeError):
         before = file.read_bytes()
-        line = rb'\g<0>pot = "%s"\1' % pot.encode()
-        after = re.sub(rb"(?m)^[ \t]*\[[ \t]*chain[ \t]*\][^\r\n]*(\r?\n)", line, before, count=1)
+        line = b'pot = "%s"' % pot.encode()
+        after, found = re.subn(rb"""(?m)^([ \t]*)pot[ \t]*=[ \t]*["']\w*["']""", rb"\1" + line, before)
+        if not found:
+            heading = rb"(?m)^[ \t]*\[[ \t]*chain[ \t]*\][^\r\n]*(\r?\n)"
+            after = re.sub(heading, rb"\g<0>%s\1" % line, before, count=1)
         wanted = tomllib.loads(before.decode("utf-8-sig"))
         wanted["chain"]["pot"] = pot
         if tomllib.loads(after.decode("utf-8-sig")) == wanted:

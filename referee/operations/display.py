@@ -10,9 +10,11 @@ from referee.money import dollars, ether
 from referee.operations.lobby_status import lobby_lines
 from referee.operations.problems import problems
 from referee.operations.status import Status
+from referee.store.ledger import Summary
 from referee.store.tables import TableState
 
 TABLES_SHOWN = 20
+GAMES_SHOWN = 3  # of those whose gas is listed
 
 
 def as_json(state: Status) -> dict[str, Any]:
@@ -30,15 +32,8 @@ def as_lines(state: Status) -> Iterator[str]:
         if line.error:
             yield f"           {doing} fails: {line.error}"
     yield f"Quota      {mail.sent_today} of {state.quota} sent in 24 hours, {mail.reserved} kept for tables"
-    if money := state.money:
-        undelivered = f", {dollars(money.undelivered)} of it undelivered" if money.undelivered else ""
-        yield (
-            f"Pot        {dollars(money.held)} held in {money.open_stakes} stakes{undelivered}; "
-            f"{money.open_transactions} transactions on their way"
-        )
-        if money.ether is not None:
-            needed = ether(money.ether_needed)
-            yield f"Gas        {ether(money.ether)} at {money.operator}; inviting needs {needed}"
+    if state.money:
+        yield from _money(state.money)
     yield f"Games      {sum(not table.over for table in state.tables)} in play, {state.games_ended} ended"
     yield f"Set aside  {len(state.set_aside)}"
     if state.bans:
@@ -53,6 +48,21 @@ def as_lines(state: Status) -> Iterator[str]:
 
     yield ""
     yield from [f"Problem: {problem.text}" for problem in problems(state)] or ["Nothing needs you."]
+
+
+def _money(money: Summary) -> Iterator[str]:
+    undelivered = f", {dollars(money.undelivered)} of it undelivered" if money.undelivered else ""
+    surplus = f", and a surplus of {dollars(money.surplus)}" if money.surplus else ""
+    yield (
+        f"Pot        {dollars(money.held)} held in {money.open_stakes} stakes{undelivered}{surplus}; "
+        f"{money.open_transactions} transactions on their way"
+    )
+    if money.ether is not None:
+        needed = ether(money.ether_needed)
+        yield f"Gas        {ether(money.ether)} at {money.operator}; inviting needs {needed}"
+    for spent in (*money.gas_by_day, *money.gas_by_game[:GAMES_SHOWN]):
+        what = f"for game {spent.what[:14]}" if spent in money.gas_by_game else f"on {spent.what}"
+        yield f"           {spent.ether / 10**18:.8f} ETH {what}, in {spent.transactions} transactions"
 
 
 def _turn(table: TableState, now: float) -> str:

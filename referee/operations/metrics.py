@@ -34,6 +34,8 @@ def write_metrics(state: Status, file: Path) -> None:
         values |= {
             "held_dollars": (money.held / DOLLAR, "Open stakes in the pot"),
             "undelivered_dollars": (money.undelivered / DOLLAR, "Payments that the token refused"),
+            "surplus_dollars": (money.surplus / DOLLAR, "What was sent straight to the pot"),
+            "gas_spent_ether": (money.ether_spent / 10**18, "What gas has cost in 24 hours"),
             "open_transactions": (money.open_transactions, "Transactions that are not yet confirmed"),
             "stuck_transactions": (money.stuck_transactions, "Those of them that are overdue"),
             "gas_needed_ether": (money.ether_needed / 10**18, "Below this, invitations stop"),

@@ -21,7 +21,7 @@ class Relay:
     def __init__(self, upstream):
         self.upstream, self.session = upstream, requests.Session()
         self.status, self.body, self.lag, self.widest = 200, None, 0, None
-        self.asked, self.base = [], False
+        self.asked, self.base, self.refuses = [], False, set()
 
     def as_base(self):
         """Each request takes a 200 ms block. There are no logs, and state lasts 128 blocks. Every third
@@ -64,6 +64,8 @@ class Relay:
         self.asked.append(method)
         if self.status != 200 or self.body is not None:
             return self.body or b""
+        if method in self.refuses:
+            return json.dumps({"id": request["id"], "error": {"message": "method not available"}}).encode()
         if self.base:
             return json.dumps({"jsonrpc": "2.0", "id": request["id"]} | self.base_answer(request)).encode()
         if method == "eth_getBlockByNumber" and self.lag and not params[0].startswith("0x"):

@@ -42,7 +42,7 @@ def test_it_deploys_once_records_the_pot_and_writes_what_an_explorer_needs(tmp_p
     assert sent == artefact()["bytecode"] + done["constructor_arguments"]
 
     assert "already names the pot" in succeed(tmp_path, "deploy")
-    with pytest.raises(UserError, match="remove that setting"):
+    with pytest.raises(UserError, match="deploy --move"):
         deploy_once(load_settings(config), config, again=True)
     config.write_text(before)  # as if the first run had died before recording it
     assert deploy_once(load_settings(config), config, again=False).origin == "found"

@@ -17,6 +17,7 @@ from referee.operations.doctor.run import examine
 from referee.settings.referee import Settings
 from referee.settings.writing import write_toml
 from referee.store import outbox
+from tests.chain.relay import relay_to
 from tests.operating.desk import referee, succeed, until
 
 LOBBIES = {"island": {"game": "island"}}
@@ -36,7 +37,7 @@ def test_a_sound_set_up_passes_on_cyrus_and_anvil(tmp_path, shared_cyrus, anvil)
     passed = {check["check"] for check in report["checks"] if check["state"] == "ok"}
     assert passed == {
         *("data", "quota", "mailbox", "clock", "identity", "round trip", "dkim"),
-        *("key", "node", "token", "pot", "gas"),
+        *("key", "node", "token", "pot", "calls", "gas"),
     }
     assert not (tmp_path / "data").exists()
 
@@ -142,3 +143,24 @@ POLICIES = {("mail.game.com.", "TXT"): '"v=spf1 -all"', ("_dmarc.game.com.", "TX
 def test_dns_must_answer_and_hold_our_records(records, states):
     mail = MailSettings(address="referee@mail.game.com", url="https://provider.test")
     assert [finding.state for finding in check_dns(mail, Resolver(records))] == states
+
+
+def test_each_call_that_the_daemon_needs_is_tried(staked, monkeypatch):
+    monkeypatch.setattr("referee.chain.node.Node._pause", lambda node, state: 0)
+    with relay_to(staked.chain.settings.rpc) as relay:
+
+        def faults(**changes):
+            chain = staked.chain.settings.model_copy(update={"rpc": relay.url} | changes)
+            return failures(check_chain(staked.settings, chain))
+
+        for method, what in [
+            ("sendRawTransaction", "send a transaction"),
+            ("getTransactionReceipt", "read a receipt"),
+        ]:
+            relay.refuses = {f"eth_{method}"}
+            assert faults()["calls"].startswith(f"it cannot {what}")
+        relay.refuses = set()
+        relay.mine(300)
+        relay.as_base()
+        assert faults(confirmations=50) == {}
+        assert "missing trie node" in faults(confirmations=100)["calls"]

@@ -6,11 +6,15 @@ from contextlib import closing
 
 import pytest
 
+from referee.chain.node import calldata
 from referee.chain.player import pay_with_gas
 from referee.chain.pot import ending
 from referee.daemon import guard, marks
-from referee.store import ledger, meta, tables
+from referee.errors import UserError
+from referee.operations.recover import Recovered, start_again
+from referee.store import database, ledger, meta, tables
 from referee.table.transcript import transcript_hash
+from tests.chain.relay import relay_to
 from tests.operating.desk import refusal, until
 
 
@@ -161,3 +165,32 @@ def test_a_recovery_that_cannot_reach_the_chain_leaves_the_daemon_stopped(staked
     assert "referee recover" in staked.refusal("tick")
     assert staked.json("recover")["stakes"] == 1
     assert staked.dollars() == [10]
+
+
+def test_a_recovery_waits_out_a_rate_limit_and_keeps_what_it_has_read(staked, monkeypatch):
+    for name in "abc":
+        staked.paid(f"{name}@{name}.test")
+    staked.lose_database()
+    staked.db = database.connect(staked.file)
+    monkeypatch.setattr("referee.chain.pot.KEYS_A_PAGE", 1)
+    monkeypatch.setattr("referee.chain.node.Node._pause", lambda node, state: 0)
+    with relay_to(staked.chain.settings.rpc) as relay:
+        settings = staked.settings.model_copy(
+            update={"chain": staked.chain.settings.model_copy(update={"rpc": relay.url})}
+        )
+        pages, answer = [], relay.answer
+
+        def limited(request):
+            """The second page is throttled twenty times, and the third fails once."""
+            if calldata("list", ["uint256"] * 2, 0, 0)[:10] in str(request["params"]):
+                pages.append(page := int(request["params"][0]["data"][10:74], 16))
+                status, times = {1: (429, 20), 2: (401, 1)}.get(page, (200, 0))
+                relay.status = status if pages.count(page) <= times else 200
+            return answer(request)
+
+        relay.answer = limited
+        with pytest.raises(UserError, match="What was read is kept"):
+            start_again(staked.db, settings, time.time(), Recovered())
+        relay.status = 200
+        assert len(start_again(staked.db, settings, time.time(), Recovered())) == 3
+    assert pages == [0, *[1] * 21, 2, 2, 3]

@@ -1,14 +1,19 @@
 """`referee audit`: replay a game, and check it against the chain and a player's mail."""
 
 import json
+import time
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from referee.cli.shell import printable
 from referee.errors import UserError
+
+if TYPE_CHECKING:
+    from referee.record.audit.auditor import Auditor
+    from referee.record.audit.verdict import Report
 
 
 def audit(
@@ -23,6 +28,10 @@ def audit(
         str | None,
         typer.Option(metavar="HASH", help="Start from a payout, and fetch its transcript. Needs --rpc."),
     ] = None,
+    pot: Annotated[
+        str | None,
+        typer.Option(metavar="ADDRESS", help="Check a whole pot: its books and all its games. Needs --rpc."),
+    ] = None,
     mail: Annotated[
         Path | None,
         typer.Option(metavar="DIR", help="Received and sent mail: a Maildir, .eml files or an mbox."),
@@ -34,11 +43,14 @@ def audit(
     Needs no configuration. Names the first thing that disagrees, and exits with 0 only if all agrees.
     """
     from referee.record.audit.auditor import Auditor
-    from referee.record.audit.verdict import Report
 
     files = [file for path in transcripts or () for file in _files(path)]
+    if pot is not None:
+        if tx is not None or mail is not None:
+            raise UserError("--pot goes with neither --tx nor --mail, which are about one player's games")
+        return _audit_pot(Auditor(rpc), pot, files, as_json)
     if tx is None and not files:
-        raise UserError("name a transcript, or a payout with --tx HASH --rpc URL")
+        raise UserError("name a transcript, a payout with --tx HASH --rpc URL, or --pot ADDRESS --rpc URL")
     if tx is not None and len(files) > 1:
         raise UserError("a transaction ends one game: name at most one transcript beside --tx")
     auditor = Auditor(rpc, mail)
@@ -52,6 +64,27 @@ def audit(
     if len(files) > 1 and not as_json:
         typer.echo(f"{agreed} of {len(files)} transcripts passed")
     if agreed < max(len(files), 1):
+        raise typer.Exit(1)
+    return None
+
+
+def _audit_pot(auditor: "Auditor", address: str, files: list[Path], as_json: bool) -> None:
+    """A game that agrees gets one line. Progress goes to standard error, at most once a second."""
+    said_at = 0.0
+
+    def each(report: "Report") -> None:
+        lines = report.as_lines()[: 1 if report.verdict == "agrees" else None]
+        typer.echo(json.dumps(report.as_json()) if as_json else "\n".join(map(printable, lines)))
+
+    def progress(text: str) -> None:
+        nonlocal said_at
+        if time.monotonic() >= said_at + 1:
+            said_at = time.monotonic()
+            typer.echo(f"... {text}", err=True)
+
+    found = auditor.audit_pot(address, files, each, progress)
+    typer.echo(json.dumps(found.as_json()) if as_json else "\n".join(map(printable, found.as_lines())))
+    if found.verdict != "agrees":
         raise typer.Exit(1)
 
 

@@ -26,7 +26,7 @@ def recover(
 ) -> None:
     """Start again after a lost or restored database.
 
-    No game resumes. It finds the open stakes in the chain's logs and returns them, tells the players
+    No game resumes. It finds the open stakes in the pot's own list and returns them, tells the players
     whom the database knows, and skips all earlier mail.
     """
     from referee.cli.logs import start_logging

@@ -17,6 +17,7 @@ from referee.durations import ago
 from referee.errors import UserError
 from referee.money import ether
 from referee.operations.doctor.finding import Finding, fail, ok, warn
+from referee.operations.doctor.node_calls import check_calls
 from referee.settings.referee import Settings
 from referee.store import database, ledger, meta
 from referee.store.ledger_rows import CALL_GAS, STAKE_GAS
@@ -45,6 +46,8 @@ def check_chain(settings: Settings, chain: ChainSettings) -> Iterator[Finding]:
         yield _token(node, chain)
         pot = _pot(node, chain, operator)
         yield pot
+        if chain.pot and pot.state == "ok":
+            yield from check_calls(node, chain, Pot(node, chain.pot), node.block("latest"))
         if operator and pot.state == "ok":
             yield from _history(settings, chain, operator)
         if operator:
@@ -90,7 +93,7 @@ def _history(settings: Settings, chain: ChainSettings, operator: str) -> Iterato
         yield fail("history", "the pot has taken stakes, and the database knows of none", fix)
     for name, value in {"chain": chain.chain_id, "pot": chain.pot, "operator": operator}.items():
         if known and known.get(name, value) != value:
-            fix = "put the settings back, or use a new data directory"
+            fix = "put the settings back, or move to a new pot with `referee deploy --move`"
             yield fail("history", f"the database belongs to {name} {known[name]}", fix)
 
 

@@ -4,7 +4,7 @@ The chain client and the mail reader load only when they are asked for.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -13,12 +13,14 @@ from referee.chain.interface import ChainFault
 from referee.errors import UserError
 from referee.record.audit.replay import replay
 from referee.record.audit.verdict import Check, Disagreement, Problem, Report, Unsettled
-from referee.record.reader import Malformed, NoTranscript, read_bytes
+from referee.record.reader import Malformed, NoTranscript, read_bytes, read_json
 
 if TYPE_CHECKING:
     from referee.chain.pot import Ending
+    from referee.record.audit.whole_pot import PotReport
 
 NODE_SECONDS = 30
+PATIENCE = 120  # seconds for which one call waits out a node's rate limit
 
 
 class Auditor:
@@ -33,7 +35,7 @@ class Auditor:
                 raise UserError("--rpc takes a node's URL, beginning with http:// or https://")
             from referee.chain.node import Node
 
-            self._node = Node(rpc, NODE_SECONDS)
+            self._node = Node(rpc, NODE_SECONDS, PATIENCE)
         if mail is not None:
             from referee.record.audit.correspondence import Correspondence
             from referee.record.audit.saved_mail import load
@@ -49,21 +51,61 @@ class Auditor:
             raise UserError("--tx needs --rpc, the URL of a node of that chain")
         if not re.fullmatch("0x[0-9a-f]{64}", tx := tx.strip().lower()):
             raise UserError("--tx takes a transaction's hash: 0x and 64 hexadecimal digits")
-        from referee.record.audit.download import allowed_beside, download
         from referee.record.audit.payment import ending_behind
 
         report = Report(tx)
         with _checking(report, "chain"):
-            end = ending_behind(self._node, tx)
-            if not int(end.transcript_hash, 16):
-                raise Unsettled("hash", f"game {end.game_id} was ended with no transcript, under a zero hash")
-            if file is None and not end.url:
-                what = (
-                    f"the chain has none for game {end.game_id}. Name the file, which each result letter has"
-                )
-                raise Unsettled("url", f"{what}: referee audit transcript.json --tx HASH --rpc URL")
-            return self._audit(file or download(end.url, allowed_beside(self._rpc)), str(file or tx), end)
+            return self._audit_ending(ending_behind(self._node, tx), file, tx)
         return report
+
+    def audit_pot(
+        self,
+        address: str,
+        files: Sequence[Path],
+        each: Callable[[Report], None],
+        progress: Callable[[str], None],
+    ) -> "PotReport":
+        """Its books, and every game that it has ended. `each` gets the games' reports as they are made.
+
+        A transcript is taken from `files` if one has its game's id, and else from the URL on chain.
+        """
+        if self._node is None:
+            raise UserError("--pot needs --rpc, the URL of a node of that chain")
+        from referee.chain.payment import checksum
+        from referee.record.audit.payment import describe, open_pot
+        from referee.record.audit.whole_pot import PotReport, WholePot
+
+        try:
+            address = checksum(address.strip())
+        except ValueError as error:
+            raise UserError(f"--pot: {error}") from None
+        found, whole = PotReport(Report(f"pot {address}")), None
+        with _checking(found.books, "chain") as check:
+            pot = open_pot(self._node, address)
+            describe(pot, self._node.number("eth_chainId"), check)
+            whole = WholePot(pot, found.unchecked, progress)
+            if whole.read():
+                whole.check_books(check)
+        by_id = {_id_in(file): file for file in files}
+        for end in whole.endings() if whole else ():
+            report = Report(f"game {end.game_id}")
+            with _checking(report, "chain"):
+                report = self._audit_ending(end, by_id.get(end.game_id), report.source)
+            found.games[report.verdict] += 1
+            if report.problem and report.problem.where == "node":
+                found.unchecked.append(f"the payment of game {end.game_id}: {report.problem.what}")
+            each(report)
+        return found
+
+    def _audit_ending(self, end: "Ending", file: Path | None, source: str) -> Report:
+        from referee.record.audit.download import allowed_beside, download
+
+        if not int(end.transcript_hash, 16):
+            raise Unsettled("hash", f"game {end.game_id} was ended with no transcript, under a zero hash")
+        if file is None and not end.url:
+            what = f"the chain has none for game {end.game_id}. Name the file, which each result letter has"
+            raise Unsettled("url", f"{what}: referee audit transcript.json --tx HASH --rpc URL")
+        return self._audit(file or download(end.url, allowed_beside(self._rpc)), str(file or source), end)
 
     def _audit(self, transcript: Path | bytes, source: str, start: "Ending | None") -> Report:
         report, game = Report(source), None
@@ -87,6 +129,13 @@ class Auditor:
             check = report.checks["replay"]
             check.cautions.append("nothing shows that this is the game that was played: give --mail")
         return report
+
+
+def _id_in(file: Path) -> str | None:
+    try:
+        return str(read_json(read_bytes(file)).get("id"))
+    except (NoTranscript, UserError):
+        return None
 
 
 @contextmanager

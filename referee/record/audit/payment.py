@@ -66,11 +66,11 @@ def check_payment(game: Replayed, node: Node, check: Check, start: Ending | None
     if start and start.pot.lower() != claimed.address.lower():
         raise Disagreement("pot.address", f"the transaction is of another pot, {start.pot}")
     pot = open_pot(node, claimed.address)
-    _describe(pot, chain_id, check)
+    describe(pot, chain_id, check)
     _Payment(game, pot, check).check(start)
 
 
-def _describe(pot: Pot, chain_id: int, check: Check) -> None:
+def describe(pot: Pot, chain_id: int, check: Check) -> None:
     token, operator, lock = pot.deployment[:3]
     usdc = USDC.get((chain_id, token))
     check.facts.update(

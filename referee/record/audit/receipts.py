@@ -39,6 +39,10 @@ def check_mail(game: Replayed, mail: Correspondence, check: Check) -> None:
         if letter.saved.sender != referee and canonical(letter.saved.sender) not in players:
             what = f"it passes for a letter of this game, but is from {letter.saved.sender}, not {referee}"
             raise Unsettled(letter.saved.file, what)
+    recorded = sum(move.seat in seats for closed in game.play.closed for move in closed.played.moves)
+    if recorded and not check.facts["moves"]:
+        what = f"the letters match, but none of the {recorded} moves of {', '.join(seats)} could be checked"
+        raise Unsettled("mail", f"{what}: add the mail that the player sent")
 
 
 def _absent(game: Replayed, mail: Correspondence) -> Disagreement | Unsettled:

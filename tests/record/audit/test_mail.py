@@ -157,7 +157,7 @@ def test_it_never_agrees_when_nothing_was_checked(honest, tmp_path):
 
 def test_letters_alone_check_receipts_and_say_that_no_move_was_checked(honest):
     report = honest.audit(honest.kept[: -len(honest.sent)])
-    assert report.verdict == "agrees"
+    assert report.verdict == "unsettled"
     assert "the moves of A were NOT checked" in said(report)
 
 

@@ -1,0 +1,128 @@
+"""Auditing a whole pot: its books, and the way from its stakes to every game that it has ended."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from functools import cache
+from typing import Any
+
+from referee.chain.history import history
+from referee.chain.interface import ChainFault, Key, Stake
+from referee.chain.pot import Ending, Pot, ending
+from referee.chain.token import balance
+from referee.money import DOLLAR, dollars
+from referee.record.audit.verdict import Check, Disagreement, Report, Unsettled, Verdict, counted
+
+Progress = Callable[[str], None]
+SHOWN = 10  # of the things that were left unchecked
+
+
+@dataclass
+class PotReport:
+    """Its books are a report like a game's. Each game has a report of its own, and here only a count."""
+
+    books: Report
+    games: dict[Verdict, int] = field(default_factory=lambda: {"agrees": 0, "unsettled": 0, "disagrees": 0})
+    unchecked: list[str] = field(default_factory=list)
+
+    @property
+    def verdict(self) -> Verdict:
+        if self.games["disagrees"] or self.books.verdict == "disagrees":
+            return "disagrees"
+        return "unsettled" if self.games["unsettled"] or self.unchecked else self.books.verdict
+
+    def as_json(self) -> dict[str, Any]:
+        return self.books.as_json() | {
+            "verdict": self.verdict,
+            "games": self.games,
+            "unchecked": self.unchecked,
+        }
+
+    def as_lines(self) -> list[str]:
+        problem, found = self.books.problem, sum(self.games.values())
+        tally = "".join(f", {count} {verdict}" for verdict, count in self.games.items() if count)
+        lines = [f"{self.books.source}: {self.verdict}" + (f": {problem}" if problem else "")]
+        lines += [*self.books.as_lines()[1:], f"  {'games':8}{found} found{tally}"]
+        lines += [f"  NOT checked: {what}" for what in self.unchecked[:SHOWN]]
+        if more := self.unchecked[SHOWN:]:
+            lines.append(f"  NOT checked: {len(more)} more, which --json lists")
+        return lines
+
+
+class WholePot:
+    def __init__(self, pot: Pot, unchecked: list[str], progress: Progress) -> None:
+        self._pot, self._unchecked, self._progress = pot, unchecked, progress
+        self._stakes: dict[Key, Stake] = {}
+        self._cursor = 0
+        self._movements = cache(pot.movements)
+
+    def read(self) -> bool:
+        """Reads the stakes made since it last did. False if the node gave out before the end."""
+        try:
+            for keys, cursor in self._pot.listed(self._cursor):
+                self._stakes.update(zip(keys, self._pot.stakes(keys), strict=True))
+                self._cursor = cursor
+                self._progress(f"read {counted(len(self._stakes), 'stake')}")
+        except ChainFault as fault:
+            self._unchecked.append(f"the books, and any stake after the first {len(self._stakes)}: {fault}")
+            return False
+        return True
+
+    def check_books(self, check: Check) -> None:
+        """A closed stake never changes, so only the open ones and the totals must be of one block."""
+        pot, stakes = self._pot, self._stakes
+        block = pot.node.block("latest").number
+        if not self.read():
+            return
+        unsure = [key for key, stake in stakes.items() if stake.amount or stake.changed_in > block]
+        stakes.update(zip(unsure, pot.stakes(unsure, block), strict=True))
+        has, made = (
+            balance(pot.node, pot.deployment.token, pot.address, block),
+            [s for s in stakes.values() if s.deposited],
+        )
+        if (missed := pot.total("count", block) - len(made)) > 0:
+            raise Unsettled("node", f"it did not list {counted(missed, 'stake')} of the pot")
+        came, held = DOLLAR * len(made), sum(stake.amount for stake in made)
+        check.facts.update(stakes=len(made), paid_in=came, held=held, balance=has, books_block=block)
+        if has < held:
+            raise Disagreement("balance", f"the pot owes {dollars(held)}, and has only {dollars(has)}")
+        if has > held:
+            check.cautions.append(f"{dollars(has - held)} more is in the pot, sent to it by plain transfer")
+        if (left := self._paid_out(block)) is None:
+            return
+        check.facts["paid_out"] = left
+        books = f"{dollars(came)} came in, {dollars(left)} went out and {dollars(held)} is held"
+        if came != left + held:
+            raise Disagreement("books", f"{books}, which does not add up")
+        check.lines.append(f"{counted(len(made), 'stake')} by block {block}: {books}")
+
+    def _paid_out(self, block: int) -> int | None:
+        closed = {key: s for key, s in self._stakes.items() if s.deposited and not s.amount}
+        if self._pot.deployment.version > 1:
+            return sum(stake.payout for stake in closed.values())
+        try:  # the first version keeps a payout only in its event
+            return sum(history(key, stake, self._movements)[-1].amount for key, stake in closed.items())
+        except ChainFault as fault:
+            self._unchecked.append(f"the dollars that went out by block {block}: {fault}")
+            return None
+
+    def endings(self) -> Iterator[Ending]:
+        """Every ending that moved a stake, in the order of the deposits."""
+        pot, seen, failed = self._pot, set(), set()
+        moved = {
+            key: s
+            for key, s in self._stakes.items()
+            if s.deposited and (s.closed_in or pot.deployment.version == 1)
+        }
+        for done, (key, stake) in enumerate(moved.items(), 1):
+            if (block := stake.closed_in or stake.changed_in) in failed:
+                continue
+            try:
+                for move in history(key, stake, self._movements)[:1]:
+                    if move.cause != "refund" and move.tx not in seen:
+                        seen.add(move.tx)
+                        if (end := ending(pot.node, move.tx)) and end.pot == pot.address:
+                            self._progress(f"at stake {done} of {len(moved)}")
+                            yield end
+            except ChainFault as fault:
+                failed.add(block)
+                self._unchecked.append(f"any game that ended in block {block}: {fault}")
