@@ -13,6 +13,7 @@ import typer
 
 from referee.errors import UserError
 
+GC_THRESHOLD = 50_000
 EXTRAS = {
     "contracts": ("solcx",),
     "demo": ("aiosmtpd", "eth_tester", "eth"),
@@ -44,7 +45,7 @@ def printable(text: str) -> str:
 
 def launch(app: typer.Typer, name: str) -> None:
     # A short command is mostly imports, and collecting garbage among those is a quarter of its time.
-    gc.set_threshold(50_000)
+    gc.set_threshold(GC_THRESHOLD)
     atexit.register(gc.freeze)
     # Players write in any script, and cron's locale may have none.
     if isinstance(sys.stdout, io.TextIOWrapper):

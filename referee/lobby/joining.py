@@ -8,8 +8,10 @@ from referee.lobby.settings import Lobby
 from referee.lobby.ticket import Ticket
 from referee.protocol.addresses import is_house
 from referee.protocol.blocks import Dropped, Reading
+from referee.protocol.hazards import hazard
 from referee.protocol.letters import utc
 from referee.protocol.reasons import TRY_LATER, Reason
+from referee.protocol.vocabulary import vocabulary_of
 
 LABEL_LIMIT = 100
 LOCK_SLACK = 3600  # for a set start that is drawn late
@@ -104,6 +106,8 @@ def read_join(
                     Reason("too-long", f"it has {len(text)} characters, and the limit is {LABEL_LIMIT}"),
                 )
             )
+        elif fault := hazard(text, vocabulary_of(lobbies[name].rules)):  # the game's result letter prints it
+            dropped.append(Dropped(label, fault))
         elif text:
             labels[label] = text
     return Application(name, wallet, labels.get("NAME"), labels.get("MODEL"), tuple(dropped))

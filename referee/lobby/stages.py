@@ -13,7 +13,7 @@ from referee.protocol.incoming import Incoming
 from referee.protocol.letters import Letter, write
 from referee.protocol.pong import why_no_pong
 from referee.protocol.reasons import NO_PONG, PONG_WITHOUT_KEY, Reason
-from referee.protocol.vocabulary import KEYLESS
+from referee.protocol.vocabulary import KEYLESS, LOBBY
 from referee.table.narration import rules_text
 from referee.table.open_turn import ANSWERS_A_TURN, MAILS_A_TURN
 from referee.table.window import Window
@@ -85,7 +85,7 @@ class Stages:
             return Heard()
         ticket.mails += 1
         key = ticket.key
-        reading = read_bodies(mail.bodies(), key, set(ticket.keys) - {key})
+        reading = read_bodies(mail.bodies(), key, set(ticket.keys) - {key}, LOBBY)
         dropped, signature = list(reading.dropped), None
         for block in reading.blocks:
             if block.name == "LEAVE" and bare(block.text).lower() == "yes":

@@ -7,6 +7,7 @@ A block's text is a slice of the reply from between its own two tags, once a too
 from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import accumulate
+from typing import NamedTuple
 
 from referee.protocol import echo, escapes, markdown, reasons, spans, tags
 from referee.protocol.hazards import hazard
@@ -39,8 +40,7 @@ class Dropped:
     to: str | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class Reading:
+class Reading(NamedTuple):
     blocks: tuple[Block, ...]
     dropped: tuple[Dropped, ...]
 

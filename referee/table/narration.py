@@ -37,8 +37,7 @@ class Narration:
         self._play = play
         self._known: dict[str, list[str]] = {seat: [] for seat in code_names(play.options.seats)}
         self._recorded = 0  # events
-        names = (*PRIVATE_BLOCKS, *play.game.kinds)
-        self._limits = tuple((name, limit(play.options, name)) for name in names)
+        self._forms = _forms_writer(play.game, play.options)
         self.rules = rules_text(play.game, play.options)
 
     def tell(self, events: list[Event]) -> str:
@@ -70,11 +69,12 @@ class Narration:
         return _macro(play.game, "heading")(play.turn, play.state)
 
     def forms(self, forms: tuple[Form, ...], key: str) -> str:
-        return key.join(_forms(self._play.game, forms, self._limits))
+        return key.join(self._forms(forms))
 
 
-@lru_cache(maxsize=4096)
-def _forms(game: Game[Any, Any], forms: tuple[Form, ...], limits: tuple[tuple[str, int], ...]) -> list[str]:
-    """The text between the keys."""
-    purpose = _macro(game, "purpose")
-    return passage("parts", "forms")(forms, purpose, dict(limits), _KEY).split(_KEY)
+@lru_cache(maxsize=64)
+def _forms_writer(game: Game[Any, Any], options: Options) -> Callable[[tuple[Form, ...]], list[str]]:
+    """A function from some forms to their text, cut at each key."""
+    limits = {name: limit(options, name) for name in (*PRIVATE_BLOCKS, *game.kinds)}
+    purpose, written = _macro(game, "purpose"), passage("parts", "forms")
+    return lru_cache(maxsize=4096)(lambda forms: written(forms, purpose, limits, _KEY).split(_KEY))

@@ -10,7 +10,6 @@ Invariants:
 
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
-from operator import attrgetter
 from typing import Any
 
 from referee.games.rules import REMOVED, Form, Move, Turn, visible
@@ -30,8 +29,6 @@ from referee.table.window import Window
 AFTERWORD = "afterword"
 NO_TALLY: Mapping[str, int] = {}
 
-_name = attrgetter("name")
-
 
 class Table:
     def __init__(
@@ -50,7 +47,8 @@ class Table:
         self.id = self.play.id
         self.url = url and f"{url}/games/{self.id}.json"
         self.cancelled: str | None = None
-        self._story = Narration(self.play)
+        self._narration = Narration(self.play)
+        self._vocabulary = vocabulary_of(self.play.game)
         self._keys: dict[str, str] = {}
 
     @property
@@ -112,7 +110,7 @@ class Table:
         for event in events if farewells else ():
             if event.kind == REMOVED and not self.over:
                 seat = event.facts["seat"]
-                letters.append(self._write("out", seat, news=self._story.tell(visible(events, None))))
+                letters.append(self._write("out", seat, news=self._narration.tell(visible(events, None))))
         return letters
 
     def cancel(self, reason: str) -> list[Letter]:
@@ -131,15 +129,15 @@ class Table:
             return None
         hand.mails += 1
         key = self.key(seat) if sitting.window.admits(mail.received) else None
-        reading = read_bodies(
-            mail.bodies(), key, _EarlierKeys(self, seat, key), vocabulary_of(self.play.game)
-        )
+        reading = read_bodies(mail.bodies(), key, _EarlierKeys(self, seat, key), self._vocabulary)
         moves, dropped = [], list(reading.dropped)
         blocks = reading.blocks
         if blocks and dropped:  # a quotation of the seat's own earlier mail needs no answer
             stands = {(move.name, move.to) for move in hand.standing()}
             dropped = [d for d in dropped if d.reason is not QUOTED or (d.name, d.to) not in stands]
-        if not KEYLESS.isdisjoint(map(_name, blocks)):  # a JOIN is not for a table, nor is its MODEL
+        if not KEYLESS.isdisjoint(
+            [block.name for block in blocks]
+        ):  # a JOIN is not for a table, nor is its MODEL
             blocks = tuple(block for block in blocks if block.name not in (*KEYLESS, "MODEL"))
         for block in blocks:
             move = Move(seat, block.name, block.to, block.text)
@@ -204,33 +202,34 @@ class Table:
     def _turn_letters(
         self, seats: Iterable[str], kind: str = "turn", standing: list[Move] | None = None
     ) -> list[Letter]:
-        play, story, turn = self.play, self._story, self.play.turn
+        play, narration, turn = self.play, self._narration, self.play.turn
         assert turn and self.sitting
-        facts = {
+        facts: dict[str, Any] = {
+            "title": play.game.title,
+            "id": self.id,
             "turn": turn,
-            "heading": story.heading(),
+            "heading": narration.heading(),
             "deadline": self.sitting.window.printed,
             "standing": standing,
             "kinds": play.game.kinds,
-            "rules": story.rules,
+            "rules": narration.rules,
+            "living": ", ".join(turn.living),
             "quiet": play.options.quiet_seconds,
             "number": self.number,
             "receipt": play.receipt,
         }
-        return [
-            self._write(
-                kind,
-                seat,
-                key=self.key(seat),
-                memory=self.setup.seats[seat].memory,
-                record=story.record(seat),
-                fresh=story.fresh(seat),
-                notes=play.notes.get(seat),
-                forms=story.forms(turn.asks[seat], self._keys[seat]),
-                **facts,
-            )
-            for seat in seats
-        ]
+        letters = []
+        for seat in seats:
+            player = self.setup.seats[seat]
+            facts["seat"] = seat
+            facts["key"] = key = self.key(seat) or ""
+            facts["memory"] = player.memory
+            facts["record"] = narration.record(seat)
+            facts["fresh"] = narration.fresh(seat)
+            facts["notes"] = play.notes.get(seat)
+            facts["forms"] = narration.forms(turn.asks[seat], key)
+            letters.append(write(kind, player.address, **facts))
+        return letters
 
     def _bounce(self, seat: str, key: str | None, dropped: list[Dropped]) -> Letter:
         turn, sitting = self.turn, self.sitting
@@ -245,23 +244,23 @@ class Table:
             kinds=self.play.game.kinds,
             out=not self.over and seat not in turn.living,
             deadline=sitting.window.printed,
-            forms=key and self._story.forms(turn.asks[seat], key),
+            forms=key and self._narration.forms(turn.asks[seat], key),
         )
 
     def _results(self) -> list[Letter]:
-        sitting, story = self.sitting, self._story
+        sitting, narration = self.sitting, self._narration
         facts = {
             "record": self.record,
             "hash": transcript.transcript_hash(self.transcript),
             "url": self.url,
-            "story": story.tell(self.play.events if sitting else visible(self.play.events, None)),
+            "story": narration.tell(self.play.events if sitting else visible(self.play.events, None)),
             "turn": self.turn,
             "deadline": sitting and sitting.window.printed,
         }
         letters = []
         for seat, player in self.setup.seats.items():
             key = self.key(seat)
-            forms = key and story.forms((Form("NOTES"),), key)
+            forms = key and narration.forms((Form("NOTES"),), key)
             letter = self._write("result", seat, key=key, forms=forms, memory=player.memory, **facts)
             letters.append(letter._replace(attachment=(transcript.FILE_NAME, self.transcript)))
         return letters

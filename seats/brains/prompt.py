@@ -47,7 +47,7 @@ def arrange(body: str, persona: str = "") -> Prompt:
     # A repair prompt goes on after the turn's closing lines. All of that stays last.
     end = next((n for n, section in enumerate(sections) if n and not section.heading), len(sections) - 1)
     game_line, _, closing = sections[end].text.lstrip("\n").partition("\n")
-    rules = turn = own = ""
+    rules = turn = own = forms = ""
     record: list[str] = []
     for heading, text in sections[:end]:
         if heading in ("", "HOW TO REPLY"):
@@ -58,7 +58,6 @@ def arrange(body: str, persona: str = "") -> Prompt:
         elif heading == "HOW TO REPLY":
             advice, _, forms = text.partition("\n\n")
             rules += advice + "\n"
-            own += "\n" + forms
         elif heading == "THE GAME SO FAR":
             record, secrets, still_in = _cut_record(text)
             turn = still_in + turn
@@ -69,7 +68,7 @@ def arrange(body: str, persona: str = "") -> Prompt:
             own += text
     lasting = (f"{rules}\n{game_line}\n".lstrip(), *record)
     repair = "".join(section.text for section in sections[end + 1 :])
-    return Prompt(lasting, turn + closing, f"{persona}\n{own}{repair}", letter.game)
+    return Prompt(lasting, turn + closing, f"{persona}\n{own}\n{forms}{repair}", letter.game)
 
 
 def _cut_record(section: str) -> tuple[list[str], str, str]:

@@ -6,6 +6,7 @@ The rivals are installed into VENV, a virtual environment of their own, and run 
 taken inside a running process, so imports count for neither side.
 """
 
+import gc
 import json
 import os
 import subprocess
@@ -15,6 +16,7 @@ import venv
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from referee.cli.shell import GC_THRESHOLD
 from seats.brains.scripted.brain import ScriptedBrain
 from seats.brains.settings import parse_brain
 from seats.simulation.experiment import Experiment
@@ -37,6 +39,7 @@ def play(letter):
 
 def ours(games, *, stub=False, **settings):
     brains = [parse_brain(f"{__file__}:play")] if stub else []
+    gc.set_threshold(GC_THRESHOLD)  # as the command does
     with TemporaryDirectory() as out:
         run = Run(Experiment(game="mafia", games=games, brains=brains, **settings), Path(out))
         wall, cpu = time.perf_counter(), time.process_time()

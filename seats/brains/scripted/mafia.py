@@ -89,13 +89,13 @@ class _Seat:
             return turn.block("SAY", speech) + (whisper or "")
         if turn.seat in self._named:
             speech = f"{dice.say(DENY)} {speech}"
-        thought = f"{target} is town, and I want it out." if self._partner else f"I suspect {target}."
+        thought = self._partner and f"{target} is town, and I want it out."
         turning = strategy == "betrayer" and len(self._others) <= FEW_LEFT and not self._found
         if turning and (victim := dice.pick(self._suspects)) != target:
             speech, target = f"{speech} {dice.say(VOUCH, victim)}", victim
             thought = f"I tell {victim} that it is safe, but I will vote {victim}."
-        notes = turn.block("NOTES", f"Day {turn.round}: my vote is {target}.")
-        return turn.block("SAY", speech) + notes + turn.block("THOUGHT", thought)
+        reply = turn.block("SAY", speech) + turn.block("NOTES", f"Day {turn.round}: my vote is {target}.")
+        return reply + turn.block("THOUGHT", thought) if thought else reply  # only a liar has more to say
 
     def vote(self) -> str:
         turn, partner = self._turn, self._partner
