@@ -55,6 +55,7 @@ contract Proofs is Bench {
     }
 
     function check_refund_succeeds_once_and_only_when_unlocked(address caller, uint32 wait, address wallet, bytes32 ref) public {
+        vm.assume(token.balanceOf(pot.depositAddress(wallet, ref)) == 0); // to halmos, a hash cut short can be any address
         bytes memory data = abi.encodeCall(Pot.refund, (wallet, ref));
         bool ok = attempt(caller, wait, data);
         assert(ok == (wait >= LOCK && staked(wallet) && ref == REF));
