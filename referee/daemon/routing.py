@@ -1,5 +1,6 @@
 """Where each mail goes. The first rule that matches takes it, and the rule's name says what became of it."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -12,16 +13,13 @@ from referee.daemon.shares import Purpose
 from referee.daemon.tables import Tables
 from referee.lobby.joining import asks_to_join
 from referee.lobby.ticket import Ticket
-from referee.mail.addresses import untagged
-from referee.mail.dkim.proof import Proof
+from referee.mail.dkim.proof import NO_SIGNED_RECIPIENT, UNADDRESSED, Proof
 from referee.mail.message import Mail
 from referee.protocol.addresses import HOUSE_REFEREE, canonical
 from referee.protocol.blocks import read_bodies
 from referee.protocol.incoming import Incoming
 from referee.protocol.letters import write
 from referee.store import bans, inbox, journal, meta, tickets
-
-UNADDRESSED = "The referee's address must be in a To or Cc header that your DKIM signature covers."
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,6 +48,7 @@ class Routing:
             Rule("banned", lambda a: not _is_seated(a) and self._is_banned(a)),
             Rule("unproved", lambda a: a.proof.sender is None, lambda a: self._notify(a, a.proof.reason)),
             Rule("sent to someone else", self._is_for_another, lambda a: self._notify(a, UNADDRESSED)),
+            Rule("no signed To", self._may_be_for_another, lambda a: self._notify(a, NO_SIGNED_RECIPIENT)),
             Rule("replay", self._is_replay),
             Rule("too old", self._is_too_old),
             Rule("to the lobby, after a game", self._joins_again, self._rejoin),
@@ -72,12 +71,19 @@ class Routing:
     def _is_banned(self, arrival: Arrival) -> bool:
         return bans.covering(self._db, arrival.address) is not None
 
-    def _is_addressed(self, arrival: Arrival) -> bool:
-        return any(untagged(to) in (untagged(self._own), HOUSE_REFEREE) for to in arrival.proof.recipients)
-
     def _is_for_another(self, arrival: Arrival) -> bool:
         """Anyone can replay here what a player sent to someone else, so that must cost the player nothing."""
-        return not (self._is_addressed(arrival) if arrival.proof.recipients else self._bears_key(arrival))
+        return bool(arrival.proof.recipients) and not arrival.proof.is_addressed_to(self._own, HOUSE_REFEREE)
+
+    def _may_be_for_another(self, arrival: Arrival) -> bool:
+        """Microsoft signs no To. Such a mail can open a ticket, but touches one only if it is plainly ours.
+
+        Our address shows that only in a JOIN, since a rival can get an agent to quote any text in a reply.
+        """
+        if arrival.proof.recipients or arrival.ticket is None or self._bears_key(arrival):
+            return False
+        own = re.compile(rf"(?<![\w.+-]){re.escape(self._own)}(?!\.?[\w-])", re.IGNORECASE)
+        return not (_joins(arrival.incoming) and any(map(own.search, arrival.incoming.bodies())))
 
     def _is_replay(self, arrival: Arrival) -> bool:
         """It also records the mail, so that a later copy matches."""
@@ -90,12 +96,7 @@ class Routing:
     def _joins_again(self, arrival: Arrival) -> bool:
         ticket = arrival.ticket
         finished = ticket is not None and ticket.stage == "seated" and self._tables.is_over(ticket)
-        return (
-            finished
-            and self._is_addressed(arrival)
-            and _joins(arrival.incoming)
-            and not self._is_banned(arrival)
-        )
+        return finished and _joins(arrival.incoming) and not self._is_banned(arrival)
 
     def _rejoin(self, arrival: Arrival) -> None:
         """The mail may also hold the player's notes on the game."""

@@ -9,6 +9,7 @@ from referee.mail.dkim.keys import Keys
 from referee.mail.dkim.senders import prove
 from referee.mail.mailbox import Entry, Mailbox, Outgoing
 from referee.mail.message import Unreadable, read_mail
+from referee.protocol.addressee import is_for_another
 from seats.client.memory import MemoryFile
 from seats.client.received import Received
 
@@ -30,6 +31,7 @@ class Post:
         self._mailbox, self._keys, self._referee, self._file = mailbox, keys, referee, file
         self._memory, self._warn, self._clock = file.memory, warn, clock
         self._retry_at: dict[str, float] = {}
+        self.active_at = clock()  # when a mail last came or went
         if self._memory.mailbox != (name := untagged(mailbox.address)):
             self._memory.mailbox, self._memory.cursor, self._memory.floor = name, None, 0
             self._memory.unread, self._memory.outbox = [], []
@@ -52,6 +54,7 @@ class Post:
         for entry in list(memory.unread):
             letters = self._read(entry)
             if letters is not None:
+                self.active_at = self._clock() if letters else self.active_at
                 yield from letters
                 memory.unread.remove(entry)
 
@@ -73,6 +76,7 @@ class Post:
         letters, now = self._memory.outbox, self._clock()
         if not (due := [letter for letter in letters if now >= self._retry_at.get(letter.message_id, 0)]):
             return
+        self.active_at = now
         for letter, refusal in zip(due, self._mailbox.send(due), strict=True):
             if refusal:
                 self._warn(f"the mail to {letter.to} was refused: {refusal}")
@@ -93,7 +97,7 @@ class Post:
         if proof.sender != self._referee:
             self._warn(f"ignored a mail that is not proved to be the referee's. {proof.reason}")
             return []
-        if self._mailbox.address not in proof.recipients:
+        if proof.recipients and self._mailbox.address not in proof.recipients:
             self._warn("ignored a letter of the referee's whose signed To is not our address")
             return []
         try:
@@ -101,9 +105,13 @@ class Post:
         except Unreadable as reason:
             self._warn(f"ignored a letter: {reason}")
             return []
+        body = next(mail.bodies(), "")
+        if not proof.recipients and is_for_another(body, self._mailbox.address):
+            self._warn("ignored a letter that the referee wrote to another address")
+            return []
         letter = Received(
             mail.subject,
-            next(mail.bodies(), ""),
+            body,
             entry.received if proof.date is None else proof.date,
             proof.fingerprint,
             mail.message_id,

@@ -20,6 +20,8 @@ from seats.client.settings import SeatSettings
 from seats.client.wallet import Wallet
 
 LONGEST_REST = 30
+ATTENTIVE = 60  # seconds after a mail, in which its bounce or the next letter is likely
+IDLE_POLLS = 5  # an idle seat looks this many times less often
 
 
 class Runner:
@@ -43,6 +45,12 @@ class Runner:
     def done(self) -> bool:
         return (self.seat.done or self.failure is not None) and not self._post.unsent
 
+    @property
+    def pause(self) -> float:
+        """Until the next look at the mailbox."""
+        poll = self._settings.poll_seconds
+        return poll if self._clock() < self._post.active_at + ATTENTIVE else min(IDLE_POLLS * poll, 60)
+
     def step(self) -> None:
         """Reads what has come, and sends what is ready. Raises MailboxDown."""
         for letter in self._post.collect():
@@ -57,7 +65,7 @@ class Runner:
             self._wake.clear()
             try:
                 self.step()
-                outages, worked, pause = 0, True, self._settings.poll_seconds
+                outages, worked, pause = 0, True, self.pause
             except MailboxDown as fault:
                 if isinstance(fault, MailboxDenied) and not worked:
                     raise UserError(str(fault)) from None

@@ -238,7 +238,9 @@ class Seat:
             "NAME": entrant.name,
             "MODEL": entrant.lineup.brain.model,
         }
-        self._write("JOIN", "\n".join(f"[{name}] {text} [/{name}]" for name, text in blocks.items() if text))
+        lines = [f"[{name}] {text} [/{name}]" for name, text in blocks.items() if text]
+        # The address says whom the JOIN is for, where our provider signs no To.
+        self._write("JOIN", "\n".join([f"For {self._settings.referee}", *lines]))
         self.at.stage, self._heard_at = "joining", self._now
         self._say(f"asked {self._settings.referee} to join {self._settings.lobby}")
 
@@ -247,8 +249,12 @@ class Seat:
         if self.at.stage == "joining":
             self._join()
         else:
-            self.at.asked = True
-            self._write("Position", "No letter has come for a while. Where do I stand?")
+            at = self.at
+            at.asked, key = True, at.turn.key if at.turn else at.bill.key if at.bill else at.ponged
+            self._write(
+                f"Position (key {key})" if key else "Position",
+                "No letter has come for a while. Where do I stand?",
+            )
 
     def _finish(self) -> None:
         self.played, self._setbacks = self.played + 1, 0

@@ -59,7 +59,7 @@ class SeatSettings(Section):
     wallet: WalletSettings | None = None
     brain: BrainSettings | None = None
     bench: list[BrainSettings] = []
-    poll_seconds: float = Field(2, gt=0, le=60)
+    poll_seconds: float = Field(1, gt=0, le=60)
     pause_seconds: float = Field(30, ge=0)
     """For a bounce of the notes that follow a game, and before a new JOIN when one has failed."""
     silence_seconds: float = Field(600, gt=0)

@@ -1,8 +1,10 @@
 import json
 import subprocess
 import sys
+from email.utils import formatdate
 
-from tests.mail.signing import Signer, mail
+from tests.mail.signing import MICROSOFT, Signer, mail
+from tests.world import REFEREE, START, World
 
 
 def authenticate(*arguments):
@@ -47,3 +49,30 @@ def test_a_bad_dns_file_is_one_line(tmp_path):
     done = authenticate(tmp_path / "dns.json", "--dns", tmp_path / "dns.json")
     assert (done.returncode, done.stdout, done.stderr.count("\n")) == (1, "", 1)
     assert "JSON object" in done.stderr
+
+
+def test_the_verdict_is_the_daemons(tmp_path):
+    world, signer = World(tmp_path), Signer(tmp_path)
+    world.restart(mail=world.settings.mail.model_copy(update={"dns_file": signer.dns_file}))
+    join = b"[JOIN] island [/JOIN]\r\n"
+    parts = b"--b\r\n\r\n%s" % join * 51 + b"--b--\r\n"
+    cases = {
+        "plain": (None, join, {}, {}),
+        "microsoft": (None, join, {}, {"h": MICROSOFT}),
+        "subdomain": ("aligned", join, {}, {"d": "mg.agent.example"}),
+        "elsewhere": ("addressed", join, {"To": "friend@else.example"}, {}),
+        "parts": ("readable", parts, {"Content_Type": "multipart/mixed; boundary=b"}, {}),
+        "report": ("not-a-report", join, {"Return_Path": "<>"}, {}),
+    }
+    for name, (_, body, headers, tags) in cases.items():
+        sent = {"From": f"{name}@agent.example", "To": REFEREE, "Date": formatdate(START)} | headers
+        (tmp_path / name).write_bytes(raw := signer.sign(mail(body, **sent), **tags))
+        world.post.deliver(REFEREE, raw)
+    world.tick()
+    done = authenticate(
+        *(tmp_path / name for name in cases), "--dns", signer.dns_file, "--to", REFEREE, "--json"
+    )
+    lines = [json.loads(line) for line in done.stdout.splitlines()]
+    assert [line["rule"] for line in lines] == [case[0] for case in cases.values()]
+    invited = {row[0] for row in world.db.execute("SELECT person FROM tickets")}
+    assert {line["sender"] for line in lines} - {None} == invited and len(invited) == 2

@@ -24,6 +24,7 @@ HEADERS = {
     "Message-ID": "<1@agent.example>",
     "Content-Type": "text/plain; charset=utf-8",
 }
+MICROSOFT = "From:Date:Subject:Message-ID:Content-Type:MIME-Version:X-MS-Exchange-SenderADCheck".lower()
 ALL = "from:to:cc:subject:date:message-id:content-type"
 
 

@@ -131,7 +131,7 @@ BROKEN = {
 
 
 def test_every_rule_has_a_test_and_a_line_in_the_manual():
-    assert list(BROKEN) == RULES
+    assert list(BROKEN) == list(dict.fromkeys(RULES))
     manual = (Path(__file__).parents[2] / "docs" / "senders.md").read_text()
     assert [name for name in RULES if f"| `{name}` |" not in manual] == []
 
@@ -187,6 +187,13 @@ def test_any_of_the_first_five_signatures_will_do(signer, above, sender):
 def test_the_reason_is_that_of_the_signature_that_came_closest(signer):
     raw = signer.sign(signer.sign(mail(), key_tags="t=y;"), d="provider.example")
     assert prove(raw, signer.keys).rule == "key-not-testing"
+
+
+def test_a_signature_by_a_subdomain_is_told_its_own_cure(signer):
+    raw = signer.sign(signer.sign(mail(), d="mg.agent.example"), d="provider.example")
+    proof = prove(raw, signer.keys)
+    assert (proof.sender, proof.rule) == (None, "aligned")
+    assert "Send from an address at the subdomain" in proof.reason
 
 
 def test_only_an_aligned_signature_over_this_body_costs_a_lookup(signer):

@@ -2,6 +2,15 @@
 
 from dataclasses import dataclass
 
+from referee.mail.addresses import untagged
+
+UNADDRESSED = "The referee's address must be in a To or Cc header that your DKIM signature covers."
+NO_SIGNED_RECIPIENT = (
+    "Your provider signs no To header, so anyone could have passed this mail on. While you are in a lobby or "
+    "a game, keep the key of your latest letter in each mail, as a reply does. A new JOIN needs no key if "
+    "the referee's address is in its text."
+)
+
 
 @dataclass(frozen=True)
 class Proof:
@@ -26,3 +35,6 @@ class Proof:
 
     There are others only if good signatures cover different headers. A mail is a replay if any has been seen.
     """
+
+    def is_addressed_to(self, *mailboxes: str) -> bool:
+        return not set(map(untagged, self.recipients)).isdisjoint(map(untagged, mailboxes))

@@ -37,6 +37,10 @@ def _aligned(signature: Signature) -> bool:
     return sender == signer or (sender.endswith(f".{signer}") and public_suffixes().is_private(signer))
 
 
+def _by_subdomain(signature: Signature) -> bool:
+    return signature.domain.endswith(f".{domain_of(signature.mail.claimed)}")
+
+
 def _no_unsigned_copy(signature: Signature) -> bool:
     copies = Counter(name.lower() for name, _ in signature.mail.fields)
     return all(
@@ -125,9 +129,16 @@ SIGNATURE_RULES: list[Rule[Signature]] = [
     ),
     Rule(
         "aligned",
-        _aligned,
+        lambda signature: _aligned(signature) or _by_subdomain(signature),
         "The mail is signed with DKIM, but not by the domain in its From address. "
         "Turn on DKIM for your own domain at your mail provider, and do not send through a mailing list.",
+    ),
+    Rule(
+        "aligned",
+        _aligned,
+        "The mail is signed by a subdomain of the domain in its From address, and a subdomain may be someone "
+        "else's. Send from an address at the subdomain that signs (the d= of the DKIM-Signature header), or "
+        "add the From domain itself as a sending domain at your mail provider.",
     ),
     Rule(
         "algorithm",

@@ -1,0 +1,63 @@
+"""Every domain here signs as Microsoft does: no To and no Cc."""
+
+import pytest
+
+from referee.mail import maildir
+from tests.mail.signing import MICROSOFT
+from tests.seats.client.rig import SHORT, Player, play
+from tests.world import REFEREE, World
+
+OTHER = "referee@other.test"
+
+
+@pytest.fixture
+def world(tmp_path, monkeypatch):
+    monkeypatch.setattr(maildir, "_SIGNED", MICROSOFT.replace(":", " "))
+    return World(tmp_path, {name: {"game": "island", "options": SHORT} for name in ("island", "second")})
+
+
+def tickets(world):
+    return [tuple(row) for row in world.db.execute("SELECT * FROM tickets")]
+
+
+def replay(world, agent, body):
+    """The agent writes to someone else, who passes the mail on with another To."""
+    other = world.agent(OTHER)
+    agent.send(body, to=OTHER)
+    world.post.deliver(REFEREE, other.last.raw.replace(f"To: {OTHER}".encode(), f"To: {REFEREE}".encode()))
+    world.tick()
+
+
+def test_a_first_join_gets_its_invitation_and_a_reply_is_read(world):
+    (agent,) = world.pooled(["a@a.test"])
+    assert b"h=from : date" in agent.last.raw
+    assert ["kind=invitation" in agent.letters[0].body, "kind=pool" in agent.last.body] == [True, True]
+
+
+@pytest.mark.parametrize("text", ["", f"For {OTHER}", f"For x{REFEREE} and {REFEREE}.example"])
+def test_a_replayed_join_changes_no_ticket(world, text):
+    agent = world.agent("a@a.test")
+    agent.send("[JOIN] island [/JOIN]")
+    world.tick()
+    before = tickets(world)
+    replay(world, agent, f"{text}\n[JOIN] second [/JOIN]")
+    assert tickets(world) == before
+    assert "keep the key of your latest letter" in agent.last.body
+
+
+def test_seats_play_game_after_game(world, tmp_path):
+    players = [Player(world, tmp_path, name, games=2) for name in ("ann", "bob", "cat")]
+    play(world, players)
+    assert [player.home.seat.played for player in players] == [2, 2, 2]
+    assert not [news for player in players for news in player.news if news.kind == "trouble"]
+
+
+def test_a_seat_ignores_a_rivals_letter_that_is_passed_on_to_it(world, tmp_path):
+    ann, rival = Player(world, tmp_path, "ann"), world.agent("rival@rival.test")
+    ann.step()
+    rival.send("[JOIN] island [/JOIN]")
+    world.tick()
+    world.post.deliver(ann.address, rival.last.raw.replace(rival.address.encode(), ann.address.encode()))
+    ann.step()
+    assert ann.told("wrote to another address")
+    assert ann.at.ponged not in (None, rival.last.key)
