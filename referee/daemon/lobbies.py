@@ -94,10 +94,10 @@ class Lobbies:
         elif ticket.stage == "invited" and isinstance(news, ledger.PayRefused | ledger.Seen):
             self.bounce(ticket, [Dropped("PAY", news.cause)] if news.cause else [], None)
 
-    def expire(self, read_until: float) -> None:
+    def expire(self, read_until: float, could_receive: Callable[[float], bool]) -> None:
         """Ends each stage that ran out before `read_until`, the time up to which mail is listed."""
         for ref in tickets.refs_due(self._db, read_until):
-            self._context.quarantine.attempt("ticket", ref, partial(self._expire, ref))
+            self._context.quarantine.attempt("ticket", ref, partial(self._expire, ref, could_receive))
 
     def review(self) -> None:
         """Lets go of all who wait while the referee drains, and of those whose terms the settings changed."""
@@ -177,9 +177,11 @@ class Lobbies:
         if ticket and bans.covering(self._db, ticket.address, ticket.wallet):
             self.dismiss(ticket, "banned")
 
-    def _expire(self, ref: str) -> None:
+    def _expire(self, ref: str, could_receive: Callable[[float], bool]) -> None:
         ticket, now = self._context.records.ticket(ref), self._context.now
         if not ticket or not ticket.due or inbox.holds_up(self._db, [ticket.person], ticket.due, now):
+            return
+        if ticket.stage == "pinged" and not ticket.house and not could_receive(ticket.due):
             return
         if why := self._lapsed(ticket):
             self.dismiss(ticket, why)

@@ -7,7 +7,9 @@ import structlog
 from pydantic import TypeAdapter
 
 from referee.daemon.log_text import persists, without_addresses
-from referee.mail.mailbox import Entry, Listing, MailboxDenied, MailboxDown
+from referee.mail.house import came_from_house
+from referee.mail.mailbox import Entry, Listing, MailboxDenied, MailboxDown, Usage
+from referee.mail.message import MAX_BYTES
 from referee.store import meta
 
 log = structlog.get_logger()
@@ -15,11 +17,12 @@ log = structlog.get_logger()
 LONGEST_REST = 30
 LONGEST_RETRY_AFTER = 3600
 TOLERATED_SKEW = 30
+LONGEST_PROBE_REST = 900
 
 
 @dataclass(slots=True)
 class Line:
-    """Reading the list of new mail, fetching mail, or sending."""
+    """One thing that a mailbox must do, such as sending, and how it has been failing."""
 
     worked_at: float | None = None
     failures: int = 0
@@ -56,6 +59,16 @@ class Line:
 
 
 @dataclass(slots=True)
+class Probe:
+    """A test letter to ourselves that has yet to arrive."""
+
+    token: str
+    sent: float  # by our own clock, without the skew
+    proves: float  # the time at which the mailbox could receive, if this arrives
+    due: float | None = None  # None once it is given up, and may be sent again
+
+
+@dataclass(slots=True)
 class MailHealth:
     reading: Line
     sending: Line
@@ -64,24 +77,62 @@ class MailHealth:
     fetching: Line = field(default_factory=Line)
     fetched: Entry | None = None  # a mail that could be downloaded
     latest: float = 0  # the latest time that anything was scheduled from
+    receiving: Line = field(default_factory=Line)
+    probe: Probe | None = None
+    received_until: float = 0  # what the latest probe proved
+
+    clock_known: bool = False  # the skew has been measured since our clock was last set
+    booted_at: float | None = None  # by our own clock, so it moves when that is set
+
+    removing: Line = field(default_factory=Line)
+    usage: Usage | None = None
+    usage_read_at: float | None = None
+    arrived_bytes: int = 0  # since then
+    maybe_full: bool = False  # it has failed to receive since then
+    crowding: Usage | None = None  # the usage, or a guess at it, less what has been removed since
 
     @property
     def whole(self) -> bool:
-        return not (self.reading.failures or self.fetching.failures or self.sending.failures)
+        lines = (self.reading, self.fetching, self.sending, self.receiving)
+        return self.clock_known and not any(line.failures for line in lines)
 
-    def compare_clocks(self, began: float, ended: float, listing: Listing) -> bool:
+    @property
+    def full(self) -> bool:
+        """A server may refuse any mail that would take it past the quota."""
+        usage = self.usage
+        return usage is not None and usage.used >= usage.quota - min(MAX_BYTES, usage.quota // 8)
+
+    @property
+    def awaits_probe(self) -> bool:
+        return self.probe is not None and self.probe.due is not None
+
+    def cannot_receive(self, fault: MailboxDown, now: float) -> None:
+        """Each probe costs a letter of the quota, so the rests between them grow longer than others."""
+        rest = min(15 * 2 ** min(self.receiving.failures, 9), LONGEST_PROBE_REST)
+        fault.retry_after = max(fault.retry_after or 0, rest)
+        self.receiving.failed("receiving", fault, now)
+        self.maybe_full = True
+
+    def notice_clock_change(self, now: float, uptime: float) -> None:
+        """Tells a clock that was set from time that has passed, even between two processes."""
+        before, self.booted_at = self.booted_at, now - uptime
+        if before is None or abs(self.booted_at - before) > TOLERATED_SKEW:
+            self.clock_known, self.probe = False, None
+
+    def compare_clocks(self, began: float, ended: float, listing: Listing, probe_came: float | None) -> bool:
         """Mail is on time by the server's clock, so where the two disagree that one sets deadlines too.
 
         True if the server turns out to be further ahead than was thought.
         """
         before = self.skew
         if listing.server_time is not None:
-            ahead = listing.server_time - began
-        elif listing.entries:  # arrival times show only that the server's clock is at least so late
-            ahead = max(max(entry.received for entry in listing.entries) - ended, 0)
-            ahead = max(ahead, before) if ahead > TOLERATED_SKEW else 0
-        else:
-            return False
+            ahead, self.clock_known = listing.server_time - began, True
+        elif self.probe and probe_came is not None:  # it came between its sending and this listing
+            least, most = probe_came - ended, probe_came + 1 - self.probe.sent
+            ahead, self.clock_known = before if least <= before <= most else min(max(0, least), most), True
+        else:  # other arrival times show only that the server's clock is at least so late
+            times = [entry.received - ended for entry in listing.entries if not came_from_house(entry)]
+            ahead = max([before, *times]) if self.clock_known else before
         if abs(ahead - before) > TOLERATED_SKEW:
             self.skew = ahead if abs(ahead) > TOLERATED_SKEW else 0
             log.warning("clock_skew", mail_server_ahead_by=round(self.skew))

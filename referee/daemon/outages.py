@@ -35,6 +35,19 @@ class Outages:
         kind = "table" if tables.is_open(self._db, hold.holder) else "ticket"
         self._change(kind, hold.holder, lambda window, number: _tried(window, number == hold.number, when))
 
+    def delayed(self, queued: outbox.Queued) -> None:
+        """Our provider's limits keep a bounce back, so its reader's clock waits for it."""
+        ticket = self._context.records.ticket_of(queued.letter.to) if queued.awaits_hold else None
+        if ticket is None:
+            return
+        kind, holder = ("table", ticket.game) if ticket.game else ("ticket", ticket.ref)
+
+        def wait_for_it(window: Window, number: int) -> None:
+            window.untried += 1
+            outbox.set_hold(self._db, queued, outbox.Hold(holder, number, window.length))
+
+        self._change(kind, holder, wait_for_it)
+
     def outage(self, since: float | None) -> None:
         if since is not None:
             self._change_all(lambda window, _: window.outage(since, self._context.now))
@@ -44,15 +57,16 @@ class Outages:
         db, now = self._db, self._context.now
         log.warning("clock_set_back")
         inbox.wake(db)
-        outbox.wake(db)
+        outbox.set_back(db, now)
         aside.set_back(db, now)
         allowances.set_back(db, now)
         shares.set_back(db, now)
         meta.put(db, "mail_floor", min(meta.get(db, "mail_floor", now - DAY), now))
         self._change_all(lambda window, _: _pull_in(window, now))
 
-    def cancel_doomed(self) -> None:
-        for game, reason in tables.to_cancel(self._db, self._context.now):
+    def cancel_doomed(self, time: float) -> None:
+        """Cancels the games that were asked to be, and those whose stakes' lock is too near at that time."""
+        for game, reason in tables.to_cancel(self._db, time):
             self._cancel(game, reason or OUT_OF_TIME)
 
     def resume(self) -> None:

@@ -4,6 +4,7 @@ from functools import partial
 
 import structlog
 
+from referee.daemon import removal
 from referee.daemon.context import Context
 from referee.daemon.intake import Outcome, Raised, Read, Refused, Unfetched
 from referee.daemon.quarantine import QUARANTINE_SECONDS
@@ -36,6 +37,7 @@ class Receiving:
         if isinstance(outcome, Raised | Unfetched):
             quarantine.add("mail", entry.id, outcome.reason)
         elif quarantine.attempt("mail", entry.id, partial(self._act, entry, outcome), force=True):
+            removal.keep(self._context, entry, outcome, had_ticket=pending.known)
             return self._finish(entry)
         if pending.tries < REPAIR_TRIES:
             waits_for: inbox.Wait = "repair" if quarantine.holds("mail", entry.id, now) else "table"

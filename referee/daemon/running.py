@@ -66,11 +66,12 @@ def stop_on_signals() -> threading.Event:
 
 
 def catch_up(daemon: Daemon, stop: threading.Event) -> None:
-    """Ticks until there is nothing more to do at once."""
+    """Ticks until there is nothing more to do at once. It waits for a test letter that is on its way."""
     ends = time.monotonic() + LONGEST_TICK
     try:
-        while _tick(daemon) and time.monotonic() < ends and not stop.is_set():
-            pass
+        while ((busy := _tick(daemon)) or daemon.awaits_probe) and time.monotonic() < ends:
+            if stop.wait(0 if busy else daemon.settings.poll_seconds):
+                break
     except sqlite3.OperationalError as error:
         raise UserError(f"the database cannot be written ({error}); nothing is lost") from None
 
@@ -79,7 +80,7 @@ def run(daemon: Daemon, stop: threading.Event, until: float | None = None) -> No
     """Ticks until told to stop, or until that time on the monotonic clock; however late, it ticks once."""
     while not stop.is_set():
         try:
-            pause = 0 if _tick(daemon) else daemon.settings.poll_seconds
+            pause = 0 if _tick(daemon) else daemon.pause()
         except sqlite3.OperationalError as error:
             log.error("database_unwritable", reason=str(error))
             pause = 5

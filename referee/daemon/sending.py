@@ -2,6 +2,7 @@
 
 A server's refusal does not say whether the recipient or our own quota is the cause. So it counts against
 the recipient only if the server then accepts another letter, if need be a test letter to ourselves.
+A letter that our provider throttles, or that its limits leave no room for, waits without having had a try.
 """
 
 from collections.abc import Callable
@@ -11,8 +12,11 @@ from sqlite3 import Connection
 import structlog
 
 from referee.daemon.log_text import describe, without_addresses
-from referee.mail.mailbox import Mailbox, MailboxDenied, MailboxDown, Outgoing
-from referee.protocol.addresses import canonical
+from referee.daemon.pacing import Pace
+from referee.durations import DAY
+from referee.mail.mailbox import Mailbox, MailboxDenied, MailboxDown, Outgoing, Throttled
+from referee.protocol.addressee import with_addressee
+from referee.protocol.addresses import canonical, is_house
 from referee.protocol.letters import with_deadline
 from referee.store import journal, outbox
 from referee.store.outbox import Queued
@@ -22,7 +26,7 @@ log = structlog.get_logger()
 
 BATCH = 5  # small, so that a bounce never waits long behind bulk letters
 RETRIES = (15, 60, 240)  # seconds until each further try of a refused letter
-PROBE = "The referee checks that it can send mail"
+PROBE = "The referee tests its mailbox"
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,6 +39,9 @@ class Try:
 @dataclass(slots=True)
 class Round:
     tries: list[Try] = field(default_factory=list)
+    delayed: list[tuple[Queued, str | None]] = field(
+        default_factory=list
+    )  # with the throttle, if there was one
     fault: MailboxDown | None = None
     probes: int = 0  # that were accepted
 
@@ -42,9 +49,11 @@ class Round:
 class Sending:
     """One round of sending. It stores nothing."""
 
-    def __init__(self, db: Connection, mailbox: Mailbox, clock: Callable[[], float], failures: int) -> None:
+    def __init__(
+        self, db: Connection, mailbox: Mailbox, clock: Callable[[], float], failures: int, pace: Pace
+    ) -> None:
         self._db, self._mailbox, self._clock, self._failures = db, mailbox, clock, failures
-        self._done = Round()
+        self._pace, self._done = pace, Round()
 
     def send(self, in_time: Callable[[], bool]) -> Round:
         """Sends for as long as there is time."""
@@ -54,11 +63,16 @@ class Sending:
             while batch := outbox.ready(self._db, clock(), last, 1 if self._failures else BATCH):
                 if last and not in_time():
                     break
-                last = batch[-1]
-                refusals = self._hand_over([_as_of(queued, clock()) for queued in batch])
+                last, batch = batch[-1], [queued for queued in batch if self._has_room(queued)]
+                refusals = self._hand_over([_as_of(queued, clock()) for queued in batch]) if batch else []
                 for queued, refusal in zip(batch, refusals, strict=True):
+                    if isinstance(refusal, Throttled) and clock() < queued.letter.date + DAY:
+                        done.delayed.append((queued, without_addresses(refusal)))
+                        continue
                     doubtful.append(Try(queued, refusal and without_addresses(refusal), clock()))
-                    if refusal is None:
+                    if is_house(queued.letter.to):  # it says nothing of the provider
+                        done.tries.append(doubtful.pop())
+                    elif refusal is None:
                         done.tries += doubtful
                         doubtful = []
             if any(self._failures or _matters(attempt.queued) for attempt in doubtful):
@@ -67,6 +81,13 @@ class Sending:
         except MailboxDown as fault:
             done.fault = fault
         return done
+
+    def _has_room(self, queued: Queued) -> bool:
+        if is_house(queued.letter.to) or self._pace.take(queued.priority):
+            return True
+        if queued.awaits_hold:
+            self._done.delayed.append((queued, None))
+        return False
 
     def _hand_over(self, letters: list[Outgoing]) -> list[str | None]:
         try:
@@ -113,14 +134,19 @@ def record(db: Connection, attempt: Try) -> None:
         outbox.drop(db, queued)
 
 
+def record_throttle(db: Connection, queued: Queued, throttle: str, now: float) -> None:
+    log.info("letter_throttled", kind=queued.kind, letter=queued.letter.message_id, reason=throttle)
+    outbox.delay(db, queued, now + min(max((now - queued.letter.date) / 4, 15), 300))
+
+
 def _matters(queued: Queued) -> bool:
     """Whether a refusal is worth a test letter: the first may start a deadline, the last loses the letter."""
     return queued.priority < outbox.STRANGER and queued.tries in (0, len(RETRIES))
 
 
 def _as_of(queued: Queued, now: float) -> Outgoing:
-    """A letter that was held up in the outbox gets its printed deadline moved on."""
-    letter = queued.letter
+    """The letter as it leaves. One that was held up in the outbox gets its printed deadline moved on."""
+    letter = replace(queued.letter, body=with_addressee(queued.letter.body, queued.letter.to))
     if queued.hold and now - letter.date > REPRINT:
         return replace(letter, body=with_deadline(letter.body, int(now + queued.hold.length)))
     return letter

@@ -79,11 +79,13 @@ class Tables:
         self._end(table, self._context.now)
         self._moved_on(table, letters)
 
-    def close_due(self, read_until: float, in_time: Callable[[], bool]) -> int:
+    def close_due(
+        self, read_until: float, could_receive: Callable[[float], bool], in_time: Callable[[], bool]
+    ) -> int:
         """Closes turns whose mail is all in, for as long as there is time. Gives their number."""
         closed: list[str] = []
         for game in tables.closing_by(self._db, read_until):
-            self._context.quarantine.attempt("table", game, partial(self._close, game, closed))
+            self._context.quarantine.attempt("table", game, partial(self._close, game, could_receive, closed))
             if closed and not in_time():
                 break
         return len(closed)
@@ -92,14 +94,22 @@ class Tables:
         assert ticket.game and ticket.seat
         return self._context.records.table(ticket.game), ticket.seat
 
-    def _close(self, game: str, closed: list[str]) -> None:
+    def _close(self, game: str, could_receive: Callable[[float], bool], closed: list[str]) -> None:
         context, table = self._context, self._context.records.table(game)
         turn, sitting, closing, number = table.turn, table.sitting, table.closing_time(), table.number
         assert turn and sitting and closing is not None
         # If only the seats that a night asks could hold it up, forged mail would show which seats those are.
         awaited = turn.asks if turn.closes_early else turn.living
-        people = (context.records.person(table.setup.seats[seat].address) for seat in awaited)
+        players = [table.setup.seats[seat] for seat in awaited]
+        people = (context.records.person(player.address) for player in players)
         if inbox.holds_up(self._db, people, closing, context.now):
+            return
+        at_deadline = bool(turn.asks) and closing == sitting.window.closing_time
+        if (
+            at_deadline
+            and not all(is_house(player.address) for player in players)
+            and not could_receive(closing)
+        ):
             return
         was_over, public_at = table.over, max(sitting.dawn, context.now)
         letters = table.close(context.now, self._tally(game, number) if turn.pause else {})

@@ -259,7 +259,7 @@ def _identity(identities: list[Json], address: str) -> tuple[str, str]:
     for spelling in (address, untagged(address)):
         if spelling in ids:
             return ids[spelling], spelling
-    return ids.get(f"*@{domain_of(address)}", identities[0]["id"]), untagged(address)
+    return str(ids.get(f"*@{domain_of(address)}", identities[0]["id"])), untagged(address)
 
 
 def _refusal(error: Json) -> str:

@@ -72,13 +72,14 @@ class MaildirMailbox:
         self._clock = clock
 
     def changes(self, cursor: str | None) -> Listing:
+        began = self._clock()
         try:
             folders = [self._new] if cursor == ONLY_NEW else [self._new, self._cur]
             names = {file.name.removesuffix(_SEEN) for folder in folders for file in folder.iterdir()}
             entries = [entry for name in names if (entry := self._entry(name))]
         except OSError as error:
             raise self._down(error) from None
-        return Listing(sorted(entries, key=lambda entry: (entry.received, entry.id)), ONLY_NEW, None)
+        return Listing(sorted(entries, key=lambda entry: (entry.received, entry.id)), ONLY_NEW, began)
 
     def download(self, entry: Entry) -> bytes | None:
         try:

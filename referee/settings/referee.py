@@ -70,6 +70,8 @@ class Limits(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
     quota: int = Field(4000, ge=1)  # what the mail provider allows
+    per_hour: int | None = Field(None, ge=1)  # and its shorter limits, if it has any
+    per_minute: int | None = Field(None, ge=1)
     strangers: int = Field(
         200, ge=0
     )  # help letters and notices, to everyone together; at most a tenth of the quota

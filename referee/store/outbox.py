@@ -31,6 +31,12 @@ class Queued(NamedTuple):
     hold: Hold | None
     letter: Outgoing
 
+    @property
+    def awaits_hold(self) -> bool:
+        """It answers a player's mail, has had no try, and no clock waits for it yet."""
+        answers = self.kind == "bounce" or (self.letter.in_reply_to is not None and self.priority < STRANGER)
+        return answers and not self.tries and not self.hold
+
 
 def add(
     db: Connection,
@@ -84,14 +90,24 @@ def ready(db: Connection, now: float, after: Queued | None, most: int) -> list[Q
 
 def sent(db: Connection, queued: Queued, now: float) -> None:
     drop(db, queued)
-    count(db, HOUSE_KIND if is_house(queued.letter.to) else queued.kind, now)
+    count_sent(db, HOUSE_KIND if is_house(queued.letter.to) else queued.kind, queued.priority, now)
 
 
-def count(db: Connection, kind: str, now: float) -> None:
+def count_sent(db: Connection, kind: str, priority: int, now: float) -> None:
+    if kind != HOUSE_KIND:
+        db.execute("DELETE FROM recently_sent WHERE at < ?", (now - HOUR,))
+        db.execute("INSERT INTO recently_sent VALUES (?, ?)", (now, priority <= GAME))
     db.execute(
         "INSERT INTO sent VALUES (?, ?, 1) ON CONFLICT DO UPDATE SET count = count + 1",
         (int(now // HOUR), kind),
     )
+
+
+def sent_since(db: Connection, time: float) -> tuple[int, int]:
+    """Through the provider, and within the last hour: all letters, and those outside games."""
+    query = "SELECT count(*), count(*) - total(for_game) FROM recently_sent WHERE at >= ?"
+    sent, outside_games = db.execute(query, (time,)).fetchone()
+    return sent, int(outside_games)
 
 
 def sum_up_before(db: Connection, time: float) -> None:
@@ -111,8 +127,18 @@ def withdraw(db: Connection, holder: str) -> None:
     db.execute("DELETE FROM outbox WHERE holder = ?", (holder,))
 
 
-def wake(db: Connection) -> None:
+def set_back(db: Connection, now: float) -> None:
     db.execute("UPDATE outbox SET retry = 0")
+    db.execute("UPDATE recently_sent SET at = min(at, ?)", (now,))
+
+
+def set_hold(db: Connection, queued: Queued, hold: Hold) -> None:
+    db.execute("UPDATE outbox SET holder = ?, number = ?, length = ? WHERE place = ?", (*hold, queued.place))
+
+
+def delay(db: Connection, queued: Queued, retry: float) -> None:
+    """Unlike `put_off` it counts no try, so a clock that waits for the letter goes on waiting."""
+    db.execute("UPDATE outbox SET retry = ? WHERE place = ?", (retry, queued.place))
 
 
 def drop(db: Connection, queued: Queued) -> None:

@@ -76,6 +76,8 @@ def test_an_outage_of_our_mailbox_moves_the_deadline_by_its_length(world):
 
 def test_a_letter_that_leaves_late_gives_its_full_time_and_says_so(world):
     seats = world.seated()
+    for seat, agent in seats.items():
+        agent.reply(f"[VOTE KEY] {'C' if seat == 'B' else 'B'} [/VOTE]")
     world.mailbox.broken = {"send"}
     world.tick(902), world.tick(2000)
     world.mailbox.broken = set()

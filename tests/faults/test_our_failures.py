@@ -201,6 +201,7 @@ def off_by(world, seconds):
 
 
 def test_a_slow_clock_makes_no_move_late_where_the_server_tells_no_time(world, log):
+    world.mailbox.changes = lambda cursor, real=world.mailbox.changes: replace(real(cursor), server_time=None)
     seats = world.seated()
     off_by(world, -3600)
     world.tick()
@@ -233,7 +234,9 @@ def test_a_turn_opened_on_a_fast_clock_does_not_wait_for_the_error_to_pass(world
     world.tick()
     off_by(world, 10 * DAY)
     world.mailbox.changes = lambda cursor, real=world.mailbox.changes: replace(
-        listing := real(cursor), entries=[replace(e, received=world.daemon._clock()) for e in listing.entries]
+        listing := real(cursor),
+        entries=[replace(e, received=world.daemon._clock()) for e in listing.entries],
+        server_time=world.daemon._clock(),
     )
     world.seated()
     off_by(world, 0)
@@ -263,17 +266,21 @@ def test_marks_and_counts_do_not_grow_for_ever_and_old_mail_still_counts_once(wo
     def size(table):
         return world.db.execute(f"SELECT count(*) FROM {table}").fetchone()[0]
 
-    assert size("seen") <= 2 * (REMEMBERED // DAY + 1)
-    assert size("sent") <= 9
+    assert size("seen") <= 3 * (REMEMBERED // DAY + 1)
+    assert size("kept_mail") <= 33
+    assert size("sent") <= 2 * 9
     assert size("charges") <= 2
-    assert size("journal") <= 2 * 9
-    assert outbox.sent_by_kind(world.db) == {"help": 100}
+    assert size("journal") <= 3 * 9
+    assert outbox.sent_by_kind(world.db)["help"] == 100
 
     world.db.execute("DELETE FROM meta WHERE name = 'mail_cursor'")
     world.post.deliver(world.settings.mail.address, first)
     log.clear()
     world.tick()
-    assert sorted(entry["outcome"] for entry in log) == ["to the lobby", "too old"]
+    assert sorted(e["outcome"] for e in log if e["outcome"] != "from ourselves") == [
+        "to the lobby",
+        "too old",
+    ]
 
 
 def test_cron_hears_hourly_and_not_at_each_look_that_gas_is_wanted(tmp_path, log):

@@ -51,11 +51,11 @@ def test_a_seed_gives_the_same_letters_in_any_process():
 def cursor_is_committed_before_its_mail(patch):
     note = Daemon._note
 
-    def hasty(self, listing):
+    def hasty(self, health, listing):
         meta.put(self.db, "mail_cursor", listing.cursor)
         self.db.execute("COMMIT")
         self.db.execute("BEGIN")
-        note(self, listing)
+        note(self, health, listing)
 
     patch(Daemon, "_note", hasty)
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import count
 
 from referee.mail.dkim.proof import Proof
-from referee.mail.mailbox import Entry, Listing, MailboxDown
+from referee.mail.mailbox import Entry, Listing, MailboxDown, Usage
 
 REFEREE = "referee@game.test"
 
@@ -134,10 +134,18 @@ class Post:
         self._fail("server down", "throttled")
         if self.accepted:  # before any mail has been read, one that fails is taken to be at fault itself
             self._fail("downloads down")
-        return self._raw[entry.blob][: entry.size]
+        return self._raw[entry.blob][: entry.size] if entry.blob in self._raw else None
 
     def acknowledge(self, entries):
         pass
+
+    def usage(self):
+        return Usage(sum(map(len, self._raw.values())), 2**30)
+
+    def remove(self, entries):
+        self._fail("server down", "throttled")
+        for entry in entries:
+            self._raw.pop(entry.blob, None)
 
     def send(self, letters):
         self._fail("server down", "throttled")
@@ -155,7 +163,10 @@ class Post:
             self.refused.add(letter.to)
             self._fail(("hangs up", letter.to))
             return f"550 <{letter.to}> does not want this"
-        if letter.to != REFEREE:
+        if letter.to == REFEREE:
+            raw = f"From: {REFEREE}\r\nSubject: {letter.subject}\r\n\r\n".encode()
+            self._arrive(raw, self._mails.setdefault(raw, Mail(REFEREE, letter.subject, "", letter.date)))
+        else:
             sent = timeline.now
             self.accepted.append((sent, letter))
             if reader := self.readers.get(letter.to):

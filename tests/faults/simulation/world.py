@@ -209,6 +209,7 @@ class World:
             Treasury(self.db, self.settings.chain, Outside(chain, self._around)) if chain else None,
             clock=lambda: self.timeline.now + self._clock_error,
             stopwatch=lambda: dice.random() * 0.6,  # so about one time in eight a slice has run out
+            uptime=lambda: self.timeline.now,
             entropy=lambda: f"0x{dice.getrandbits(256):064x}",
             prove=self.post.prove,
         )

@@ -1,0 +1,162 @@
+"""Keeping the mailbox well under its quota, by removing mail that the referee has dealt with.
+
+Such mail stays for 30 days while there is room. Past half of the quota, the largest that is not evidence
+goes early. Past three quarters, evidence moves to files in the data folder for the rest of its 30 days.
+
+Room is never made unnoticed in a mailbox that may have been full, since players must get that time back.
+So old mail goes only when a probe has just arrived, and other mail only after the usage has been judged.
+"""
+
+import os
+import shutil
+from collections.abc import Callable
+from hashlib import sha256
+
+import structlog
+
+from referee.daemon.context import Context
+from referee.daemon.intake import Outcome, Read
+from referee.daemon.mail_health import MailHealth
+from referee.daemon.reception import Reception
+from referee.daemon.sending import PROBE
+from referee.durations import DAY, HOUR
+from referee.mail.house import came_from_house
+from referee.mail.mailbox import Entry, Mailbox, MailboxDown, MailboxFull, Usage
+from referee.store import kept_mail
+from referee.store.kept_mail import Kept
+
+log = structlog.get_logger()
+
+KEPT_FOR = 30 * DAY
+FOLDER = "evidence"
+EVIDENCE_A_DAY = 50 * 2**20  # of one player; a flood beyond it is not worth the disk
+LEAST_DISK = 2**30  # evidence never takes the room that the database needs
+GROWTH_BETWEEN_CHECKS = 256 * 1024
+JUST_NOW = 300
+
+
+def keep(context: Context, entry: Entry, outcome: Outcome, *, had_ticket: bool) -> None:
+    """Notes a mail that has been dealt with."""
+    if outcome is None or came_from_house(entry):
+        return None
+    db, person = context.db, context.records.person(entry.claimed)
+    read = outcome if isinstance(outcome, Read) else None
+    if read and entry.claimed == context.settings.mail.address and read.mail.subject.startswith(PROBE):
+        return kept_mail.add(db, entry, 0, None)
+    evidence = (
+        read is not None
+        and read.proof.sender is not None
+        and (had_ticket or context.records.ticket_of(entry.claimed) is not None)
+        and kept_mail.evidence_bytes(db, person, entry.received - DAY) < EVIDENCE_A_DAY
+    )
+    return kept_mail.add(db, entry, entry.received + KEPT_FOR, person if evidence else None)
+
+
+class Removal:
+    def __init__(self, context: Context, mailbox: Mailbox, reception: Reception) -> None:
+        self._context, self._db, self._mailbox, self._reception = context, context.db, mailbox, reception
+        self._folder = context.settings.data / FOLDER
+
+    def run(self, health: MailHealth, now: float, in_time: Callable[[], bool]) -> bool:
+        """True if it removed something."""
+        line, removed = health.removing, False
+        if line.resting(now):
+            return False
+        checks = line.failures or _time_to_check(health, now)
+        try:
+            if checks:
+                self._check_usage(health, now)
+            removed = self._make_room(health, now, in_time) or self._remove_expired(health, now)
+        except MailboxDown as fault:
+            line.failed("removing", fault, now)
+        else:
+            line.worked("removing", now)
+        if checks or removed or line.failures:
+            with self._context.deciding(now):
+                health.save(self._db)
+        return removed
+
+    def _check_usage(self, health: MailHealth, now: float) -> None:
+        usage = health.usage = self._mailbox.usage()
+        if usage and health.full and not health.receiving.failures:
+            health.cannot_receive(MailboxFull(f"the mailbox is full, at {usage.used / 2**20:,.1f} MB"), now)
+        if usage is None and health.maybe_full:  # then take it that our own mail has filled it
+            kept = kept_mail.bytes_in_mailbox(self._db)
+            usage = Usage(kept, kept)
+        health.crowding, health.maybe_full = usage, False
+        health.usage_read_at, health.arrived_bytes = now, 0
+
+    def _make_room(self, health: MailHealth, now: float, in_time: Callable[[], bool]) -> bool:
+        if not (usage := health.crowding) or usage.used <= usage.quota / 2:
+            return False
+        mails = _enough(kept_mail.largest(self._db, evidence=False), usage.used - usage.quota / 2)
+        if not mails and usage.used > usage.quota * 3 / 4:
+            for kept in _enough(kept_mail.largest(self._db, evidence=True), usage.used - usage.quota * 3 / 4):
+                if (mails and not in_time()) or shutil.disk_usage(self._folder.parent).free < LEAST_DISK:
+                    break
+                mails.append(kept._replace(file=self._save(kept.entry)))
+        if not mails:
+            if health.usage is None:  # a guess must not outlive the failure that it explains
+                health.crowding = None
+            return False
+        self._mailbox.remove([kept.entry for kept in mails])
+        with self._context.deciding(now):
+            kept_mail.forget(self._db, [kept.entry for kept in mails if not kept.file])
+            for kept in mails:
+                if kept.file:
+                    kept_mail.moved(self._db, kept.entry, kept.file)
+        freed = sum(kept.entry.size for kept in mails)
+        log.info("mail_removed_early", mails=len(mails), bytes=freed, saved=mails[0].evidence)
+        health.crowding = usage._replace(used=usage.used - freed)
+        if health.usage:
+            health.usage_read_at = None
+        if health.probe:  # the one on its way may have been turned back
+            health.probe.due = None
+        health.receiving.retry_at = health.sending.retry_at = now
+        return True
+
+    def _save(self, entry: Entry) -> str | None:
+        """The file's name, or None if the mail is gone. It is on the disk before it is removed."""
+        if (raw := self._mailbox.download(entry)) is None:
+            return None
+        name = f"{int(entry.received)}-{sha256(entry.id.encode()).hexdigest()[:16]}.eml"
+        try:
+            self._folder.mkdir(mode=0o700, exist_ok=True)
+            with (self._folder / name).open("wb") as file:
+                file.write(raw)
+                file.flush()
+                os.fsync(file.fileno())
+        except OSError as error:
+            raise MailboxDown(f"cannot save mail in {self._folder}: {error.strerror}") from None
+        return name
+
+    def _remove_expired(self, health: MailHealth, now: float) -> bool:
+        if not kept_mail.expired(self._db, now, most=1):
+            return False
+        if not self._reception.worked_at(health, now - DAY) or health.received_until < now - JUST_NOW:
+            return False
+        mails = kept_mail.expired(self._db, now)
+        self._mailbox.remove([kept.entry for kept in mails if not kept.file])
+        for kept in mails:
+            if kept.file:
+                (self._folder / kept.file).unlink(missing_ok=True)
+        with self._context.deciding(now):
+            kept_mail.forget(self._db, [kept.entry for kept in mails])
+        health.usage_read_at = health.usage_read_at if health.usage is None else None
+        return True
+
+
+def _time_to_check(health: MailHealth, now: float) -> bool:
+    if health.maybe_full or health.usage_read_at is None:
+        return True
+    growth = min(GROWTH_BETWEEN_CHECKS, health.usage.quota / 16) if health.usage else GROWTH_BETWEEN_CHECKS
+    # An operator who makes room or raises the quota should see the outage end within a minute.
+    return health.arrived_bytes >= growth or abs(now - health.usage_read_at) >= (30 if health.full else HOUR)
+
+
+def _enough(mails: list[Kept], size: float) -> list[Kept]:
+    """The first of these that together have that size."""
+    for count, kept in enumerate(mails, 1):
+        if (size := size - kept.entry.size) <= 0:
+            return mails[:count]
+    return mails
