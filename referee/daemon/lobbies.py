@@ -19,6 +19,7 @@ from referee.protocol.blocks import Dropped, read_bodies
 from referee.protocol.incoming import Incoming
 from referee.protocol.letters import Letter, write
 from referee.protocol.reasons import TRY_LATER, Reason
+from referee.protocol.vocabulary import LOBBY
 from referee.store import bans, draws, gas, inbox, journal, ledger, meta, outbox, tickets
 from referee.table.window import Window
 
@@ -46,7 +47,7 @@ class Lobbies:
             self.dismiss(ticket, why)
             ticket = None
         if ticket is None or ticket.stage == "invited":
-            reading = read_bodies(mail.bodies(), ticket.key if ticket else None)
+            reading = read_bodies(mail.bodies(), ticket.key if ticket else None, vocabulary=LOBBY)
             wish = read_join(reading, address, self._settings.lobbies, checksum)
             if ticket is None or not is_for_ticket(reading, wish, ticket):
                 if isinstance(wish, Application):

@@ -19,6 +19,7 @@ from referee.protocol.addresses import HOUSE_REFEREE, canonical
 from referee.protocol.blocks import read_bodies
 from referee.protocol.incoming import Incoming
 from referee.protocol.letters import write
+from referee.protocol.vocabulary import LOBBY
 from referee.store import bans, inbox, journal, meta, tickets
 
 
@@ -135,4 +136,4 @@ def _is_seated(arrival: Arrival) -> bool:
 
 
 def _joins(mail: Incoming) -> bool:
-    return asks_to_join(read_bodies(mail.bodies(), None))
+    return asks_to_join(read_bodies(mail.bodies(), None, vocabulary=LOBBY))

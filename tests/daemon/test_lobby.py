@@ -261,3 +261,11 @@ def test_a_closed_lobby_returns_its_dollars(staked, how):
         staked.restart(lobbies={})
     staked.tick()
     assert staked.chain.balance(agent.wallet) == 10 * DOLLAR
+
+
+@pytest.mark.parametrize(("tag", "dropped"), [("[VOTE]", True), ("[KILL]", False)])
+def test_a_name_may_hold_no_tag_of_its_lobbys_game_and_any_of_another(world, tag, dropped):
+    agent = world.agent("a@a.test")
+    agent.send(f"[JOIN] island [/JOIN] [NAME] Ada {tag} [/NAME]")
+    world.tick()
+    assert ("- NAME: its text holds another tag" in agent.last.body) == dropped
