@@ -7,7 +7,6 @@ Invariants:
 """
 
 from collections.abc import Callable
-from math import inf
 from sqlite3 import Connection
 
 import structlog
@@ -47,6 +46,18 @@ class Quota:
         db = self._db
         kept = tables.letters_reserved(db) + shares.promised(db) + self._booked(for_lobby)
         return self._settings.limits.quota - outbox.used(db, self._now() - DAY) - kept
+
+    def kept_for_regulars(self) -> int:
+        """The part of what is spare that strangers cannot have, as letters or as tables of their own.
+
+        It grows with the day's games, so that it never holds up the first table on a small quota.
+        """
+        games = shares.used(self._db, self._shares.games.name) + tables.letters_reserved(self._db)
+        return min(games // 4, self._settings.limits.quota // 5)
+
+    def is_regular(self, address: str) -> bool:
+        """An address that a lobby lists is one from the start."""
+        return address in self._listed or shares.is_regular(self._db, self._person(address))
 
     def post(
         self,
@@ -122,9 +133,9 @@ class Quota:
         return min(kept, most)
 
     def _account(self, address: str, purpose: Purpose) -> tuple[Share, Reader]:
-        """An address that a lobby lists is a regular from the start, and does not answer for its domain."""
+        """An address that a lobby lists does not answer for its domain."""
         person, listed = self._person(address), address in self._listed
-        share = self._shares.pick(purpose, regular=listed or shares.is_regular(self._db, person))
+        share = self._shares.pick(purpose, regular=self.is_regular(address))
         return share, Reader(person, person if listed else registered_domain(person))
 
     def _priority(self, share: Share, reader: Reader) -> int:
@@ -161,8 +172,8 @@ class Quota:
         db, left = self._db, float(self.spare())
         if share is self._shares.bounces:
             left += tables.letters_reserved(db) * BOUNCE_RESERVE + self._booked(None)
-        if share.size < inf:
-            left = min(left, share.size - shares.used(db, share.name))
+        if share.priority >= outbox.NEWCOMER:
+            left = min(left - self.kept_for_regulars(), share.size - shares.used(db, share.name))
         if left < letters:
             return ""
         if shares.used_by_person(db, share.name, reader.person) >= max(left * share.address, share.least):

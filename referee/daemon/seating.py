@@ -49,7 +49,12 @@ class Seating:
 
     def _seat(self, name: str, lobby: Lobby, waiting: list[Ticket]) -> list[str]:
         """Gives what holds up a further table."""
-        pool, spare = Pool(lobby, self._context.now), self._context.quota.spare(for_lobby=name)
+        quota = self._context.quota
+        spare, kept = quota.spare(for_lobby=name), quota.kept_for_regulars()
+        short = spare - kept < lobby.letters_needed
+        pool = Pool(
+            lobby, self._context.now, {t.ref for t in waiting if short and quota.is_regular(t.address)}
+        )
         drawn = self._draw(pool, waiting, most=max(spare, 0) // lobby.letters_for(1) + 1)
         if lobby.starts and not drawn.tables:
             for ticket in waiting:
@@ -58,8 +63,9 @@ class Seating:
         unread = self._unread_stakes(pool, waiting) if lobby.staked and drawn.tables else set()
         for table in drawn.tables:
             letters = lobby.letters_for(sum(not ticket.house for ticket in table))
-            more = letters - self._context.quota.promised_to(table)
-            if letters and more > spare:
+            more = letters - quota.promised_to(table)
+            for_regular = any(quota.is_regular(ticket.address) for ticket in table if not ticket.house)
+            if letters and more > spare - (0 if for_regular else kept):
                 return ["quota"]
             spare -= more
             if all(pool.is_ready(ticket) and ticket.ref not in unread for ticket in table):

@@ -35,6 +35,7 @@ class Draw(NamedTuple):
 class Pool:
     lobby: Lobby
     now: float
+    first: Collection[str] = ()  # refs that go before the others of their group
 
     def is_ready(self, ticket: Ticket, within: float = 0) -> bool:
         """Whether its PONG is good, now and for `within` seconds. One for a set start does not age."""
@@ -53,7 +54,9 @@ class Pool:
         by_ref, best = {ticket.ref: ticket for ticket in tickets}, None
         for attempt in range(ORDERS_AT_A_SET_START if self.lobby.starts else 1):
             order = [by_ref[ref] for ref in draw(chance, f"pool {attempt}", by_ref)]
-            order.sort(key=lambda t: (t.house, not self.is_ready(t), t.stage == "pooled"))
+            order.sort(
+                key=lambda t: (t.house, not self.is_ready(t), t.stage == "pooled", t.ref not in self.first)
+            )
             drawn = self._draw_in_order(order, most, apart)
             best = drawn if best is None else max(best, drawn, key=_outsiders_seated)
             if not drawn.holdups:

@@ -171,6 +171,22 @@ def test_a_player_who_has_finished_a_game_does_not_queue_behind_strangers(tmp_pa
     assert 'the share "newcomers" is used up' in share_problems(world)[0]
 
 
+def test_strangers_who_fill_tables_leave_one_for_a_player_who_has_finished_a_game(tmp_path):
+    world = World(tmp_path, limits={"quota": 1300})
+    regular = world.seated()["A"]
+    play_out(world)
+    for agent in join(world, [f"a@d{n}.test" for n in range(60)]):
+        if agent.fetch() and "PING" in agent.last.subject:
+            agent.reply("PONG")
+    world.tick(1)
+    assert read_status(world.settings, world.clock()).lobbies[0].players["pooled"] > 6
+    regular.send(JOIN)
+    world.tick(1)
+    regular.reply("PONG")
+    world.tick(1)
+    assert "kind=turn" in regular.last.body
+
+
 def test_a_newcomer_is_read_and_answered_before_the_rest_of_a_flood(tmp_path):
     world = World(tmp_path)
     for address in (*(f"a{n}@mx{n}.flood.test" for n in range(40)), "new@elsewhere.test"):
