@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from referee.chain.artefact import artefact
-from referee.money import DOLLAR as DOLLAR
+from referee.money import DOLLAR
 
 MAX_SIGNATURE_BYTES = 4096  # room for a smart wallet's passkey proof, and its deployment
 

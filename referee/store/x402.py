@@ -6,6 +6,7 @@ checks every field again, and the pot lets the dollar reach only that invitation
 
 import os
 import sqlite3
+import stat
 import tempfile
 from contextlib import suppress
 from pathlib import Path
@@ -41,9 +42,9 @@ def folder(data: Path) -> Path:
 
 def prepare(data: Path) -> None:
     """The site that serves x402 makes the folder, and invitations offer x402 only if it is there."""
-    if not folder(data).exists():
-        folder(data).mkdir()
-        folder(data).chmod(0o770)  # the daemon may be another user of the group
+    folder(data).mkdir(0o770, exist_ok=True)
+    if not folder(data).stat().st_mode & stat.S_IWGRP:  # the daemon may be another user of the group
+        folder(data).chmod(0o2770)
 
 
 def url(data: Path, site: str | None, ref: str) -> str | None:

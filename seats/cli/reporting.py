@@ -43,8 +43,9 @@ class Reporter:
             file = self.transcripts / f"{letter.game}.json"
             file.write_bytes(letter.transcript)
         if not self.as_json:
+            line += f" Audit: {letter.audit}." if letter.audit else ""
             line += "".join(printable(f" {model}: {usage}.") for model, usage in news.usage.items())
             return f"{line} Transcript: {printable(str(file))}" if file else line
         facts = {"address": news.address, "game": letter.game, "seat": letter.seat, "outcome": letter.outcome}
         usage = {model: asdict(usage) for model, usage in news.usage.items()}
-        return json.dumps({**facts, "transcript": file and str(file), "usage": usage})
+        return json.dumps({**facts, "transcript": file and str(file), "audit": letter.audit, "usage": usage})

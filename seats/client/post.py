@@ -1,15 +1,19 @@
 """A mailbox as seats use it: only the referee's proved letters come in, and replies go out at least once."""
 
+import re
 import secrets
 from collections.abc import Callable, Iterator
 
 from referee.durations import DAY
 from referee.mail.addresses import domain_of, untagged
+from referee.mail.compose import compose
 from referee.mail.dkim.keys import Keys
 from referee.mail.dkim.senders import prove
 from referee.mail.mailbox import Entry, Mailbox, Outgoing
 from referee.mail.message import Unreadable, read_mail
 from referee.protocol.addressee import is_for_another
+from referee.protocol.addresses import is_house
+from seats.client.copies import Copies
 from seats.client.memory import MemoryFile
 from seats.client.received import Received
 
@@ -30,6 +34,10 @@ class Post:
     ) -> None:
         self._mailbox, self._keys, self._referee, self._file = mailbox, keys, referee, file
         self._memory, self._warn, self._clock = file.memory, warn, clock
+        folder = file.file.with_name(file.file.name.removesuffix(".state.json") + ".mail")
+        self._copies = (
+            None if is_house(mailbox.address) else Copies(folder)
+        )  # the house is the operator's own
         self._retry_at: dict[str, float] = {}
         self.active_at = clock()  # when a mail last came or went
         if self._memory.mailbox != (name := untagged(mailbox.address)):
@@ -80,6 +88,8 @@ class Post:
         for letter, refusal in zip(due, self._mailbox.send(due), strict=True):
             if refusal:
                 self._warn(f"the mail to {letter.to} was refused: {refusal}")
+            elif self._copies:
+                self._copies.keep(compose(letter, self._mailbox.address))
             if refusal and now < letter.date + REFUSAL_PATIENCE:
                 self._retry_at[letter.message_id] = now + max(now - letter.date, 2)
             else:
@@ -117,4 +127,19 @@ class Post:
             mail.message_id,
             mail.attachment("transcript.json"),
         )
+        if self._copies:
+            self._copies.keep(raw)
+            self._audit(self._copies, letter)
         return [letter]
+
+    def _audit(self, copies: Copies, letter: Received) -> None:
+        if letter.kind != "result" or not re.fullmatch("0x[0-9a-f]{64}", letter.game):
+            return
+        if letter.transcript is None:
+            self._warn(f"the result of game {letter.game} came with no transcript, so it was not audited")
+            return
+        report = copies.audit(letter.game, letter.transcript)
+        letter.audit = report.verdict
+        if report.problem:
+            kept = f"Your mail of that game is in {copies.folder / letter.game}"
+            self._warn(f"AUDIT {report.verdict.upper()}: {report.problem}. {kept}")

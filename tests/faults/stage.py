@@ -10,9 +10,9 @@ import time
 from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 
-from referee.chain.payment import DOLLAR
 from referee.chain.pot import ENDED, ending
 from referee.mail.message import read_mail
+from referee.money import DOLLAR
 from referee.sandbox.chain import anvil_chain, find_anvil
 from referee.store import database
 from referee.table.transcript import transcript_hash

@@ -3,7 +3,7 @@
 import json
 import re
 
-from referee.chain.payment import DOLLAR
+from referee.money import DOLLAR
 from referee.store import tables
 from tests.fixtures.memory_chain import MemoryChain
 from tests.world import START, World

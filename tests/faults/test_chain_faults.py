@@ -2,7 +2,7 @@
 
 import pytest
 
-from referee.chain.payment import DOLLAR
+from referee.money import DOLLAR
 from tests.faults.stage import DAY, FINALITY
 
 

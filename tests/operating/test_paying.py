@@ -3,7 +3,10 @@
 import base64
 import json
 import re
+import time
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 import requests
@@ -17,12 +20,18 @@ from x402.mechanisms.evm.exact import register_exact_evm_client
 from referee.chain.deploy import create
 from referee.chain.player import authorize, pay_with_gas
 from referee.chain.signatures import ERC_6492
+from referee.mail.connect import open_mailbox
+from referee.mail.mailbox import Outgoing
+from referee.mail.message import read_mail
 from referee.sandbox.ports import free_ports
+from referee.settings.files import load_toml
 from referee.settings.writing import write_toml
 from referee.site import x402
 from referee.site.configuration import load_configuration
 from referee.site.serving import served
+from seats.client.settings import SeatSettings
 from tests.chain.relay import relay_to
+from tests.end_to_end.commands import started
 from tests.operating.desk import SMALL, referee, until
 
 # Contracts that answer every call alike: with ERC-1271's yes, and with zeros.
@@ -105,6 +114,19 @@ def test_a_game_is_paid_in_all_four_ways_and_audits(desk):
     assert (done.returncode, done.stderr.splitlines()[0]) == (0, "... read 4 stakes"), done.stdout
     assert "$4.00 came in, $4.00 went out and $0.00 is held" in done.stdout
     assert "1 found, 1 agrees" in done.stdout
+
+
+def test_the_sandbox_takes_x402(tmp_path):
+    with started("referee", "sandbox", "--data", tmp_path, "--json", "-o", "seats=3") as sandbox:
+        [seat] = json.loads(sandbox.stdout.readline())["seats"]
+        settings = load_toml(SeatSettings, Path(seat["config"]))
+        mailbox, wallet = open_mailbox(settings.mail), Account.from_key(settings.wallet.key_file.read_text())
+        join = f"[JOIN] island [/JOIN] [WALLET] {wallet.address} [/WALLET]"
+        mailbox.send([Outgoing("<join@you.test>", settings.referee, "JOIN", join, time.time())])
+        [entry] = until(lambda: mailbox.changes(None).entries)
+        url = re.search(r"(?m)^x402: (\S+)", next(read_mail(mailbox.download(entry), 10**6).bodies()))[1]
+        answer, settlement = pay_x402(SimpleNamespace(tick=lambda: None), wallet, url)
+        assert (answer.status_code, settlement.success) == (200, True)
 
 
 def test_x402_names_what_is_wrong_and_takes_no_second_dollar(desk, monkeypatch):

@@ -3,7 +3,7 @@ from web3 import HTTPProvider, Web3
 from web3.exceptions import ContractCustomError
 
 from referee.chain.artefact import artefact
-from referee.chain.payment import DOLLAR
+from referee.money import DOLLAR
 
 REF = "0x" + "07" * 32
 

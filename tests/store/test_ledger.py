@@ -1,6 +1,6 @@
 import pytest
 
-from referee.chain.payment import DOLLAR
+from referee.money import DOLLAR
 from referee.store import ledger
 from referee.store.database import connect
 

@@ -106,7 +106,9 @@ def is_due(db: sqlite3.Connection, now: float) -> bool:
 
 def _blocks(chain: Chain, watch: Watch, settings: ChainSettings, now: float) -> tuple[Block, Block, Block]:
     final = chain.block("finalized")  # first, so that whatever is read later is built on it
-    head = chain.block("latest")
+    for _ in range(3):  # behind a load balancer, the next answer may be another backend's
+        if (head := chain.block("latest")).number >= watch.head:
+            break
     if head.number < watch.head:
         raise Lagging(f"the node is at block {head.number}, and block {watch.head} was already seen")
     if head.number == watch.head and now - watch.head_at > settings.stall_seconds:

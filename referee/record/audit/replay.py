@@ -10,10 +10,10 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from referee.chain.payment import DOLLAR
 from referee.errors import UserError
 from referee.games import find_game
 from referee.games.rules import code_names
+from referee.money import DOLLAR
 from referee.record.audit.verdict import Check, Disagreement, Unsettled, counted, shown
 from referee.record.reader import malformed, place, read_json, typed
 from referee.table.open_turn import Hand

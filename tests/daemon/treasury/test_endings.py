@@ -1,7 +1,7 @@
 import pytest
 
-from referee.chain.payment import DOLLAR
 from referee.daemon.treasury.recovery import recover
+from referee.money import DOLLAR
 from referee.store import ledger, ledger_rows
 from referee.store.database import connect
 from referee.store.ledger import Moved, StakeLost

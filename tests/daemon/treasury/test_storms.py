@@ -5,7 +5,7 @@ from collections import Counter
 
 import pytest
 
-from referee.chain.payment import DOLLAR
+from referee.money import DOLLAR
 from referee.store import ledger
 from referee.store.ledger import Deposited, Moved, StakeLost
 from tests.daemon.treasury.rig import CONFIRMATIONS, FINALITY, HASH, URL, Rig

@@ -5,9 +5,9 @@ import time
 import pytest
 
 from referee.chain import player
-from referee.chain.payment import DOLLAR
 from referee.daemon.treasury.treasury import Treasury
 from referee.errors import UserError
+from referee.money import DOLLAR
 from referee.store import ledger
 from tests.daemon.treasury.rig import GAME, Rig
 

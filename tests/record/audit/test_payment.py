@@ -5,7 +5,8 @@ import pytest
 from referee.chain import player
 from referee.chain.deploy import deploy
 from referee.chain.interface import Call, Key
-from referee.chain.payment import DOLLAR, checksum
+from referee.chain.payment import checksum
+from referee.money import DOLLAR
 from referee.record.audit import payment
 from referee.record.audit.auditor import Auditor
 from referee.sandbox.chain import CHAIN_ID, anvil_chain, find_anvil

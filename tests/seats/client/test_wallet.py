@@ -3,8 +3,8 @@ import time
 
 import pytest
 
-from referee.chain.payment import DOLLAR
 from referee.errors import UserError
+from referee.money import DOLLAR
 from tests.seats.client.rig import SHORT, Player, body_of, play, write_as
 from tests.world import REFEREE, World
 
