@@ -66,7 +66,8 @@ class Lobbies:
         if letter and ticket.stage == stage:
             context.quota.post(letter, Purpose.LOBBY, thread)
         elif letter:  # not in thread: a new key needs a subject of its own
-            context.quota.post(letter, Purpose.LOBBY, prepaid=ticket)
+            extra = ticket.start and ticket.stage == "pooled"  # beyond the letters that a ticket is owed
+            context.quota.post(letter, Purpose.LOBBY, prepaid=None if extra else ticket)
         return None
 
     def bounce(self, ticket: Ticket, dropped: Sequence[Dropped], thread: str | None) -> None:

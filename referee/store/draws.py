@@ -57,3 +57,14 @@ def newest_games(db: Connection, since: float, now: float, most: int, *, staked:
                AND CASE WHEN json_valid(setup) THEN (json_extract(setup, '$.pot') IS NOT NULL) = ? END
                ORDER BY public_at DESC LIMIT ?"""
     return [row[0] for row in db.execute(query, (since, now, staked, most))]
+
+
+def watched_ballots(db: Connection) -> dict[str, str]:
+    return dict(db.execute("SELECT game, summary FROM watched_ballots").fetchall())
+
+
+def keep_ballots(db: Connection, new: dict[str, str], drop: Iterable[str]) -> None:
+    for game in drop:
+        db.execute("DELETE FROM watched_ballots WHERE game = ?", (game,))
+    for game, summary in new.items():
+        db.execute("REPLACE INTO watched_ballots VALUES (?, ?)", (game, summary))

@@ -94,8 +94,8 @@ def test_the_house_does_not_take_the_seat_of_an_outsider_whose_pong_is_old(tmp_p
     assert seated(world)[1:] == outsiders(2)
 
 
-def test_house_seats_play_among_themselves_only_in_a_show(tmp_path):
-    world = World(tmp_path, {"island": SMALL | {"show": True, "invited": []}})
+def test_house_seats_play_among_themselves_only_in_a_show_and_need_no_quota(tmp_path):
+    world = World(tmp_path, {"island": SMALL | {"show": True, "invited": []}}, limits={"quota": 1})
     world.pooled(house(3))
     assert seated(world) == house(3)
 

@@ -15,7 +15,7 @@ from seats.client.seat import Entrant
 from seats.house.hosting import seats_of
 from seats.house.roster import Roster
 from tests.end_to_end.commands import run
-from tests.seats.client.rig import Player, Recorded, body_of, play
+from tests.seats.client.rig import SHORT, Player, Recorded, body_of, play
 from tests.world import World
 
 
@@ -76,3 +76,13 @@ def test_four_outsiders_and_two_house_seats_go_from_a_set_start_to_an_audited_pa
     paid = {seat: entry["paid"] for seat, entry in report["chain"]["seats"].items() if entry["paid"]}
     assert sorted(paid) == sorted(record["winners"]) and sum(paid.values()) == 6 * DOLLAR
     assert sum(anvil.balance(wallet.address) for wallet in wallets) == before
+
+
+def test_the_kit_signs_up_for_a_free_start_and_waits_for_its_ping(tmp_path):
+    world = World(tmp_path, {"island": {"game": "island", "options": SHORT, "starts": ["18:00"]}})
+    players = [Player(world, tmp_path, name) for name in ("ann", "ben", "cat")]
+    play(world, players, lambda: all(player.told("signed up") for player in players))
+    play(world, players, lambda: world.db.execute("SELECT 1 FROM tables").fetchone(), skip=120)
+    play(world, players)
+    assert [len(player.sent("PONG")) for player in players] == [1, 1, 1]
+    assert not [news.text for player in players for news in player.news if news.kind == "trouble"]
