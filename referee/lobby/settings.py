@@ -72,8 +72,10 @@ class Lobby(BaseModel):
             return given
         if "house" in given:
             raise ValueError(HOUSE_REMOVED)
-        if given.get("starts") and "pong_seconds" not in given:
-            return {"ping_seconds": HOUR} | given  # an agent that wakes every half hour can answer in time
+        if starts := given.get("starts"):  # in an hour, an agent that wakes every half hour can answer
+            return (
+                {"ping_seconds": HOUR} | given | {"starts": starts if isinstance(starts, list) else [starts]}
+            )
         return given
 
     @model_validator(mode="after")
@@ -92,7 +94,7 @@ class Lobby(BaseModel):
             )
         if self.min_seats and not self.starts and self.smaller_seconds >= self.pool_seconds:
             raise ValueError("smaller_seconds must be under pool_seconds, or no smaller table could start")
-        if self.pong_seconds < self.ping_seconds:
+        if self.pong_seconds < self.ping_seconds and not self.starts:
             raise ValueError("pong_seconds must be at least ping_seconds")
         return self
 

@@ -21,7 +21,7 @@ def lobby(text, game="island"):
     ("starts", "now", "expected"),
     [
         ('["18:00"]', "2027-01-02 14:00", "2027-01-02 17:00"),
-        ('["6:00"]', "2027-01-02 14:00", "2027-01-03 05:00"),
+        ('"6:00"', "2027-01-02 14:00", "2027-01-03 05:00"),
         ("[18:00:00]", "2027-01-02 17:00", "2027-01-02 17:00"),
         ('["sat  18:00"]', "2027-01-02 17:01", "2027-01-09 17:00"),
         ('["Saturday, 18:00", "Tues 09:30"]', "2027-01-02 17:01", "2027-01-05 08:30"),
@@ -64,5 +64,5 @@ def test_a_game_allows_only_the_sizes_of_its_rules():
 
 
 def test_a_set_start_gives_an_hour_for_the_pong_unless_told_otherwise():
-    texts = ("", 'starts = ["18:00"]', 'starts = ["18:00"]\nping_seconds = 60')
-    assert [lobby(text).ping_seconds for text in texts] == [900, 3600, 60]
+    texts = ("", 'starts = ["18:00"]', 'starts = ["18:00"]\nping_seconds = 7200')
+    assert [lobby(text).ping_seconds for text in texts] == [900, 3600, 7200]
