@@ -221,7 +221,7 @@ class _Reply:
         )
         prose = read.blanked(self.text, "\0")
         for offset, name, to in tags.miswritten(prose, key, self._vocabulary):
-            if offset not in reasoning.certain:
+            if offset not in reasoning.certain and offset not in reasoning.doubtful:
                 yield Dropped(name, reasons.BRACKETS, to)
 
 

@@ -12,7 +12,7 @@ INVISIBLE = (
     "\u00ad\u200b\u200c\u200d\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2060\u2066\u2067\u2068\u2069\ufeff"
 )
 QUOTE_MARK = re.compile(rf"(?:[^\S\n]|[{INVISIBLE}])*+>")
-_QUOTED_LINE = re.compile(rf"^{QUOTE_MARK.pattern}.*", re.MULTILINE)
+_QUOTED_LINES = re.compile(rf"^{QUOTE_MARK.pattern}.*+(?:\n{QUOTE_MARK.pattern}.*+)*+", re.MULTILINE)
 # The bar before a player's words: after the line that names the speaker, or on a line that is no table row.
 _MARGIN = re.compile(r"(?m)(?::|NOTES|GAMES)[\s>]*+\||^[ \t>]*+\|(?!.*\|[ \t]*+$)")
 _PARAGRAPH_END = re.compile(r"\n[ \t>]*+\n")
@@ -22,7 +22,7 @@ _LAST_LINE = re.compile(rf"For{_GAP}programs:(?:{_GAP}[a-z]++=[a-z0-9,-]++)++")
 
 
 def quoted_lines(text: str) -> Ranges:
-    return Ranges(line.span() for line in _QUOTED_LINE.finditer(text))
+    return Ranges(lines.span() for lines in _QUOTED_LINES.finditer(text)) if ">" in text else Ranges()
 
 
 def rivals_words(text: str) -> Ranges:

@@ -7,7 +7,7 @@ nothing that a rival writes can pass for the referee's.
 import re
 from collections.abc import Mapping
 from datetime import datetime
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from referee.games.rules import Form
@@ -22,6 +22,8 @@ _OPENING = re.compile(
 _HEADING = re.compile(r"\n(?=\n([A-Z][A-Z:? ]+(?:\([a-z ]+\))?)\n|\nGame 0x)")
 _GAME = re.compile(rf"\nGame {_HASH}(?:\s+Turn ([0-9]{{1,6}}), receipt\s+{_HASH})?(?= *(?:\n|\Z))")
 _DEADLINE = re.compile(r"\nReply by ([-0-9]{10} [:0-9]{8}) UTC")
+_LIMIT = re.compile(r"^([A-Z]+)\b.*, up to ([0-9]{1,6}) characters\.", re.MULTILINE)
+_LONGEST_LAST_LINE = 600
 
 # The first release wrote no line for programs, so its letters are known by how they open.
 _KINDS = {
@@ -52,17 +54,22 @@ class Cause(NamedTuple):
     code: str  # empty in a letter of the first release
 
 
+@lru_cache(maxsize=256)
+def _fields(line: str) -> Mapping[str, str]:
+    """Of the line for programs, which a provider may have wrapped or put a footer under."""
+    return dict(word.split("=", 1) for word in line.partition("\n\n")[0].split() if "=" in word)
+
+
 class LetterText:
     """What a letter's body says. A string that the letter does not give is empty, and a number is 0."""
 
     def __init__(self, body: str) -> None:
-        self.body = body = body.replace("\r\n", "\n").lstrip("\ufeff \n")
+        self.body = body = (body.replace("\r\n", "\n") if "\r" in body else body).lstrip("\ufeff \n")
         opening = _OPENING.match(body)
         assert opening  # every part of it is optional
         self.key, self.opening, self.seat, self.title, round, phase, self.step = opening.groups("")
-        _, found, last_line = body.rpartition(f"\n{FOR_PROGRAMS}")
-        words = last_line.partition("\n\n")[0].split() if found else ()
-        self._fields = dict(word.split("=", 1) for word in words if "=" in word)
+        last_line = body.rfind(f"\n{FOR_PROGRAMS}")
+        self._fields = _fields(body[last_line : last_line + _LONGEST_LAST_LINE]) if last_line >= 0 else {}
         self.phase = self._fields.get("phase", phase)
         self.round = int(round) if (round := self._fields.get("round", round)[:6]).isdecimal() else 0
 
@@ -93,9 +100,20 @@ class LetterText:
 
     @cached_property
     def forms(self) -> Mapping[str, Form]:
-        body = self.body
-        asked = body[max(0, body.rfind("\nHOW TO REPLY\n")) : body.rfind("]")]
-        return read_forms(asked.replace(self.key, ""))  # without the key, many letters share one reading
+        return read_forms(
+            self._asked.replace(self.key, "")
+        )  # without the key, many letters share one reading
+
+    @property
+    def limits(self) -> dict[str, int]:
+        """The most characters that each form's text may have."""
+        return {name: int(most) for name, most in _LIMIT.findall(self._asked)}
+
+    @property
+    def _asked(self) -> str:
+        """The paragraph that holds the forms."""
+        form = self.body.find(f" {self.key}] ... [/") if self.key else -1
+        return self._paragraph(self.body.rfind("\n\n", 0, form) + 1) if form >= 0 else ""
 
     @property
     def deadline(self) -> float:
@@ -144,7 +162,7 @@ class LetterText:
         """The paragraph under the first of these headings, each line with the line break before it."""
         for heading in headings:
             if (start := self.body.find(f"\n\n{heading}\n")) >= 0:
-                return self.body[start + len(heading) + 2 :].partition("\n\n")[0]
+                return self._paragraph(start + len(heading) + 2)
         return ""
 
     @property
@@ -158,6 +176,10 @@ class LetterText:
     def _closing(self) -> tuple[str, str, str]:
         """The last match, since a provider that wraps lines can bring a player's words to the margin."""
         return next(reversed(_GAME.findall(self.body)), ("", "", ""))
+
+    def _paragraph(self, start: int) -> str:
+        end = self.body.find("\n\n", start)
+        return self.body[start : end if end >= 0 else None]
 
     def _find(self, line: str) -> str:
         found = re.search(f"^{line}", self.body, re.MULTILINE)

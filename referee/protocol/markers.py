@@ -81,7 +81,11 @@ _LOOSE: list[tuple[str, Role, str]] = [
     ),
 ]
 _PHRASES = _KNOWN + _LOOSE
-_PHRASE = re.compile("|".join(f"({pattern})" for pattern, _, _ in _PHRASES), re.MULTILINE)
+# The look-ahead only saves time: it lists how a phrase can begin in the middle of a line.
+_PHRASE = re.compile(
+    r"""(?m)(?:^|(?=[\[/".Ha])(?=\[[TB/]|/|"|\.\.\.d|Here|assistant))"""
+    f"(?:{'|'.join(f'({pattern})' for pattern, _, _ in _PHRASES)})"
+)
 
 
 def find_markers(text: str, rivals: Ranges) -> list[Marker]:

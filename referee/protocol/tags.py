@@ -26,7 +26,6 @@ _KEY_WORD = re.compile(rf"(?:\bkey[ :=]+)?\b({_KEY_SHAPE})\b", re.ASCII | re.IGN
 _SEAT = re.compile(r"(?:(?:p ?l ?a ?y ?e ?r|s ?e ?a ?t) )?([a-z])(?: ?!+)?", re.ASCII | re.IGNORECASE)
 
 _BRACKETS = re.compile(rf"([{OPENING}][^{OPENING}{CLOSING}]*+[{CLOSING}])")
-_WRAP = r"(?:\n[> ]*+)?"
 _NEAR = 60
 _PARTS_OF_A_TAG = {"KEY", "ID", "TO", "SEAT", "PLAYER", "TARGET", "NAME", "TYPE", "BLOCK", "WITH", "?"}
 _LETTERS_KEY = re.compile(r"(?:\(key|Yourkeyis)\Z")  # in a letter's subject and first line
@@ -124,14 +123,14 @@ def miswritten(prose: str, key: str, vocabulary: Vocabulary) -> Iterator[tuple[i
 
     No rival can write one, as a key is made after the words that its letter shows.
     """
-    for found in re.finditer(_WRAP.join(key), prose, re.IGNORECASE):
+    for found in re.finditer(re.escape(key), prose, re.IGNORECASE):
         start, end = found.span()
+        if _LETTERS_KEY.search(squeeze(prose[max(0, start - _NEAR) : start])) or _DOTS.match(prose, end):
+            continue
         before, after = (
             _words(unicodedata.normalize("NFKC", side).replace("/", " / ")).split()
             for side in (prose[max(0, start - _NEAR) : start], prose[end : end + _NEAR])
         )
-        if _LETTERS_KEY.search(squeeze(prose[max(0, start - _NEAR) : start])) or _DOTS.match(prose, end):
-            continue
         near = [*_tag_parts(before[::-1], vocabulary), *_tag_parts(after, vocabulary)]
         seat = next((word for word in near if len(word) == 1 and word.isupper()), None)
         names = [word for word in near if word.upper() in vocabulary.kinds]

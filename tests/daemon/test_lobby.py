@@ -145,7 +145,7 @@ def test_the_dollar_comes_back_with_a_letter_that_says_why(staked, stage, mail, 
     staked.tick(wait)
     letters = agent.fetch()
     assert [why in letter.body for letter in letters].count(True) == 1
-    assert "Your stake: $1.00 paid" in [letter.subject for letter in letters]
+    assert "Your stake is refunded: $1.00 paid back to you" in [letter.subject for letter in letters]
     assert staked.chain.balance(agent.wallet) == 10 * DOLLAR
 
 

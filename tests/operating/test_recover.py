@@ -132,7 +132,7 @@ def test_a_restored_game_is_cancelled_on_chain_and_later_stakes_go_home_too(stak
     for seat in seats.values():
         assert [letter.subject for letter in seat.fetch()] == [
             "The Island: the result",
-            "Your stake: $1.00 paid",
+            "Your stake is refunded: $1.00 paid back to you",
         ]
     staked.reopen()
     ended = ending(staked.chain.node, ledger.payment(staked.db, game).tx)

@@ -19,6 +19,7 @@ from referee.lobby.ticket import Ticket
 from referee.money import dollars
 from referee.protocol.blocks import Dropped
 from referee.protocol.incoming import Incoming
+from referee.protocol.letter_reader import LetterText
 from referee.protocol.letters import set_off, span, with_deadline, write
 from referee.protocol.reasons import Reason
 from referee.settings.referee import Settings
@@ -182,3 +183,16 @@ def test_money_and_time_are_written_exactly():
         "15 minutes",
         "1 hour",
     ]
+
+
+@pytest.mark.parametrize("name", letters())
+def test_all_that_a_seat_needs_stands_above_the_first_words_of_a_rival(name):
+    """Reply extractors cut a letter at a line such as "C schrieb:", wherever it stands."""
+    whole = LetterText(letters()[name].body)
+    own = ("YOUR NOTES", "YOUR NOTES FROM EARLIER GAMES")
+    rivals = [s.text for s in whole.sections if "\n|" in s.text and s.heading not in own]
+    cut = LetterText(whole.body.partition(rivals[0])[0]) if rivals else whole
+    for fact in ("key", "deadline", "forms", "outcome", "transcript_hash"):
+        assert getattr(cut, fact) == getattr(whole, fact)
+    for heading in ("RULES", *own):
+        assert cut.section(heading).strip() == whole.section(heading).strip()
