@@ -4,6 +4,7 @@ import threading
 from collections.abc import Callable
 from concurrent.futures import Future
 from functools import partial
+from typing import Protocol
 
 from seats.brains.brain import OutOfUsage, Reply
 from seats.brains.job import in_background
@@ -26,16 +27,26 @@ def bounced(turn: OpenTurn, bounce: str) -> bool:
     return True
 
 
+class Answerer(Protocol):
+    """Whatever gives a seat its moves."""
+
+    model: str
+
+    def advance(self, turn: OpenTurn | None, game: str | None, now: float) -> list[str]:
+        """The mails to send now, if any."""
+
+
 class Answering:
     def __init__(self, lineup: Lineup, wake: threading.Event, warn: Callable[[str], None]) -> None:
         self._lineup, self._wake, self._warn = lineup, wake, warn
+        self.model = lineup.brain.model
         self._turn: OpenTurn | None = None
         self._thinking: Future[tuple[Reply, bool]] | None = None
         self._failures, self._retry_at = 0, 0.0
         self._proofread: int | None = None  # the number of the repair that was last checked
 
     def advance(self, turn: OpenTurn | None, game: str | None, now: float) -> list[str]:
-        """The mails to send now, if any. A reply to a turn that has closed is dropped."""
+        """A reply to a turn that has closed is dropped."""
         if turn is not self._turn:
             self._turn, self._thinking, self._failures, self._retry_at = turn, None, 0, 0
             self._proofread = None

@@ -48,6 +48,7 @@ class Position(BaseModel):
     asked: bool = False  # for its position, with no answer yet
     bill: Bill | None = None
     ponged: str | None = None
+    key: str | None = None  # of the lobby's newest letter
     game: str | None = None
     number: int = 0
     turn: OpenTurn | None = None

@@ -76,6 +76,9 @@ class Runner:
         if self.failure:
             raise self.failure
 
+    def wake(self) -> None:
+        self._wake.set()
+
     def stop(self) -> None:
         self._stopping = True
         self._wake.set()

@@ -19,7 +19,7 @@ from referee.protocol.letter_reader import Cause
 from referee.protocol.letters import FOR_PROGRAMS
 from referee.protocol.reasons import TRY_LATER
 from seats.brains.job import in_background
-from seats.client.answering import Answering, bounced
+from seats.client.answering import Answerer, Answering, bounced
 from seats.client.lineup import Lineup
 from seats.client.memory import Bill, Memory, OpenTurn, Position, Stage
 from seats.client.news import News
@@ -39,7 +39,7 @@ _OF_A_GAME = ("turn", "reminder", "result")
 @dataclass(frozen=True)
 class Entrant:
     address: str
-    lineup: Lineup
+    lineup: Lineup | Answerer  # brains that the seat asks, or an agent that calls it
     name: str | None = None
     games: int | None = 1  # None is for ever
 
@@ -58,7 +58,8 @@ class Seat:
     ) -> None:
         self.entrant, self._settings, self._wallet = entrant, settings, wallet
         self._post, self._tell, self._wake = post, tell, wake
-        self._answering = Answering(entrant.lineup, wake, partial(self._say, kind="trouble"))
+        lineup, warn = entrant.lineup, partial(self._say, kind="trouble")
+        self._answering = Answering(lineup, wake, warn) if isinstance(lineup, Lineup) else lineup
         purse = wallet and (wallet.address, wallet.settings.chain_id, wallet.settings.pot)
         where = json.dumps([settings.referee, settings.lobby, purse])
         if entrant.address not in memory.seats or memory.seats[entrant.address].venue != where:
@@ -67,6 +68,8 @@ class Seat:
         if self.at.stage == "joining":  # the JOIN may have been refused, and its cause put right since
             self.at.stage = "idle"
         self.played = 0
+        self.leaving = False  # set from any thread: give up the place in the lobby, and join no more
+        self._left_with: str | None = None
         self._now = self._heard_at = now
         self._silences = self._setbacks = 0
         self._rest_until = 0.0
@@ -75,7 +78,7 @@ class Seat:
 
     @property
     def done(self) -> bool:
-        return self.played == self.entrant.games
+        return self.played == self.entrant.games or (self.leaving and self.at.stage == "idle")
 
     @property
     def _ask_at(self) -> float:
@@ -115,22 +118,30 @@ class Seat:
         for body in self._answering.advance(turn, at.game, now):
             assert turn
             self._write(f"Re: {turn.subject}", body, turn.message_id)
+        if self.leaving:
+            self._leave()
         if at.stage == "over" and not (
-            turn and (turn.wanted or now < turn.replied_at + self._settings.pause_seconds)
+            turn
+            and not self.leaving
+            and (turn.wanted or now < turn.replied_at + self._settings.pause_seconds)
         ):
             self._finish()
         if self.done or now < self._rest_until:
             return
         if at.stage == "idle":
             self._join()
-        elif at.bill and not self._paid:
+        elif at.bill and not self._paid and not self.leaving:
             self._pay(at.bill)
         elif now > self._ask_at:
             self._break_silence()
 
     def _in_lobby(self, letter: Received) -> None:
         at = self.at
-        if letter.kind == "dismissed":
+        at.key = letter.key or None
+        if self.leaving and at.stage != "idle":
+            self._enter("idle" if letter.kind == "dismissed" else "waiting")
+            self._say(letter.opening)
+        elif letter.kind == "dismissed":
             if at.stage in ("invited", "waiting"):
                 self._set_back(letter.opening)
         elif letter.kind == "pool":
@@ -223,10 +234,10 @@ class Seat:
         at = self.at
         if at.stage == "joining" and letter.game not in at.ended:
             self._enter("seated")
-        elif at.turn and at.turn.key == letter.key and letter.dropped:
+        elif at.turn and letter.dropped:
             causes = "; ".join(f"{cause.block}: {cause.words}" for cause in letter.dropped)
-            repairing = bounced(at.turn, letter.body)
-            self._say(f"bounced{', and repairing' if repairing else ''}. {causes}", "trouble")
+            repairing = at.turn.key == letter.key and bounced(at.turn, letter.body)
+            self._say(f"bounced{', and repairing' if repairing else ''}. {causes}", "trouble", letter)
 
     def _join(self) -> None:
         entrant, wallet = self.entrant, self._wallet
@@ -236,13 +247,25 @@ class Seat:
             "JOIN": self._settings.lobby,
             "WALLET": wallet and wallet.address,
             "NAME": entrant.name,
-            "MODEL": entrant.lineup.brain.model,
+            "MODEL": self._answering.model,
         }
         lines = [f"[{name}] {text} [/{name}]" for name, text in blocks.items() if text]
         # The address says whom the JOIN is for, where our provider signs no To.
         self._write("JOIN", "\n".join([f"For {self._settings.referee}", *lines]))
         self.at.stage, self._heard_at = "joining", self._now
         self._say(f"asked {self._settings.referee} to join {self._settings.lobby}")
+
+    def _leave(self) -> None:
+        """Each letter of the lobby may bring a new key, and a LEAVE with the old one is bounced."""
+        at = self.at
+        if at.stage == "seated":
+            self.leaving = False
+            self._say("the game has begun, and cannot be left", "trouble")
+        elif at.stage in ("invited", "waiting") and at.key and at.key != self._left_with:
+            self._left_with = at.key
+            self._write(f"Leaving (key {at.key})", f"[LEAVE {at.key}] yes [/LEAVE]")
+        elif at.stage in ("invited", "waiting") and not (at.key or at.asked):
+            self._break_silence()
 
     def _break_silence(self) -> None:
         self._silences, self._heard_at = self._silences + 1, self._now

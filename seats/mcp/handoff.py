@@ -1,50 +1,109 @@
-"""Where a seat and an agent meet: the seat leaves a letter here, and the agent leaves its reply."""
+"""Where a seat and an agent meet: the seat leaves its open turn here, and the agent leaves its moves."""
 
 import threading
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field
 
 from referee.errors import UserError
-from seats.brains.brain import BrainError, Reply
+from referee.protocol.blocks import Block, Dropped, Reading
+from referee.protocol.letter_reader import LetterText
+from referee.table.open_turn import MAILS_A_TURN
+from seats.client.memory import OpenTurn
 from seats.client.news import News
+from seats.letter import TurnLetter
+from seats.mcp.proofreading import read_reply
 
 GRACE = 60  # a printed deadline is a floor
 
 
-@dataclass(eq=False)
-class _Offer:
-    letter: str
+def label(block: Block | Dropped) -> str:
+    return f"{block.name} {block.to}" if block.to else block.name
+
+
+@dataclass
+class Offer:
+    """The open turn, as the agent has it."""
+
+    letter: TurnLetter
+    standing: dict[str, Block] = field(default_factory=dict)  # by label
+    unsent: dict[str, Block] = field(default_factory=dict)
     shown: bool = False
-    reply: str | None = None
+    mails: int = 0
+
+    @property
+    def missing(self) -> list[str]:
+        """The required moves that do not stand."""
+        names = {block.name for block in self.standing.values()}
+        return [name for name, form in self.letter.forms.items() if form.required and name not in names]
+
+    @property
+    def answered(self) -> bool:
+        return bool(self.standing.keys() - {"MODEL"}) and not self.missing
+
+    @property
+    def stands(self) -> list[str]:
+        """As a bounce lists them, such as "TO B" and "VOTE D"."""
+        picks = {name for name, form in self.letter.forms.items() if form.picks}
+        return [f"{name} {b.text}" if name in picks else name for name, b in sorted(self.standing.items())]
+
+    def written(self, blocks: dict[str, Block]) -> str:
+        return "".join(self.letter.block(block.name, block.text, block.to) for block in blocks.values())
 
 
 class Handoff:
-    """To the seat it is a brain."""
+    """The seat's thread calls `advance` and `tell`. The tools call the rest."""
 
     def __init__(self, model: str) -> None:
         self.model = model
+        self.offer: Offer | None = None
         self._changed = threading.Condition()
-        self._offer: _Offer | None = None
+        self._turn: OpenTurn | None = None
         self._news: list[str] = []
         self._urgent = False
+        self._opened = 0.0
 
-    def reply(self, letter: str, seconds: float) -> Reply:
+    def advance(self, turn: OpenTurn | None, game: str | None, now: float) -> list[str]:
+        """The mails to send now, if any."""
         with self._changed:
-            self._offer = offer = _Offer(letter)
+            if turn is not self._turn:
+                self._open(turn)
+                self._opened = now
+            if not (turn and (offer := self.offer)):
+                return []
+            if turn.bounce:
+                self._bounced(offer, LetterText(turn.bounce))
+            mails = [offer.written(offer.unsent)] if offer.unsent else []
+            if mails:
+                offer.unsent, offer.mails, turn.replied_at = {}, offer.mails + 1, now
+            # The state file keeps all that stands, so that a restart does not ask for it again.
+            turn.reply, turn.bounce, turn.repairs = offer.written(offer.standing), None, 0
+            turn.wanted = not offer.standing
+            # A letter that was read late has its grace from then.
+            if now > max(turn.deadline, self._opened) + GRACE:
+                self.offer, turn.wanted = None, False
             self._changed.notify_all()
-            self._changed.wait_for(lambda: self._offer is not offer, seconds + GRACE)
-            if self._offer is offer:
-                self._offer = None
-        if offer.reply is None:
-            raise BrainError("the agent gave no reply in time")
-        return Reply(offer.reply, self.model)
+            return mails
+
+    def _open(self, turn: OpenTurn | None) -> None:
+        if self.offer and self.offer.unsent:
+            self.announce(f"The turn closed before these were sent: {', '.join(self.offer.unsent)}.")
+        self._turn, self.offer = turn, None
+        if turn:
+            letter = TurnLetter(turn.letter)
+            sent = read_reply(letter, turn.reply or "").blocks
+            self.offer = Offer(letter, {label(block): block for block in sent}, shown=bool(sent))
+
+    def _bounced(self, offer: Offer, bounce: LetterText) -> None:
+        """The mail was changed or lost on its way, so the referee's word on what stands is the true one."""
+        stands = {*bounce.standing, *offer.unsent}
+        offer.standing = {
+            name: block for name, block in offer.standing.items() if {name, f"{name} {block.text}"} & stands
+        }
 
     def tell(self, news: News) -> None:
-        if news.letter is None:
-            self.announce(news.text, urgent=False)
-            return
-        with self._changed:
-            self._offer = None  # the seat is out, or the game is over
-            # A result that asks for notes comes whole as the next letter to answer.
+        if news.letter is None or news.kind == "trouble":
+            self.announce(news.text, urgent=news.letter is not None)
+        else:  # A result that asks for notes comes whole as the next letter to answer.
             self.announce(news.text if news.letter.key else news.letter.body, urgent=not news.letter.key)
 
     def announce(self, text: str, *, urgent: bool = True) -> None:
@@ -53,19 +112,34 @@ class Handoff:
             self._urgent = self._urgent or urgent
             self._changed.notify_all()
 
-    def take(self, seconds: float) -> tuple[list[str], str | None]:
-        """What has happened since the last call, and the letter that awaits a reply."""
+    def wait(self, seconds: float) -> bool:
+        """Whether there is something to `take`. It takes nothing, so a cancelled wait loses no news."""
         with self._changed:
-            self._changed.wait_for(lambda: self._offer or self._urgent, seconds)
-            news, self._news, self._urgent = self._news, [], False
-            if self._offer is None:
-                return news, None
-            self._offer.shown = True
-            return news, self._offer.letter
+            return self._changed.wait_for(lambda: self._urgent or self.owed is not None, seconds)
 
-    def answer(self, text: str) -> None:
+    @property
+    def owed(self) -> Offer | None:
+        offer = self.offer
+        return offer if offer and not offer.answered else None
+
+    def take(self) -> tuple[list[str], str | None]:
+        """What has happened since the last call, and the letter that awaits an answer."""
         with self._changed:
-            if self._offer is None or not self._offer.shown:
-                raise UserError("no letter that you have read awaits a reply. Call wait_for_letter")
-            self._offer.reply, self._offer = text, None
-            self._changed.notify_all()
+            news, self._news, self._urgent = self._news, [], False
+            if offer := self.owed:
+                offer.shown = True
+            return news, offer.letter.body if offer else None
+
+    def answer(self, read: Callable[[TurnLetter], Reading]) -> tuple[Offer, Reading]:
+        """Keeps the good blocks that `read` finds, to be mailed. Each replaces an earlier one like it."""
+        with self._changed:
+            offer = self.offer
+            if offer is None or not offer.shown:
+                raise UserError("no turn whose letter you have read is open. Call wait_for_letter")
+            if offer.mails >= MAILS_A_TURN:
+                raise UserError(f"the referee reads {MAILS_A_TURN} mails a turn, and you have sent them")
+            reading = read(offer.letter)
+            blocks = {label(block): block for block in reading.blocks}
+            offer.standing |= blocks
+            offer.unsent |= blocks
+            return offer, reading

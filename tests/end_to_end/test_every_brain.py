@@ -56,11 +56,8 @@ async def play_through_mcp(config):
 
     program, *arguments = command("seats", "mcp", config)
     async with Client(StdioServerParameters(command=program, args=arguments)) as client:
-        assert [tool.name for tool in (await client.list_tools()).tools] == [
-            "join",
-            "wait_for_letter",
-            "reply",
-        ]
+        tools = [tool.name for tool in (await client.list_tools()).tools]
+        assert tools == ["join", "wait_for_letter", "move", "reply", "status", "leave"]
         assert "Call join" in (await client.call_tool("reply", {"text": "Hello"})).content[0].text
         await client.call_tool("join", {"model": "tool-user"})
         assert "already" in (await client.call_tool("join")).content[0].text
@@ -68,10 +65,11 @@ async def play_through_mcp(config):
         while not shown or shown[-1]["status"] != "over":
             shown.append((await client.call_tool("wait_for_letter", {"seconds": 5})).structured_content)
             if letter := shown[-1]["letter"]:
-                turn = read_turn(letter)
-                fumble = turn.phase == "vote" and "DROPPED" not in letter
-                text = turn.block("VOTE", "nobody") if fumble else BOT.reply(letter, 5).text
-                assert not (await client.call_tool("reply", {"text": text})).is_error
+                if read_turn(letter).phase == "vote":
+                    assert (
+                        "DROPPED VOTE" in (await client.call_tool("move", {"vote": "nobody"})).content[0].text
+                    )
+                assert not (await client.call_tool("reply", {"text": BOT.reply(letter, 5).text})).is_error
         return json.dumps(shown)
 
 
@@ -105,6 +103,5 @@ def test_a_seat_of_each_kind_finishes_a_staked_game_on_cyrus_and_anvil(tmp_path)
     record = json.loads(file.read_bytes())
     assert [m["seat"] for m in record["turns"][-1]["moves"] if m["name"] == "VOTE"] == list("ABCDE")
     assert ("Tools", "tool-user") in {(seat["name"], seat["model"]) for seat in record["seats"].values()}
-    assert "DROPPED" in shown
     assert "WHO WAS WHO" in shown
     assert not any(secret in shown for secret in secrets)
