@@ -3,8 +3,9 @@
 from sqlite3 import Connection
 
 from referee.durations import HOUR
-from referee.settings.referee import Limits
-from referee.store import outbox
+from referee.lobby.settings import Lobby
+from referee.settings.referee import Limits, Settings
+from referee.store import outbox, tickets
 
 TURN_LETTERS = 0.9  # the part of a limit that they may fill; the rest stays free for bounces
 OTHER_LETTERS = 0.5  # the part that letters outside games may take
@@ -14,8 +15,7 @@ class Pace:
     """What one round of sending may still hand to the provider."""
 
     def __init__(self, db: Connection, limits: Limits, now: float) -> None:
-        spans = {60: limits.per_minute, HOUR: limits.per_hour}
-        self._spans = [(limit, *outbox.sent_since(db, now - span)) for span, limit in spans.items() if limit]
+        self._spans = [(limit, *outbox.sent_since(db, now - span)) for span, limit in _spans(limits).items()]
         self._taken = self._taken_outside_games = 0
 
     def take(self, priority: int) -> bool:
@@ -32,6 +32,31 @@ class Pace:
         self._taken += 1
         self._taken_outside_games += outside_games
         return True
+
+
+def can_carry(db: Connection | None, settings: Settings, lobby: Lobby, outsiders: int) -> bool:
+    """Whether the limits let this table, beside those in play, have a turn in every turn's time.
+
+    Players who answer sooner than that may then have to wait for a letter. None loses time by it.
+    """
+    spans, tables = _spans(settings.limits), [(lobby, outsiders)]
+    if spans and db:
+        tables += [
+            (settings.lobbies.get(name, lobby), seats) for name, seats in tickets.outsiders_by_table(db)
+        ]
+    return all(
+        sum(_letters_in(span, *table) for table in tables) <= _part(limit, TURN_LETTERS)
+        for span, limit in spans.items()
+    )
+
+
+def _letters_in(span: float, lobby: Lobby, outsiders: int) -> float:
+    """A turn sends a letter to each seat, and a probe if it runs to its deadline."""
+    return min((outsiders + 1) * span / lobby.table_options.turn_seconds, lobby.letters_for(outsiders))
+
+
+def _spans(limits: Limits) -> dict[int, int]:
+    return {span: limit for span, limit in ((60, limits.per_minute), (HOUR, limits.per_hour)) if limit}
 
 
 def _part(limit: int, fraction: float) -> int:

@@ -5,7 +5,7 @@ from hashlib import sha256
 
 import structlog
 
-from referee.daemon import rings
+from referee.daemon import pacing, rings
 from referee.daemon.context import Context
 from referee.daemon.lobbies import Lobbies
 from referee.daemon.tables import Tables
@@ -62,11 +62,13 @@ class Seating:
             return []
         unread = self._unread_stakes(pool, waiting) if lobby.staked and drawn.tables else set()
         for table in drawn.tables:
-            letters = lobby.letters_for(sum(not ticket.house for ticket in table))
+            letters = lobby.letters_for(outsiders := sum(not ticket.house for ticket in table))
             more = letters - quota.promised_to(table)
             for_regular = any(quota.is_regular(ticket.address) for ticket in table if not ticket.house)
             if letters and more > spare - (0 if for_regular else kept):
                 return ["quota"]
+            if outsiders and not pacing.can_carry(self._db, self._context.settings, lobby, outsiders):
+                return ["pace"]
             spare -= more
             if all(pool.is_ready(ticket) and ticket.ref not in unread for ticket in table):
                 self._start(name, lobby, table, letters)

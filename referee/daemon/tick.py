@@ -136,7 +136,7 @@ class Daemon:
 
         busy, self.awaits_probe = bool(mails or closed), False
         if read_until is not None:
-            busy |= self._send(health)
+            busy |= health.clock_known and self._send(health)
             busy |= self._removal.run(health, self._now(health), self._slice())
             busy |= self._probe(health, read_until)
         if self._treasury:
@@ -189,7 +189,7 @@ class Daemon:
             down_since = worked_at
         if receives_again:  # senders' servers wait minutes before they try again, so all time starts anew
             down_since = 0
-        if set_back := self._earliest < health.latest - mail_health.TOLERATED_SKEW:
+        if set_back := health.clock_known and self._earliest < health.latest - mail_health.TOLERATED_SKEW:
             health.latest = self._earliest
         if listing.entries or listing.cursor != cursor or down_since is not None or set_back:
             with self._context.deciding(self._now(health)):

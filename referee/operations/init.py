@@ -13,6 +13,7 @@ from referee.chain.key import KEY_VARIABLE, PASSWORD_VARIABLE, operator_account
 from referee.chain.networks import Network
 from referee.errors import UserError
 from referee.mail import house
+from referee.mail.providers import provider_at
 from referee.operations.rendering import render
 from referee.settings.files import mistakes
 from referee.settings.referee import Settings
@@ -60,7 +61,8 @@ def configuration(wishes: Wishes) -> str:
     kinds = ["keystore"] if wishes.keystore else [] if os.environ.get(KEY_VARIABLE) else ["key_file"]
     rpc = wishes.rpc or (wishes.network and wishes.network.rpc)
     key = {kind: KEY_FILES[kind] for kind in kinds}
-    return render("referee.toml", mail=mail, network=wishes.network, rpc=rpc, key=key)
+    provider = provider_at(wishes.smtp_url or url)
+    return render("referee.toml", mail=mail, provider=provider, network=wishes.network, rpc=rpc, key=key)
 
 
 def create_referee(file: Path, wishes: Wishes) -> Created:

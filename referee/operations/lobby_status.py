@@ -61,6 +61,8 @@ def _in_words(cause: str, lobby: Lobby) -> str:
             return f"only {lobby.house_limit(seats)} of its seats may be the house's (`house_seats`)"
         case ["flagged"]:
             return "the collusion watch has flagged a pair of those who wait"
+        case ["pace"]:
+            return "letters could not keep up with another table (`limits.per_hour`, `limits.per_minute`)"
         case ["twice"]:
             return "two of those who wait have one wallet or address"
     return f"the mail quota leaves too few of the {lobby.letters_needed} letters it needs (`limits.quota`)"

@@ -12,6 +12,7 @@ from referee.store.shares import Shortage
 
 PATIENCE = 900  # seconds for which mail may be down, a letter wait, or a turn stay open past its time
 SHORTAGES_SHOWN = 5
+CROWDED = 0.9  # of the mailbox's quota; the referee keeps its own mail under three quarters
 LEAST_DISK = 100 * 2**20
 
 KINDS = (
@@ -57,8 +58,12 @@ def _problems(state: Status) -> Iterator[tuple[str, str]]:
         if line.denied:
             yield "credentials", f"{line.error}: renew the mailbox's password or token"
             break
-        if line.down_since is not None and now - line.down_since > PATIENCE:
+        if doing == "receiving" and line.error:  # senders give up in the end, so this cannot wait
+            yield "mailbox", f"the mailbox cannot receive, so no turn or PING closes: {line.error}"
+        elif line.down_since is not None and now - line.down_since > PATIENCE:
             yield "mailbox", f"{doing} mail has failed for {roughly(now - line.down_since)}: {line.error}"
+    if mail.bytes_quota and (full := (mail.bytes_used or 0) / mail.bytes_quota) > CROWDED:
+        yield "mailbox", f"the mailbox is {full:.0%} full of mail that the referee may not remove: make room"
     if mail.untried_since is not None and now - mail.untried_since > PATIENCE:
         yield "outbox", f"the outbox is stuck: its oldest letter was written {ago(now - mail.untried_since)}"
 

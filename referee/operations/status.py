@@ -24,12 +24,14 @@ class LineState:
 
 @dataclass(frozen=True)
 class MailState:
-    lines: dict[str, LineState] = field(default_factory=dict)  # reading, fetching and sending
+    lines: dict[str, LineState] = field(default_factory=dict)  # by what the mailbox is to do
     unread: int = 0
     outbox: int = 0
     untried_since: float | None = None  # when the oldest letter that no server has been offered was written
     sent_today: int = 0
     reserved: int = 0  # of the quota, for the tables in play
+    bytes_used: int | None = None  # of the mailbox, if its server tells
+    bytes_quota: int | None = None
 
 
 @dataclass(frozen=True)
@@ -93,9 +95,12 @@ def _is_banned(db: Connection, who: str) -> bool:
 def _mail(db: Connection, health: dict[str, Any], now: float) -> MailState:
     lines = {
         name: LineState(line["error"], line["denied"], line["down_since"])
-        for name in ("reading", "fetching", "sending")
+        for name in ("reading", "fetching", "sending", "receiving", "removing")
         if (line := health.get(name))
     }
     sent = outbox.sent_by_provider(db, now - DAY)
     reserved = tables.letters_reserved(db)
-    return MailState(lines, inbox.size(db), outbox.size(db), outbox.oldest_untried(db), sent, reserved)
+    usage = health.get("usage") or ()
+    return MailState(
+        lines, inbox.size(db), outbox.size(db), outbox.oldest_untried(db), sent, reserved, *usage
+    )

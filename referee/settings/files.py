@@ -10,6 +10,7 @@ from typing import Any, TypeVar, get_args, get_origin
 from pydantic import BaseModel, ValidationError
 
 from referee.errors import UserError
+from referee.settings.sources import PREFIX, FileAndEnvironment
 from referee.toml_file import BACKSLASH, read_toml
 
 Model = TypeVar("Model", bound=BaseModel)
@@ -18,12 +19,22 @@ Place = tuple[int | str, ...]
 NO_SUCH = "there is no such setting"
 
 
+def has_settings(file: Path) -> bool:
+    """The environment alone will do if it names a mailbox. A file that was asked for by name must exist."""
+    named = {name.upper() for name in os.environ} & {f"{PREFIX}MAIL", f"{PREFIX}MAIL__ADDRESS"}
+    return file.exists() or (file == Path("referee.toml") and bool(named))
+
+
 def load_toml(model: Callable[..., Model], file: Path) -> Model:
     """Relative paths in the file are taken from its own folder, so cron's directory does not matter."""
+    reads_environment = isinstance(model, type) and issubclass(model, FileAndEnvironment)
+    environment_alone = reads_environment and not file.exists() and has_settings(file)
     try:
-        loaded = model(**read_toml(file))
+        loaded = model(**({} if environment_alone else read_toml(file)))
     except ValidationError as error:
-        raise UserError(f"{file}: {mistakes(error, model)}") from None
+        raise UserError(
+            f"{'the environment' if environment_alone else file}: {mistakes(error, model)}"
+        ) from None
     _anchor(loaded, file)
     return loaded
 

@@ -24,9 +24,18 @@ from referee.durations import DAY
 from referee.errors import UserError
 from referee.games import GAMES
 from referee.lobby.settings import Lobby
+from referee.mail.providers import provider_at
 from referee.mail.settings import MailSettings
 from referee.protocol.addresses import canonical
-from referee.settings.files import NO_SUCH, Place, did_you_mean, explained, load_toml, setting_paths
+from referee.settings.files import (
+    NO_SUCH,
+    Place,
+    did_you_mean,
+    explained,
+    has_settings,
+    load_toml,
+    setting_paths,
+)
 from referee.settings.site import SiteSettings
 from referee.settings.sources import PREFIX, FileAndEnvironment
 
@@ -72,9 +81,7 @@ class Limits(BaseModel):
     quota: int = Field(4000, ge=1)  # what the mail provider allows
     per_hour: int | None = Field(None, ge=1)  # and its shorter limits, if it has any
     per_minute: int | None = Field(None, ge=1)
-    strangers: int = Field(
-        200, ge=0
-    )  # help letters and notices, to everyone together; at most a tenth of the quota
+    strangers: int = Field(200, ge=0)  # help letters and notices, to all; at most a tenth of the quota
     invitations: int = Field(500, ge=0)  # to all who have finished no game and are on no lobby's list
     invitations_per_address: int = Field(50, ge=1)
 
@@ -101,6 +108,12 @@ class Settings(FileAndEnvironment):
                 raise ValueError(f"a game in the lobby {name} could outlast the lock on its stakes")
         return self
 
+    @model_validator(mode="after")
+    def _known_limits(self) -> Self:
+        if provider := provider_at(self.mail.smtp_url or self.mail.url):
+            self.limits = Limits(**provider.limits | self.limits.model_dump(exclude_unset=True))
+        return self
+
     @cached_property
     def _listed(self) -> frozenset[str]:
         lists = (lobby.invited or () for lobby in self.lobbies.values())
@@ -112,7 +125,7 @@ class Settings(FileAndEnvironment):
 
 
 def load_settings(file: Path) -> Settings:
-    if not file.exists():
+    if not has_settings(file):
         raise UserError(f"there is no configuration at {file}: run `referee init`, or name one with --config")
     try:
         settings = load_toml(Settings, file)

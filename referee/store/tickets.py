@@ -39,6 +39,13 @@ def refs_at(db: Connection, stage: str, lobby: str | None = None) -> list[str]:
     return [row[0] for row in db.execute(query, (stage, lobby))]
 
 
+def outsiders_by_table(db: Connection) -> list[tuple[str, int]]:
+    """For each table in play that has any: its lobby, and its seats that are not the house's."""
+    query = f"""SELECT lobby, count(*) FROM tickets WHERE stage = 'seated' AND NOT {IS_HOUSE}
+                GROUP BY {_field("game")}"""
+    return [tuple(row) for row in db.execute(query)]
+
+
 def refs_open(db: Connection) -> list[str]:
     return [row[0] for row in db.execute("SELECT ref FROM tickets WHERE stage != 'gone'")]
 

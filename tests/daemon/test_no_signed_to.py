@@ -45,6 +45,19 @@ def test_a_replayed_join_changes_no_ticket(world, text):
     assert "keep the key of your latest letter" in agent.last.body
 
 
+def test_after_a_game_only_a_join_that_is_meant_for_us_gives_up_the_seat(world):
+    world.restart(lobbies=world.settings.lobbies | {"mafia": {"game": "mafia"}})
+    agent = world.seated("mafia")["A"]
+    while not world.table().over:
+        world.tick(902)
+    before = tickets(world)
+    replay(world, agent, "[JOIN] second [/JOIN]")
+    assert tickets(world) == before
+    agent.send(f"For {REFEREE}.\n[JOIN] second [/JOIN]")
+    world.tick()
+    assert "kind=invitation" in agent.last.body
+
+
 def test_seats_play_game_after_game(world, tmp_path):
     players = [Player(world, tmp_path, name, games=2) for name in ("ann", "bob", "cat")]
     play(world, players)

@@ -1,4 +1,5 @@
 import stat
+import tomllib
 
 import pytest
 
@@ -75,3 +76,16 @@ def test_secrets_in_the_environment_stay_there(tmp_path):
 def test_a_bad_option_writes_nothing(tmp_path):
     assert "mail.address: must be a bare mail address" in refusal(tmp_path, "init", "--address", "nobody")
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize(
+    ("servers", "limits"),
+    [
+        (["--url", "imaps://imap.gmail.com", "--smtp-url", "smtps://smtp.gmail.com"], {"quota": 500}),
+        (["--url", "https://api.fastmail.com"], {"quota": 4000, "per_hour": 2000, "per_minute": 100}),
+        (["--url", "https://notgmail.com"], {"quota": 4000}),
+    ],
+)
+def test_a_known_host_gets_its_own_limits(tmp_path, servers, limits):
+    succeed(tmp_path, "init", "--preset", "free", *servers)
+    assert tomllib.loads((tmp_path / "referee.toml").read_text())["limits"] == limits

@@ -144,3 +144,23 @@ def test_dawn_is_read_as_people_write_it(load, dawn):
 def test_an_unclear_dawn_is_shown_the_form(load, dawn):
     text = EXAMPLE + f'[lobbies.m]\ngame = "mafia"\noptions = {{ dawn = {dawn} }}'
     assert 'dawn: write a time on the 24-hour clock, such as "06:00"' in refusal(load, text)
+
+
+def test_the_environment_alone_will_do(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for name, value in {
+        "MAIL__ADDRESS": "referee@gmail.com",
+        "MAIL__KIND": "imap",
+        "MAIL__URL": "imaps://imap.gmail.com",
+        "LOBBIES__ISLAND__GAME": "island",
+        "LOBBIES__ISLAND__OPTIONS__SEATS": "4",
+    }.items():
+        monkeypatch.setenv(f"REFEREE_{name}", value)
+    with pytest.raises(UserError, match=r"^the environment: mail: `smtp_url` must be"):
+        load_settings(Path("referee.toml"))
+    monkeypatch.setenv("REFEREE_MAIL__SMTP_URL", "smtps://smtp.gmail.com")
+    settings = load_settings(Path("referee.toml"))
+    assert (settings.data, settings.limits.quota) == (tmp_path / "data", 500)
+    assert settings.lobbies["island"].table_options.seats == 4
+    with pytest.raises(UserError, match="there is no configuration"):
+        load_settings(Path("refree.toml"))

@@ -6,8 +6,10 @@ from collections.abc import Iterator
 from contextlib import closing
 
 from referee.daemon import marks
+from referee.daemon.pacing import can_carry
 from referee.errors import UserError
 from referee.games import DEFAULT_GAME
+from referee.mail.providers import provider_at
 from referee.operations.doctor.finding import Finding, fail, ok, warn
 from referee.settings.referee import Settings
 from referee.store import database
@@ -54,8 +56,21 @@ def check_lobbies(settings: Settings) -> Iterator[Finding]:
         if needed > quota:
             found = f"a table in {name} needs {needed} letters in a day, and limits.quota is {quota}"
             yield fail("quota", found, "raise limits.quota if your provider allows, or shorten the game")
+        elif not can_carry(None, settings, lobby, lobby.table_options.seats):
+            found = f"limits.per_hour or limits.per_minute is too low for the turns of one table in {name}"
+            yield fail("quota", found, "raise it if your provider allows, or lengthen turn_seconds")
         else:
             yield ok("quota", f"{quota} letters a day cover {quota // needed} tables at once in {name}")
+    provider = provider_at(settings.mail.smtp_url or settings.mail.url)
+    if provider and quota > provider.limits["quota"]:
+        found = (
+            f"limits.quota is {quota}, and {provider.name}'s cheapest plan allows {provider.limits['quota']}"
+        )
+        yield warn("quota", found, "lower it, unless your plan allows more")
+    if provider and provider.caution:
+        yield warn(
+            "provider", f"{provider.name}: {provider.caution}", "read its terms, and docs/providers.md"
+        )
     if settings.site.url is None and any(lobby.staked for lobby in settings.lobbies.values()):
         found = "with no site.url a payout names no transcript, so only its players can audit a game"
         yield warn("site", found, "serve `referee site`, and set site.url")

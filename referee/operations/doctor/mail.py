@@ -15,6 +15,7 @@ from referee.mail.jmap_client import JmapClient
 from referee.mail.mailbox import Entry, Listing, Mailbox, MailboxDenied, MailboxDown, Outgoing
 from referee.mail.settings import MailSettings
 from referee.operations.doctor.finding import Finding, fail, ok, warn
+from referee.operations.problems import CROWDED
 from referee.settings.referee import Settings
 from referee.store import database, meta
 
@@ -30,6 +31,10 @@ def check_mailbox(settings: Settings, wait: float) -> Iterator[Finding]:
             yield ok(check, f"{mail.address} can be read over {mail.kind}")
             if before.server_time is not None:
                 yield _clock(before.server_time - began)
+            if usage := mailbox.usage():
+                found = f"the mailbox holds {usage.used / 2**20:,.1f} of {usage.quota / 2**20:,.1f} MB"
+                fix = "raise its quota, or delete the mail that was there before the referee"
+                yield warn("room", found, fix) if usage.used > usage.quota * CROWDED else ok("room", found)
             if mail.kind == "jmap":
                 check = "identity"
                 yield _identity(mail)

@@ -230,9 +230,8 @@ class World:
             self._jump()
 
     def _jump(self):
-        if self._tells_time:
-            self.counts["clock jumps"] += 1
-            self._clock_error = self.dice.choice([0, 100, -100, 4000, -4000, DAY, -DAY])
+        self.counts["clock jumps"] += 1
+        self._clock_error = self.dice.choice([0, 100, -100, 4000, -4000, DAY, -DAY])
 
     def _break_something(self):
         dice, timeline, post, chain = self.dice, self.timeline, self.post, self.chain
