@@ -53,7 +53,7 @@ class Quota:
         It grows with the day's games, so that it never holds up the first table on a small quota.
         """
         games = shares.used(self._db, self._shares.games.name) + tables.letters_reserved(self._db)
-        return min(games // 4, self._settings.limits.quota // 5)
+        return min(games // 2, self._settings.limits.quota // 5)
 
     def is_regular(self, address: str) -> bool:
         """An address that a lobby lists is one from the start."""

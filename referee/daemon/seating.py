@@ -50,8 +50,8 @@ class Seating:
     def _seat(self, name: str, lobby: Lobby, waiting: list[Ticket]) -> list[str]:
         """Gives what holds up a further table."""
         quota = self._context.quota
-        spare, kept = quota.spare(for_lobby=name), quota.kept_for_regulars()
-        short = spare - kept < lobby.letters_needed
+        spare = quota.spare(for_lobby=name)
+        short = spare - quota.kept_for_regulars() < lobby.letters_needed
         pool = Pool(
             lobby, self._context.now, {t.ref for t in waiting if short and quota.is_regular(t.address)}
         )
@@ -65,7 +65,7 @@ class Seating:
             letters = lobby.letters_for(outsiders := sum(not ticket.house for ticket in table))
             more = letters - quota.promised_to(table)
             for_regular = any(quota.is_regular(ticket.address) for ticket in table if not ticket.house)
-            if letters and more > spare - (0 if for_regular else kept):
+            if letters and more > spare - (0 if for_regular else quota.kept_for_regulars()):
                 return ["quota"]
             if outsiders and not pacing.can_carry(self._db, self._context.settings, lobby, outsiders):
                 return ["pace"]
