@@ -1,4 +1,4 @@
-"""Keeping a daemon off a database that has lost track of the world, and tidying up after one that had."""
+"""Refusing to run on a database that is out of date, and returning stray deposits after a recovery."""
 
 from sqlite3 import Connection
 

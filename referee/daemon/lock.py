@@ -15,7 +15,7 @@ from referee.errors import UserError
 from referee.settings.referee import Settings
 from referee.store import database
 
-GLANCE = 0.2  # seconds between looks at whether to give up waiting
+RETRY_SECONDS = 0.2
 
 
 class Busy(UserError):
@@ -31,7 +31,7 @@ def locked(settings: Settings, wait: float, stop: threading.Event | None = None)
     lock, ends = FileLock(file, mode=0o600), time.monotonic() + wait
     while not lock.is_locked:
         try:
-            lock.acquire(timeout=max(0, min(GLANCE, ends - time.monotonic())))
+            lock.acquire(timeout=max(0, min(RETRY_SECONDS, ends - time.monotonic())))
         except Timeout:
             if time.monotonic() >= ends or (stop and stop.is_set()):
                 raise _refusal(settings.data) from None

@@ -53,7 +53,7 @@ class Outages:
             self._change_all(lambda window, _: window.outage(since, self._context.now))
 
     def set_back(self) -> None:
-        """The clock has gone back, and all that was scheduled by it would wait for as long again."""
+        """The clock has gone back. Pulls in every retry and deadline, which would now be too far off."""
         db, now = self._db, self._context.now
         log.warning("clock_set_back")
         inbox.wake(db)
@@ -70,14 +70,14 @@ class Outages:
             self._cancel(game, reason or OUT_OF_TIME)
 
     def resume(self) -> None:
-        """Readies each table and ticket whose rest is over. It stays aside until its next step succeeds."""
+        """Gives lost time back to each table and ticket whose quarantine is due to end."""
         for item in aside.everything(self._db):
             due = item.retry <= self._context.now and item.kind in ("table", "ticket")
             if due and self._change(item.kind, item.id, partial(self._catch_up, item)):
                 inbox.wake(self._db, "table")
 
     def give_up(self) -> None:
-        """Follows the tick's other work, so that whatever could succeed by now has."""
+        """Ends quarantines that are over, and abandons what has failed for a day. It runs last in a tick."""
         context = self._context
         for kind, id, _, since, retry in aside.everything(self._db):
             if kind == "mail":  # the inbox counts its tries
@@ -104,7 +104,7 @@ class Outages:
         )
 
     def _catch_up(self, item: aside.Aside, window: Window, number: int) -> None:
-        """While it could not be read, its letters may have gone out and its mail got no bounce."""
+        """Counts the letters that left during the quarantine, and treats that time as an outage."""
         untried = outbox.untried(self._db, item.id, number)
         while window.untried > untried:
             window.tried(self._context.now)

@@ -90,7 +90,7 @@ def run(daemon: Daemon, stop: threading.Event, until: float | None = None) -> No
 
 
 def _tick(daemon: Daemon) -> bool:
-    """A tick that hangs would hold the lock for ever. The process may die anywhere, so then it does."""
+    """A tick that hangs would hold the lock for ever, so it kills the process. That is safe at any moment."""
     faulthandler.dump_traceback_later(HUNG, exit=True, file=STANDARD_ERROR)
     try:
         guard.watch_for_strays(daemon.db, daemon.settings, time.time())

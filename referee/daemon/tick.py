@@ -18,12 +18,12 @@ from functools import partial
 
 from referee.daemon import intake, mail_health, sending
 from referee.daemon.context import Context
+from referee.daemon.dispatch import Dispatch
 from referee.daemon.lobbies import Lobbies
 from referee.daemon.log_text import describe
 from referee.daemon.mail_health import MailHealth
 from referee.daemon.outages import Outages
 from referee.daemon.pacing import Pace
-from referee.daemon.receiving import Receiving
 from referee.daemon.reception import Reception
 from referee.daemon.removal import Removal
 from referee.daemon.routing import Routing
@@ -40,7 +40,7 @@ from referee.settings.referee import Settings
 from referee.store import inbox, journal, ledger, meta, outbox, shares, tables, tickets, x402
 
 SLICE = 0.3  # seconds
-REMEMBERED = 30 * DAY  # older mail is refused, so its marks need not be kept
+REMEMBERED = 30 * DAY  # older mail is refused, so its fingerprints need not be kept
 COUNTED_BY_THE_HOUR = 7 * DAY
 IDLE_POLLS = 10  # with nothing open, the mailbox is polled this many times less often
 STAKE_LOST = "one of its stakes is no longer in the pot"
@@ -84,7 +84,7 @@ class Daemon:
         self._prove: Callable[[bytes], Proof] = lambda raw: prove(raw, keys)
         self._context = context = Context(db, settings, entropy)
         self._lobbies, self._tables = Lobbies(context), Tables(context, tally)
-        self._receiving = Receiving(context, Routing(context, self._lobbies, self._tables), self._tables)
+        self._mail = Dispatch(context, Routing(context, self._lobbies, self._tables), self._tables)
         self._seating = Seating(context, self._lobbies, self._tables)
         self._outages = Outages(context, self._lobbies, self._tables)
         self._reception = Reception(context, mailbox)
@@ -110,7 +110,7 @@ class Daemon:
             return self._probe(health, read_until)
         mails, down_since = ([], None) if read_until is None else self._take_in(health)
         now = self._now(health)
-        if read_until is not None:  # a clock that has leapt since the listing must run nothing out
+        if read_until is not None:  # if our clock has jumped since the listing, no deadline may pass by it
             now = min(now, self._earliest + self._stopwatch() - started + mail_health.TOLERATED_SKEW)
         treasury = None if self._context.quarantine.holds("treasury", "pot", now) else self._treasury
         if treasury:
@@ -120,9 +120,11 @@ class Daemon:
         with self._context.deciding(now):
             self._outages.outage(down_since)
             for pending, outcome in mails:
-                self._receiving.receive(pending, outcome)
+                self._mail.dispatch(pending, outcome)
             if treasury:
-                self._context.quarantine.attempt("treasury", "pot", partial(self._account, treasury, chain))
+                self._context.quarantine.attempt(
+                    "treasury", "pot", partial(self._run_treasury, treasury, chain)
+                )
             closed = self._decide(health, read_until if health.whole else None)
             if self._dkim_keys != self._dkim_keys_stored:
                 inbox.save_dkim_keys(self.db, self._dkim_keys_stored, self._dkim_keys)
@@ -185,7 +187,7 @@ class Daemon:
         if _waits_for_clock(health):  # the cursor stays, so all this is listed again
             return read_until
         down_since = line.worked("reading", self._earliest)
-        if leapt:  # no player had the time that the server's clock skipped
+        if leapt:  # the time that the server's clock skipped counts as an outage
             down_since = worked_at
         if receives_again:  # senders' servers wait minutes before they try again, so all time starts anew
             down_since = 0
@@ -202,7 +204,7 @@ class Daemon:
         return read_until
 
     def _note(self, health: MailHealth, listing: Listing) -> None:
-        # A mailbox may have had a life before this referee. What is left of it gets no answer.
+        # Mail that was in the mailbox a day before the referee's first tick gets no answer.
         floor = meta.get(self.db, "mail_floor", self._context.now - DAY)
         for entry in listing.entries:
             if not house.came_from_house(entry):
@@ -231,7 +233,7 @@ class Daemon:
             return done.mails, None
         return done.mails, line.worked("fetching", now)
 
-    def _account(self, treasury: Treasury, chain: Facts) -> None:
+    def _run_treasury(self, treasury: Treasury, chain: Facts) -> None:
         for news in treasury.decide(chain, self._context.now):
             self._context.quarantine.attempt("stake", news.ref, partial(self._hear, news), force=True)
 
@@ -242,7 +244,7 @@ class Daemon:
             self._lobbies.hear(news)
 
     def _decide(self, health: MailHealth, read_until: float | None) -> int:
-        """What the time alone brings about. Gives the number of turns closed."""
+        """Acts on deadlines, the operator's requests and the pools. Gives the number of turns closed."""
         self._outages.cancel_doomed(self._context.now if health.clock_known else 0)
         self._lobbies.review()
         self._lobbies.apply_bans()

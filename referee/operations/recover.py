@@ -150,7 +150,7 @@ def _send_home(
 
 
 def _is_sound(file: Path) -> bool:
-    """An empty file is not: it may have lost its contents and kept its log."""
+    """An empty file counts as damaged: it may have lost its contents and kept its write-ahead log."""
     if not file.exists() or not file.stat().st_size:
         return False
     try:

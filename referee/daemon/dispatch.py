@@ -20,11 +20,11 @@ REPAIR_TRIES = 144  # a day of quarantines
 DNS_PATIENCE = 3600
 
 
-class Receiving:
+class Dispatch:
     def __init__(self, context: Context, routing: Routing, tables: Tables) -> None:
         self._context, self._db, self._routing, self._tables = context, context.db, routing, tables
 
-    def receive(self, pending: inbox.Pending, outcome: Outcome) -> None:
+    def dispatch(self, pending: inbox.Pending, outcome: Outcome) -> None:
         quarantine, now, entry = self._context.quarantine, self._context.now, pending.entry
         if isinstance(outcome, Unfetched) and pending.tries < DOWNLOAD_TRIES:
             log.info("download_failed", mail=entry.id, reason=outcome.reason)
