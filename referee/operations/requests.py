@@ -31,12 +31,16 @@ def set_draining(db: Connection, draining: bool) -> None:
     meta.put(db, meta.DRAINING, draining)
 
 
-def cancel(db: Connection, settings: Settings, game: str, reason: str) -> tuple[str, bool]:
-    """Gives the game's whole id, and whether it has been cancelled yet."""
+def public_reason(reason: str) -> str:
     reason = reason.strip().removesuffix(".")
     if not 0 < len(reason) <= LONGEST_REASON or not reason.isprintable() or re.search(r"[][]", reason):
         raise UserError(f"a reason is one line of up to {LONGEST_REASON} characters, with no square brackets")
-    game = _whole_id(db, game)
+    return reason
+
+
+def cancel(db: Connection, settings: Settings, game: str, reason: str) -> tuple[str, bool]:
+    """Gives the game's whole id, and whether it has been cancelled yet."""
+    reason, game = public_reason(reason), whole_id(db, game)
     if not tables.request_cancel(db, game, reason):
         raise UserError(f"game {game} has already ended")
     try:
@@ -53,7 +57,7 @@ def cancel(db: Connection, settings: Settings, game: str, reason: str) -> tuple[
     return game, tables.has_ended(db, game)
 
 
-def _whole_id(db: Connection, start: str) -> str:
+def whole_id(db: Connection, start: str) -> str:
     digits = start.strip().lower().removeprefix("0x")
     if not re.fullmatch(r"[0-9a-f]{6,64}", digits):
         raise UserError(

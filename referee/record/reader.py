@@ -18,6 +18,7 @@ TOO_LARGE = f"it is larger than {MAX_BYTES // 2**20} MB"
 MAX_CONTAINERS = 200_000  # more than twice those of the longest game that the options allow
 MAX_VALUES = 5 * MAX_CONTAINERS
 MAX_DEPTH = 32
+WITHHELD_FIELD = "withheld"  # of the notice that a site gives in place of a transcript; it holds the reason
 
 _STRING = re.compile(r'"(?:[^"\\]++|\\.?)*+"?', re.DOTALL)
 _TO_NEXT_BRACKET = re.compile(rf'(?:[^"\[\]{{}}]++|{_STRING.pattern})*+([\[\]{{}}]|\Z)', re.DOTALL)
@@ -56,6 +57,11 @@ def read_json(data: bytes) -> dict[str, Any]:
         raise NoTranscript("it is not UTF-8 text") from None
     except ValueError as error:
         raise NoTranscript(f"it is not JSON: {clipped(str(error))}") from None
+    if isinstance(document, dict) and WITHHELD_FIELD in document and "format" not in document:
+        raise NoTranscript(
+            f"the operator withholds this transcript, saying {shown(document[WITHHELD_FIELD])}. "
+            "Audit the copy in a player's result letter instead"
+        )
     if not isinstance(document, dict) or "format" not in document:
         raise NoTranscript("it is no transcript: it has no format field")
     if document["format"] != FORMAT:

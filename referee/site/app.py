@@ -1,5 +1,6 @@
 """The web application: what every request passes through, and the addresses that have no language."""
 
+import json
 import time
 from collections.abc import Callable
 from functools import cache, lru_cache
@@ -9,17 +10,21 @@ from flask import Flask, abort, g, redirect, request
 from werkzeug import Response
 from werkzeug.exceptions import HTTPException
 
-from referee.errors import UserError
 from referee.record.analysis.corrections import read_corrections
+from referee.record.reader import WITHHELD_FIELD
+from referee.site.agents import agents
 from referee.site.configuration import Configuration
-from referee.site.pages import pages
+from referee.site.records import pages
 from referee.site.replay import Replay, replay
+from referee.site.updates import Updates
 from referee.site.visit import POLICY, Site, Visit, href, visit
 from referee.site.visitors import MINUTE, RateLimit, is_cross_site
 from referee.site.x402 import pay
+from referee.store.hidden import Hidden
 
 log = structlog.get_logger()
 
+WITHHELD = 451  # the status of a transcript that holds something hidden
 LONGEST_POST = 1024  # bytes
 HEADERS = {
     "Content-Security-Policy": f"{POLICY}; frame-ancestors 'none'",
@@ -37,23 +42,20 @@ def create_app(
     requests, posts = RateLimit(settings.requests_per_minute), RateLimit(settings.votes_per_minute)
 
     @lru_cache(maxsize=32)
-    def cached_replay(game: str, sealed: bytes) -> Replay:
-        findings = visit().archive.findings(game)
-        try:
-            return replay(sealed, rulings.get(game, ()), findings)
-        except UserError as error:
-            log.error("correction_not_used", game=game, reason=str(error))
-            return replay(sealed, (), findings)
+    def cached_replay(game: str, sealed: bytes, hidden: Hidden) -> Replay:
+        return replay(game, sealed, lambda id: rulings.get(id, ()), hidden, visit().archive.findings(game))
 
     @cache
     def warn_of_proxy() -> None:
         log.warning("proxy_not_configured", hint="visitors behind it count as one: list it in site.proxies")
 
-    site = Site(configuration, cached_replay, exporting)
+    site, updates = Site(configuration, cached_replay, exporting), Updates()
     app = Flask(__name__)
     app.config.update(MAX_CONTENT_LENGTH=LONGEST_POST, SEND_FILE_MAX_AGE_DEFAULT=3600)
     app.register_blueprint(pages)
-    app.register_blueprint(pay)
+    app.register_blueprint(agents)
+    if site.is_live:
+        app.register_blueprint(pay)
 
     @app.before_request
     def admit() -> None:
@@ -69,6 +71,12 @@ def create_app(
                 abort(403)
             if not posts.admits(this.visitor, this.now):
                 abort(429)
+
+    @app.before_request
+    def update() -> Response | None:
+        if not visit().is_update:
+            return None
+        return updates.answer(request, visit().now, lambda: app.make_response(app.dispatch_request()))
 
     @app.after_request
     def protect(response: Response) -> Response:
@@ -97,7 +105,13 @@ def create_app(
 
     @app.get("/games/<game>.json")
     def transcript(game: str) -> Response:
-        headers = {"Cache-Control": "public, max-age=31536000, immutable", "Access-Control-Allow-Origin": "*"}
-        return Response(visit().public.transcript(game) or abort(404), 200, headers, "application/json")
+        this = visit()
+        sealed = this.finished.transcript(game) or abort(404)
+        # Not for long, though it never changes: the operator may have to withhold it.
+        headers = {"Cache-Control": "public, max-age=300", "Access-Control-Allow-Origin": "*"}
+        if this.hidden.hidings and (shown := this.replay(game)).withheld:
+            notice = {WITHHELD_FIELD: "; ".join(shown.withheld), "id": game, "hash": shown.hash}
+            return Response(json.dumps(notice), WITHHELD, headers, "application/json")
+        return Response(sealed, 200, headers, "application/json")
 
     return app

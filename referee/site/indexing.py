@@ -1,45 +1,65 @@
 """Keeping the index of finished games, and the ratings, up to date."""
 
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
 from importlib.metadata import version
 from pathlib import Path
 
 import structlog
 
 from referee.record.analysis.collusion import watch
-from referee.record.analysis.findings import find
+from referee.record.analysis.findings import VERSION, find
 from referee.record.analysis.records import by_model, by_player
-from referee.record.analysis.summary import summarise
+from referee.record.analysis.summary import SeatSummary, Summary, summarise
 from referee.record.analysis.transcript import NoTranscript, parse
-from referee.store.archive import Archive, open_archive
-from referee.store.published import Published
+from referee.site.folder import Finished
+from referee.site.slugs import model_slug, slug
+from referee.store.archive import Archive, Listing, open_archive
 
 log = structlog.get_logger()
 
 MANY = 1000  # games; indexing more takes long enough to warn of
 
 
-def catch_up(archive: Archive, public: Published) -> None:
+def listings(game: Summary, seat: SeatSummary) -> Iterator[Listing]:
+    """The lists that a seat's game is on. Every count on a record's page is the length of one."""
+    role = slug(seat.role or game.game)
+    names = ["games", f"as-{role}"]
+    names += ["wins", f"wins-as-{role}"] if seat.won else []
+    names += ["relieved"] if seat.bench else []
+    for name in names if game.finished else ["cancelled"]:
+        yield Listing("players", slug(seat.player), name)
+        if seat.model:
+            yield Listing("models", model_slug(seat.model), name)
+    for model in seat.bench:
+        yield Listing("models", model_slug(model), "bench" if game.finished else "cancelled")
+
+
+def catch_up(archive: Archive, source: Finished) -> None:
     """Adds the games that have become public. After an upgrade or a restored backup it starts again."""
-    ended, known, release = public.ended(), archive.known(), version("island-referee")
+    ended, known, release = source.ended(), archive.known(), f"{version('island-referee')} {VERSION}"
     # `referee recover` can cancel a game that is indexed as decided, so the times must agree too.
     if not known.items() <= ended.items() or archive.made_by() != release:
         archive.clear(release)
         known = {}
     if len(new := ended.keys() - known.keys()) > MANY:
         log.warning("indexing", games=len(new), hint="this is done once")
-    for game in sorted(new, key=ended.__getitem__):
+    for game in sorted(new, key=lambda game: (ended[game], game)):
         try:
-            transcript = parse(public.transcript(game) or b"")
+            transcript = replace(parse(source.transcript(game) or b""), id=game)
         except NoTranscript as error:
             log.error("transcript_unreadable", game=game, reason=str(error))
-        else:
-            archive.add(game, ended[game], summarise(transcript, findings := find(transcript)), findings)
+            continue
+        summary = summarise(transcript, findings := find(transcript))
+        seats = Counter(listing for seat in summary.seats for listing in listings(summary, seat))
+        archive.add(ended[game], summary, findings, seats)
 
 
 def rate(data: Path) -> None:
     """Every rating depends on every game before it, so this takes seconds in a large archive."""
     with open_archive(data) as archive:
         games = archive.summaries()
-        archive.save_ratings(
-            {"models": by_model(games), "players": by_player(games)}, watch(games), len(games)
-        )
+        models = {model_slug(record.name): record for record in by_model(games)}
+        players = {slug(record.key): record for record in by_player(games)}
+        archive.save_ratings({"models": models, "players": players}, watch(games), len(games))

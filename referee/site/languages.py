@@ -1,6 +1,6 @@
 """The templates, once for each language, with its catalogue and its way of writing times and numbers."""
 
-from collections.abc import Callable
+import re
 from datetime import UTC, datetime
 from functools import cache, partial
 from gettext import GNUTranslations, NullTranslations
@@ -14,15 +14,19 @@ from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po
 from babel.numbers import format_decimal
 from jinja2 import Environment, PackageLoader, StrictUndefined
-from markupsafe import Markup
+from markupsafe import escape
 
+from referee.chain.networks import LOCAL_CHAIN_ID, network_of
 from referee.games import GAMES
-from referee.protocol.letters import dollars
-from referee.site.ring import ring
+from referee.money import dollars
+from referee.site.ring import colour, ring
+from referee.site.slugs import anchor, model_slug, slug
 from referee.site.wording import Wording
+from referee.store.hidden import Covered
 
 LANGUAGES = {"en": "English", "ko": "한국어"}
 CATALOGUES = Path(__file__).with_name("locale")
+_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 def catalogue_file(language: str) -> Path:
@@ -39,8 +43,7 @@ def _translations(language: str) -> NullTranslations:
     return GNUTranslations(BytesIO(compiled.getvalue()))
 
 
-@cache
-def templates(language: str, href: Callable[..., str]) -> Environment:
+def templates(language: str) -> Environment:
     environment = Environment(
         loader=PackageLoader("referee.site"),
         extensions=["jinja2.ext.i18n"],
@@ -54,23 +57,29 @@ def templates(language: str, href: Callable[..., str]) -> Environment:
     environment.policies["ext.i18n.trimmed"] = True
     locale = Locale.parse(language)
 
-    def when(moment: float, zone: str, pattern: str) -> Markup:
-        utc = datetime.fromtimestamp(int(moment), UTC)
-        local = format_datetime(utc, str(pattern), ZoneInfo(zone), locale)
-        return Markup('<time datetime="{}">{}</time>').format(utc.isoformat(), local)
+    def when(moment: float, zone: str, pattern: str) -> str:
+        return format_datetime(datetime.fromtimestamp(int(moment), UTC), str(pattern), ZoneInfo(zone), locale)
 
     environment.globals.update(
         language=language,
         languages=LANGUAGES,
         all_games=tuple(GAMES),
-        href=href,
+        anchor=anchor,
+        network_of=network_of,
+        local_chain_id=LOCAL_CHAIN_ID,
         words_of=cache(partial(Wording, environment)),
         ring=ring,
     )
     environment.filters.update(
         when=when,
+        iso=lambda moment: datetime.fromtimestamp(int(moment), UTC).isoformat(),
+        xml=lambda text: escape(_NOT_XML.sub("\ufffd", text)),
+        slug=slug,
+        model_slug=model_slug,
+        colour=colour,
         dollars=dollars,
         number=partial(format_decimal, locale=locale),
         from_now=partial(format_timedelta, add_direction=True, threshold=1.5, locale=locale),
     )
+    environment.tests["covered"] = lambda text: isinstance(text, Covered)
     return environment

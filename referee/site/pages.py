@@ -1,23 +1,29 @@
-"""Every page, under its language."""
+"""The pages of games, under their language. `records` adds its own to the same blueprint."""
 
-from functools import partial
+import sqlite3
 from typing import Any
 
 import structlog
 from flask import Blueprint, abort, redirect, request, send_from_directory
 from werkzeug import Response
 
+from referee.durations import DAY
+from referee.record.analysis.transcript import NoTranscript
 from referee.site.languages import LANGUAGES
 from referee.site.replay import Replay
-from referee.site.stories import PICTURES
-from referee.site.visit import href, paged, visit
+from referee.site.slugs import slug
+from referee.site.stories import PICTURES, relinked
+from referee.site.turning_points import turning_points
+from referee.site.visit import href, paged, relative, sliced, visit
+from referee.site.withholding import showable_live
 from referee.store import votes
-from referee.store.archive import Ranking
 from referee.store.published import Live
+from referee.table import pace
 
 log = structlog.get_logger()
 
 PAGE = "page/<int(min=2, max=1000000):page>/"
+TABLES_A_PAGE = 13  # one in full, and four rows of three
 
 pages = Blueprint("pages", __name__, url_prefix=f"/<any({', '.join(LANGUAGES)}):language>")
 
@@ -33,15 +39,17 @@ def _drop_language(endpoint: str | None, values: dict[str, Any] | None) -> None:
 @pages.get(f"/{PAGE}")
 def now(page: int = 1) -> Response:
     this = visit()
-    if this.site.exporting:
-        return _past(1)
-    public, ids = this.public, this.public.live_ids()
-    shown, pager = paged(lambda skip, most: (ids[skip : skip + most], len(ids)), page, 5)
+    if not this.site.is_live:
+        return past(page)
+    public = this.public
+    ids, pager = paged(sliced([g for g in public.live_ids() if not this.hidden.game(g)]), page, TABLES_A_PAGE)
+    tables = sorted(filter(None, map(_readable, ids)), key=lambda live: not live.has_visitor_vote)
     return this.render(
         "now",
-        games=[board for game in shown if (board := _board(game))],
+        tables=tables,
+        choice=_choice(tables[0]) if tables else None,
         pager=pager,
-        lobbies=this.configuration.lobbies,
+        result=_latest_result() if page == 1 else None,
         waiting=public.waiting(),
         draining=public.draining(),
         recent=this.archive.games(0, 3)[0],
@@ -51,84 +59,92 @@ def now(page: int = 1) -> Response:
 @pages.get("/games/")
 @pages.get(f"/games/{PAGE}")
 def past(page: int = 1) -> Response:
-    return _past(page)
+    games, pager = paged(visit().archive.games, page, 25)
+    return visit().render("past", games=games, pager=pager)
+
+
+@pages.get("/feed.xml")
+def feed() -> Response:
+    response = visit().render("feed.xml", games=visit().archive.games(0, 50)[0])
+    response.mimetype = "application/atom+xml"
+    return response
 
 
 @pages.get("/games/<game>/")
 def game(game: str) -> Response:
     this = visit()
-    if not this.site.exporting and (live := this.public.live(game)):
+    reason = this.hidden.game(game)
+    if this.site.is_live and (live := _live(game)):
+        if reason:
+            return this.render("hidden_game", reason=reason, replay=None)
         return this.render("live", live=live, choice=_choice(live))
-    replay, public, chain = _replay(game), this.public, this.configuration.chain
+    replay = this.replay(game)
+    payment = this.public.payment(game) if this.site.has_database else None
+    if reason:
+        return this.render("hidden_game", reason=reason, replay=replay, payment=payment)
+    record, seats = replay.record, replay.seats.items() if this.site.has_database else ()
     return this.render(
         "game",
         replay=replay,
-        ended=public.ended_at(game),
-        payment=public.payment(game),
-        explorer=chain and chain.explorer and chain.explorer.rstrip("/"),
-        notes={
-            code: public.notes_after(game, replay.game, seat.player) for code, seat in replay.seats.items()
-        },
+        points=turning_points(replay),
+        ended=this.finished.ended_at(game),
+        payment=payment,
+        notes={code: this.public.notes_after(game, record.game, seat.player) for code, seat in seats},
     )
 
 
 @pages.get("/games/<game>/<int(min=1):number>/")
 def scene(game: str, number: int) -> Response:
-    replay = _replay(game)
+    replay = _shown(game)
     if number > len(replay.scenes):
         abort(404)
     return visit().render("scene", replay=replay, scene=replay.scenes[number - 1])
 
 
+@pages.get("/games/<game>/seat/<one>/")
+@pages.get("/games/<game>/seat/<one>/<other>/")
+def thread(game: str, one: str, other: str | None = None) -> Response:
+    """One seat's whole game, or all that passed between two."""
+    replay = _shown(game)
+    codes = {slug(code): code for code in replay.seats}
+    seats = sorted({codes.get(wanted) or abort(404) for wanted in (one, other) if wanted})
+    scenes = replay.of_pair(*seats) if len(seats) == 2 else replay.of_seat(*seats)
+    return visit().render("thread", replay=replay, seats=seats, scenes=scenes)
+
+
 @pages.post("/games/<game>/vote")
 def vote(game: str) -> Response:
     this = visit()
-    live = this.public.live(game) or abort(404)
-    poll, seat = live.poll, request.form.get("seat")
+    live = this.public.live(game) if this.site.is_live else None
+    if this.hidden.game(game) or (live is None and this.finished.ended_at(game) is None):
+        abort(404)
+    poll, seat = live.poll if live else None, request.form.get("seat")
     if poll is None or request.form.get("turn") != str(poll.turn):
         abort(409)
     if seat is None or seat not in poll.candidates:
         abort(400)
-    if not votes.cast(this.configuration.data, game, poll.turn, poll.closes, this.visitor, seat):
+    try:
+        counted = votes.cast(this.configuration.data, game, poll.turn, poll.closes, this.visitor, seat)
+    except sqlite3.Error as error:
+        log.warning("visitor_vote_not_saved", reason=str(error))
+        abort(503)
+    if not counted:
         abort(409)
     return redirect(f"{href('pages.game', game=game)}#vote-{game[2:10]}", 303)
-
-
-@pages.get("/record/<any(models, players):ranking>/")
-@pages.get(f"/record/<any(models, players):ranking>/{PAGE}")
-def record(ranking: Ranking, page: int = 1) -> Response:
-    records, pager = paged(partial(visit().archive.records, ranking), page, 50)
-    return visit().render("record", ranking=ranking, records=records, pager=pager)
-
-
-@pages.get("/record/watch/")
-def watch() -> Response:
-    return visit().render("watch", watch=visit().archive.watch())
-
-
-@pages.get("/players/<player>/")
-def player(player: str) -> Response:
-    this = visit()
-    games = this.archive.games_of(player, 20) or abort(404)
-    return this.render(
-        "player",
-        latest=next(seat for seat in games[0].summary.seats if seat.player == player),
-        record=this.archive.record_of(player),
-        games=games,
-        notes=this.public.notes_of(player, 5),
-    )
 
 
 @pages.get("/notes/")
 @pages.get(f"/notes/{PAGE}")
 def notes(page: int = 1) -> Response:
-    found, pager = paged(visit().public.newest_notes, page, 20)
-    return visit().render("notes", notes=found, pager=pager)
+    this = visit()
+    found, pager = paged(this.public.newest_notes if this.site.has_database else sliced([]), page, 20)
+    return this.render("notes", notes=found, pager=pager)
 
 
 @pages.get("/rules/")
 def rules() -> Response:
-    return visit().render("rules", lobbies=visit().configuration.lobbies, house=visit().public.house())
+    this = visit()
+    return this.render("rules", house=this.public.house() if this.site.is_live else {})
 
 
 @pages.get("/stories/")
@@ -138,7 +154,10 @@ def stories() -> Response:
 
 @pages.get("/stories/<name>.html")
 def story(name: str) -> Response:
-    return visit().render("story", story=visit().stories.get(name) or abort(404))
+    this = visit()
+    story = this.stories.get(name) or abort(404)
+    html = relinked(story.html, this.language, this.configuration.site.url, relative)
+    return this.render("story", story=story._replace(html=html))
 
 
 @pages.get("/stories/<path:file>")
@@ -148,25 +167,43 @@ def picture(file: str) -> Response:
     return send_from_directory(visit().configuration.site.stories.absolute(), file)
 
 
-def _past(page: int) -> Response:
-    games, pager = paged(visit().archive.games, page, 25)
-    return visit().render("past", games=games, pager=pager)
+def _shown(game: str) -> Replay:
+    return abort(404) if visit().hidden.game(game) else visit().replay(game)
 
 
-def _replay(game: str) -> Replay:
-    return visit().site.replay(game, visit().public.transcript(game) or abort(404))
+def _live(game: str) -> Live | None:
+    live = visit().public.live(game)
+    return live and showable_live(live, visit().hidden)
 
 
-def _board(game: str) -> tuple[Live, str | None] | None:
+def _readable(game: str) -> Live | None:
     """A table that raises must not take the front page with it."""
     try:
-        live = visit().public.live(game)
+        return _live(game)
     except Exception:
         log.exception("live_game_unreadable", game=game)
         return None
-    return (live, _choice(live)) if live else None
+
+
+def _latest_result() -> tuple[Replay, float] | None:
+    """Of the past day. A daily game's goes first, since its audience comes back only once a day."""
+    this = visit()
+    daily = {name for name, lobby in this.configuration.lobbies.items() if pace.is_daily(lobby.table_options)}
+    ended = [last for last in this.public.last_ended(this.now - DAY) if not this.hidden.game(last.game)]
+    last = max(ended, key=lambda last: (last.lobby in daily, last.public_at), default=None)
+    try:
+        return (this.replay(last.game), last.public_at) if last else None
+    except NoTranscript:
+        return None  # the indexing has logged it
 
 
 def _choice(live: Live) -> str | None:
+    """An update is the same for every visitor. The script keeps the form that the page already has."""
     this = visit()
-    return votes.choice(this.configuration.data, live.id, live.poll.turn, this.visitor) if live.poll else None
+    if live.poll is None or this.is_update:
+        return None
+    try:
+        return votes.choice(this.configuration.data, live.id, live.poll.turn, this.visitor)
+    except sqlite3.Error as error:
+        log.warning("visitor_votes_unread", game=live.id, reason=str(error))
+        return None

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+COLOURS = "ABCDEFGHIJKL"
 RADIUS = 104
 SEAT = 17
 HEAD = 9
@@ -26,12 +27,23 @@ class Ring(NamedTuple):
     """Against each seat, most votes first."""
 
 
+def colour(seat: str) -> str:
+    """The letter whose colour a seat has. Those of a converted game may be numbered, as P1, P2 and so on."""
+    if len(seat) == 1 and seat in COLOURS:
+        return seat
+    return COLOURS[(sum(map(ord, seat[-2:])) - ord("1")) % len(COLOURS)]
+
+
 def ring(seats: Sequence[str], ballots: Mapping[str, str]) -> Ring:
     places = {seat: rect(RADIUS, 2 * pi * n / len(seats) - pi / 2) for n, seat in enumerate(seats)}
     counts = Counter(sorted(ballots.values()))
     return Ring(
         {seat: (round(place.real, 1), round(place.imag, 1)) for seat, place in places.items()},
-        [Arrow(by, against, *_paths(places[by], places[against])) for by, against in ballots.items()],
+        [
+            Arrow(by, against, *_paths(places[by], places[against]))
+            for by, against in ballots.items()
+            if by != against
+        ],
         {seat: [by for by in ballots if ballots[by] == seat] for seat, _ in counts.most_common()},
     )
 

@@ -19,13 +19,13 @@ from waitress.server import create_server
 from referee.errors import UserError
 from referee.site.app import LONGEST_POST, create_app
 from referee.site.configuration import Configuration
+from referee.site.folder import finished
 from referee.site.indexing import catch_up, rate
-from referee.site.languages import LANGUAGES, templates
-from referee.site.visit import href
+from referee.site.languages import LANGUAGES
+from referee.site.visit import environment
 from referee.site.x402 import WAITERS
 from referee.store import votes, x402
 from referee.store.archive import open_archive
-from referee.store.published import published
 
 log = structlog.get_logger()
 
@@ -38,7 +38,7 @@ REST = 4  # after rating, wait this many times as long as it took
 def prepare(configuration: Configuration, now: float) -> None:
     """Makes the site's own files, and brings them up to `now`."""
     data = configuration.data
-    with published(data, now, configuration.lobbies) as public:
+    with finished(configuration, now) as public:
         try:
             votes.prepare(data)
         except PermissionError as error:
@@ -70,7 +70,7 @@ class Upkeep:
     def step(self, now: float) -> None:
         data = self._configuration.data
         votes.close_due(data, now)
-        with published(data, now, {}) as public, open_archive(data) as archive:
+        with finished(self._configuration, now) as public, open_archive(data) as archive:
             if (ended := public.count_ended()) != self._indexed:
                 catch_up(archive, public)
                 self._indexed = ended
@@ -87,9 +87,8 @@ class Upkeep:
 def _warm_up() -> None:
     """So that no visitor waits for a template to compile, or for the collector to walk the libraries."""
     for language in LANGUAGES:
-        environment = templates(language, href)
-        for name in environment.list_templates():
-            environment.get_template(name)
+        for name in environment(language).list_templates():
+            environment(language).get_template(name)
     gc.collect()
     gc.freeze()
 
@@ -120,7 +119,10 @@ def served(configuration: Configuration) -> Iterator[str]:
                 clear_untrusted_proxy_headers=False,  # `visitors.visitor` decides which count
                 threads=PAGE_THREADS + WAITERS,
                 connection_limit=500,
-                channel_timeout=30,
+                # An open page asks again every five seconds. Were its connection kept that long, a few
+                # hundred pages would take them all.
+                channel_timeout=3,
+                cleanup_interval=1,
             )
         except (OSError, ValueError) as error:
             raise UserError(f"cannot listen on {host}, port {port}: {error}") from None

@@ -1,14 +1,20 @@
 """The operator's Markdown files. NAME.ko.md is the Korean version of NAME.md."""
 
+import posixpath
 import re
+from collections.abc import Callable
 from functools import lru_cache
+from html import unescape
 from pathlib import Path
 from typing import NamedTuple
+from unicodedata import east_asian_width
+from urllib.parse import urljoin
 
 import structlog
 from markdown_it import MarkdownIt
+from markdown_it.rules_inline import StateInline, emphasis, strikethrough
 from markdown_it.token import Token
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from referee.site.languages import LANGUAGES
 
@@ -16,6 +22,9 @@ log = structlog.get_logger()
 
 PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".webp")
 _FILE = re.compile(rf"([^._].*?)(?:\.({'|'.join(LANGUAGES)}))?\.md", re.IGNORECASE)
+_STORY = re.compile(rf"(/stories/.*?)(?:\.(?:{'|'.join(LANGUAGES)}))?\.md$")
+_LINK = re.compile(r' (href|src)="([^"]+)"')  # in text, the renderer escapes every quotation mark
+_ELSEWHERE = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:|//")
 _markdown = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"])
 
 
@@ -55,6 +64,46 @@ def _read(file: Path, name: str, language: str | None, changed: int) -> Story | 
     paragraphs = (_plain(tokens[n + 1]) for n, token in enumerate(tokens) if token.type == "paragraph_open")
     html = Markup(_markdown.renderer.render(tokens, _markdown.options, {}))
     return Story(name, language, title, next(filter(None, paragraphs), ""), html)
+
+
+def relinked(html: Markup, language: str, site_url: str | None, relative: Callable[[str], str]) -> Markup:
+    """A story's links into the site, however they were written, in the form that the site's own have."""
+
+    def relink(found: re.Match[str]) -> str:
+        link = unescape(found[2])
+        if site_url and link.startswith(f"{site_url}/"):
+            link = link.removeprefix(site_url)
+        if link.startswith("#") or _ELSEWHERE.match(link):
+            return found[0]
+        path, mark, fragment = link.partition("#")
+        path = urljoin(f"/{language}/stories/", path.partition("?")[0]).removesuffix("index.html")
+        path = _STORY.sub(r"\1.html", path)
+        if "." not in posixpath.basename(path):
+            path = path.rstrip("/") + "/"
+            path = path if path.split("/")[1] in LANGUAGES else f"/{language}{path}"
+        return f' {found[1]}="{escape(relative(path) + mark + fragment)}"'
+
+    return Markup(_LINK.sub(relink, str(html)))
+
+
+def _beside_cjk(rule: Callable[[StateInline, bool], bool]) -> Callable[[StateInline, bool], bool]:
+    """CommonMark wants a space after `**"word"**`, where Korean puts a particle with none."""
+
+    def tokenize(state: StateInline, silent: bool) -> bool:
+        start, known = state.pos, len(state.delimiters)
+        if not rule(state, silent):
+            return False
+        before, after = state.src[start - 1 : start] or " ", state.src[state.pos : state.pos + 1] or " "
+        for delimiter in state.delimiters[known:] if state.src[start] != "_" else ():
+            delimiter.open |= east_asian_width(before) == "W" and not after.isspace()
+            delimiter.close |= east_asian_width(after) == "W" and not before.isspace()
+        return True
+
+    return tokenize
+
+
+_markdown.inline.ruler.at("emphasis", _beside_cjk(emphasis.tokenize))
+_markdown.inline.ruler.at("strikethrough", _beside_cjk(strikethrough.tokenize))
 
 
 def _plain(inline: Token) -> str:

@@ -4,7 +4,7 @@ It holds only what was public when it was written. The file can be deleted: the 
 """
 
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -26,19 +26,39 @@ CREATE TABLE IF NOT EXISTS meta (name TEXT PRIMARY KEY, value TEXT NOT NULL) WIT
 CREATE TABLE IF NOT EXISTS games (id TEXT PRIMARY KEY, public_at REAL NOT NULL, summary TEXT NOT NULL);
 CREATE INDEX IF NOT EXISTS games_by_time ON games (public_at, id);
 CREATE TABLE IF NOT EXISTS findings (game TEXT PRIMARY KEY, findings TEXT NOT NULL);
-CREATE TABLE IF NOT EXISTS seats (
-    player TEXT, public_at REAL, game TEXT, PRIMARY KEY (player, public_at, game)
+CREATE TABLE IF NOT EXISTS listed (
+    ranking TEXT, key TEXT, name TEXT, public_at REAL, game TEXT,
+    PRIMARY KEY (ranking, key, name, public_at, game)
+) WITHOUT ROWID;
+CREATE TABLE IF NOT EXISTS counts (
+    ranking TEXT, key TEXT, name TEXT, games INTEGER, seats INTEGER, PRIMARY KEY (ranking, key, name)
 ) WITHOUT ROWID;
 CREATE TABLE IF NOT EXISTS records (
     ranking TEXT, place INTEGER, key TEXT NOT NULL, record TEXT NOT NULL, PRIMARY KEY (ranking, place)
 );
 CREATE INDEX IF NOT EXISTS records_by_key ON records (ranking, key);
 """
+_ON_LIST = "ranking = ? AND key = ? AND name = ?"
 
 
 class Entry(NamedTuple):
     public_at: float
     summary: Summary
+
+
+class Listing(NamedTuple):
+    """One list of a player's or a model's games, such as "wins"."""
+
+    ranking: Ranking
+    key: str
+    name: str
+
+
+class Count(NamedTuple):
+    """They differ for a model that has held several seats at one table."""
+
+    games: int = 0
+    seats: int = 0
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,23 +70,40 @@ class Archive:
         query = "SELECT public_at, summary FROM games ORDER BY public_at DESC, id DESC LIMIT ? OFFSET ?"
         return self._entries(query, most, skip), self._count("games")
 
-    def games_of(self, player: str, most: int) -> list[Entry]:
-        query = """SELECT seats.public_at, summary FROM seats JOIN games ON id = game
-                   WHERE player = ? ORDER BY seats.public_at DESC, game DESC LIMIT ?"""
-        return self._entries(query, player, most)
+    def listed(self, listing: Listing, skip: int, most: int) -> list[Entry]:
+        """Newest first."""
+        query = f"""SELECT games.public_at, summary FROM (
+                        SELECT game FROM listed WHERE {_ON_LIST}
+                        ORDER BY public_at DESC, game DESC LIMIT ? OFFSET ?
+                    ) JOIN games ON id = game ORDER BY games.public_at DESC, id DESC"""
+        return self._entries(query, *listing, most, skip)
+
+    def on_both(self, one: Listing, other: Listing) -> list[Entry]:
+        """In the order of `summaries`."""
+        games = f"SELECT game FROM listed WHERE {_ON_LIST}"
+        query = f"SELECT public_at, summary FROM games WHERE id IN ({games} INTERSECT {games}) ORDER BY rowid"
+        return self._entries(query, *one, *other)
+
+    def counts(self, ranking: Ranking, key: str) -> dict[str, Count]:
+        """By the name of each list that is not empty."""
+        query = "SELECT name, games, seats FROM counts WHERE ranking = ? AND key = ?"
+        return {name: Count(games, seats) for name, games, seats in self.db.execute(query, (ranking, key))}
 
     def findings(self, game: str) -> Findings | None:
         row = self.db.execute("SELECT findings FROM findings WHERE game = ?", (game,)).fetchone()
         return rows.load(Findings, row[0]) if row else None
 
-    def records(self, ranking: Ranking, skip: int, most: int) -> tuple[list[Record], int]:
-        query = "SELECT record FROM records WHERE ranking = ? AND place >= ? ORDER BY place LIMIT ?"
-        found = [rows.load(Record, text) for (text,) in self.db.execute(query, (ranking, skip, most))]
+    def records(self, ranking: Ranking, skip: int, most: int) -> tuple[list[tuple[str, Record]], int]:
+        """Best first, each with its key, and how many there are in all."""
+        query = "SELECT key, record FROM records WHERE ranking = ? AND place >= ? ORDER BY place LIMIT ?"
+        found = [
+            (key, rows.load(Record, text)) for key, text in self.db.execute(query, (ranking, skip, most))
+        ]
         return found, self._count("records WHERE ranking = ?", ranking)
 
-    def record_of(self, player: str) -> Record | None:
-        query = "SELECT record FROM records WHERE ranking = 'players' AND key = ?"
-        row = self.db.execute(query, (player,)).fetchone()
+    def record_of(self, ranking: Ranking, key: str) -> Record | None:
+        query = "SELECT record FROM records WHERE ranking = ? AND key = ?"
+        row = self.db.execute(query, (ranking, key)).fetchone()
         return rows.load(Record, row[0]) if row else None
 
     def watch(self) -> Watch:
@@ -82,31 +119,40 @@ class Archive:
         return release
 
     def clear(self, release: str) -> None:
-        with transaction(self.db):
-            for table in ("meta", "games", "findings", "seats", "records"):
-                self.db.execute(f"DELETE FROM {table}")
-            meta.put(self.db, "release", release)
+        tables = self.db.execute("SELECT name FROM sqlite_schema WHERE type = 'table'").fetchall()
+        drops = "".join(f"DROP TABLE {name};" for (name,) in tables)
+        self.db.executescript(f"BEGIN IMMEDIATE; {drops} {SCHEMA} COMMIT;")
+        meta.put(self.db, "release", release)
 
-    def add(self, game: str, public_at: float, summary: Summary, findings: Findings) -> None:
-        db, seats = self.db, [(seat.player, public_at, game) for seat in summary.seats]
-        with transaction(db):
-            db.execute("INSERT OR IGNORE INTO findings VALUES (?, ?)", (game, rows.dump(findings)))
-            db.execute("INSERT OR IGNORE INTO games VALUES (?, ?, ?)", (game, public_at, summary.to_json()))
-            db.executemany("INSERT OR IGNORE INTO seats VALUES (?, ?, ?)", seats)
+    def add(self, at: float, summary: Summary, findings: Findings, seats: Mapping[Listing, int]) -> None:
+        """`seats` has the lists that the game is on, each with the number of its seats that count there."""
+        with transaction(db := self.db):
+            game = (summary.id, at, summary.to_json())
+            if not db.execute("INSERT OR IGNORE INTO games VALUES (?, ?, ?)", game).rowcount:
+                return  # an export and the served site share the index
+            db.execute("INSERT INTO findings VALUES (?, ?)", (summary.id, rows.dump(findings)))
+            db.executemany(
+                "INSERT INTO listed VALUES (?, ?, ?, ?, ?)", [(*on, at, summary.id) for on in seats]
+            )
+            db.executemany(
+                """INSERT INTO counts VALUES (?, ?, ?, 1, ?)
+                   ON CONFLICT DO UPDATE SET games = games + 1, seats = seats + excluded.seats""",
+                [(*on, count) for on, count in seats.items()],
+            )
 
     def is_rated(self) -> bool:
         return bool(meta.get(self.db, "rated", 0) == self._count("games"))
 
     def summaries(self) -> list[Summary]:
-        return [Summary.from_json(text) for (text,) in self.db.execute("SELECT summary FROM games")]
+        return [game for _, game in self._entries("SELECT public_at, summary FROM games ORDER BY rowid")]
 
-    def save_ratings(self, rankings: dict[Ranking, list[Record]], watch: Watch, games: int) -> None:
+    def save_ratings(self, rankings: dict[Ranking, dict[str, Record]], watch: Watch, games: int) -> None:
         with transaction(db := self.db):
             db.execute("DELETE FROM records")
             for ranking, records in rankings.items():
                 db.executemany(
                     "INSERT INTO records VALUES (?, ?, ?, ?)",
-                    ((ranking, place, record.key, rows.dump(record)) for place, record in enumerate(records)),
+                    ((ranking, place, key, rows.dump(records[key])) for place, key in enumerate(records)),
                 )
             meta.put(db, "watch", rows.dump(watch))
             meta.put(db, "rated", games)

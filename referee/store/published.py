@@ -18,12 +18,14 @@ from referee.games import find_game
 from referee.games.options import Options
 from referee.games.rules import REMOVED, Event, Move, visible
 from referee.lobby.settings import Lobby
-from referee.store import database, ledger, meta, rows, tables
+from referee.store import database, hidden, ledger, meta, rows, tables
 from referee.store.tickets import IS_HOUSE
 from referee.table import pace
 from referee.table.open_turn import OpenTurn
 from referee.table.play import Play
 from referee.table.setup import Setup
+
+CLOSING_SECONDS = 5  # a running referee closes a turn within this of its time
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,10 +35,22 @@ class Poll:
     closes: float
 
 
+class Told(NamedTuple):
+    """A public event."""
+
+    turn: int
+    place: int
+    """Among that turn's public events."""
+    event: Event
+    block: str | None = None
+    """If the event repeats what a seat said to all, the name of the block that it came in."""
+
+
 @dataclass(frozen=True, slots=True)
 class Live:
     id: str
     game: str
+    rules: int
     lobby: str | None
     options: Options
     staked: bool
@@ -45,7 +59,7 @@ class Live:
     seats: tuple[str, ...]
     living: tuple[str, ...]
     begun: bool
-    events: dict[int, list[Event]]
+    events: dict[int, list[Told]]
     """By round."""
     round: int
     phase: str
@@ -53,15 +67,35 @@ class Live:
     """Counts the turns of this phase in this round, from 1."""
     poll: Poll | None
     """While it is open."""
+    poll_closed: bool
+    """This round's has been held."""
     resumes: float | None
     """Nothing more is published before then. None while a turn is being played in the open."""
     deadline: float | None
     """Of that turn, as printed in its letters: an earlier closing would show who has answered."""
 
+    @property
+    def is_daily(self) -> bool:
+        return pace.is_daily(self.options)
+
+    @property
+    def has_visitor_vote(self) -> bool:
+        return pace.has_visitor_vote(self.options)
+
+    def is_overdue(self, now: float) -> bool:
+        """Whether the game should have moved on by now."""
+        return now > (self.deadline or self.resumes or now) + CLOSING_SECONDS
+
     def removals(self, before: float = inf) -> dict[str, dict[str, Any]]:
         """By seat, what was announced of each that went out before that round."""
-        events = (event for round, told in self.events.items() if round < before for event in told)
+        events = (told.event for round, all in self.events.items() if round < before for told in all)
         return {event.facts["seat"]: event.facts for event in events if event.kind == REMOVED}
+
+
+class Ending(NamedTuple):
+    game: str
+    lobby: str | None
+    public_at: float
 
 
 class Note(NamedTuple):
@@ -118,14 +152,18 @@ class Published:
                 resumes = sitting.next_dawn
                 if turn.pause.candidates and sitting.dawn <= self.now < sitting.window.closes:
                     poll = Poll(len(play.closed) + 1, turn.pause.candidates, sitting.window.closes)
-        events = {1: visible(play.opening, None)} if begun else {}
-        for closed in play.closed:
-            events.setdefault(closed.turn.round, []).extend(visible(closed.events, None))
+        events = {1: _told(0, play.opening, [])} if begun else {}
+        for number, closed in enumerate(play.closed, 1):
+            spoken = [move for move in closed.played.moves if play.game.kinds.get(move.name) == "text"]
+            events.setdefault(closed.turn.round, []).extend(_told(number, closed.events, spoken))
+        this_round = [turn, *(closed.turn for closed in play.closed if closed.turn.round == turn.round)]
+        polled = begun and pace.has_visitor_vote(play.options) and any(one.pause for one in this_round)
         lobby = self._lobbies.get(setup.lobby or "")
         shown = setup.seats if lobby and lobby.show_models and setup.pot is None else {}
         return Live(
             id=game,
             game=setup.game,
+            rules=setup.rules,
             lobby=setup.lobby,
             options=play.options,
             staked=setup.pot is not None,
@@ -138,6 +176,7 @@ class Published:
             phase=turn.phase,
             step=1 + sum((c.turn.round, c.turn.phase) == (turn.round, turn.phase) for c in play.closed),
             poll=poll,
+            poll_closed=polled and poll is None,
             resumes=resumes,
             deadline=deadline,
         )
@@ -171,6 +210,14 @@ class Published:
         """Every game whose ending is public, with the time from which it is."""
         query = "SELECT id, public_at FROM tables WHERE public_at <= ?"
         return dict(self._db.execute(query, (self.now,)).fetchall())
+
+    def last_ended(self, since: float) -> list[Ending]:
+        """Of each lobby, the newest game that has ended since then."""
+        query = "SELECT id, lobby, max(public_at) FROM tables WHERE public_at BETWEEN ? AND ? GROUP BY lobby"
+        return [Ending(*row) for row in self._db.execute(query, (since, self.now))]
+
+    def hidden(self) -> hidden.Hidden:
+        return hidden.load(self._db)
 
     def ended_at(self, game: str) -> float | None:
         query = "SELECT public_at FROM tables WHERE id = ? AND public_at <= ?"
@@ -220,6 +267,16 @@ class Published:
             if self.now < pace.next_dawn(options, setup.started):
                 early.add(game)
         return early
+
+
+def _told(turn: int, events: list[Event], spoken: list[Move]) -> list[Told]:
+    blocks = {(move.seat, move.text): move.name for move in spoken}
+    return [
+        Told(turn, place, event, blocks.get((event.facts.get("seat", ""), event.facts["text"])))
+        if "text" in event.facts
+        else Told(turn, place, event)
+        for place, event in enumerate(visible(events, None))
+    ]
 
 
 def connect(data: Path) -> Connection:

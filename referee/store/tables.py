@@ -68,6 +68,19 @@ def load(db: Connection, game: str, url: str | None = None) -> Table:
     return Table(rows.load(Setup, setup), closed, sitting and rows.load(OpenTurn, sitting), url)
 
 
+def rules_of(db: Connection, game: str) -> tuple[str, int]:
+    """The name of the game that is played at a table, and the version of its rules."""
+    query = "SELECT game, json_extract(setup, '$.rules') FROM tables WHERE id = ?"
+    name, version = db.execute(query, (game,)).fetchone()
+    return name, version
+
+
+def moves(db: Connection, game: str) -> list[list[Move]]:
+    """Of each closed turn."""
+    turns = db.execute("SELECT moves FROM turns WHERE game = ? ORDER BY number", (game,))
+    return [[Move(*move) for move in json.loads(sent)] for (sent,) in turns]
+
+
 def transcript(db: Connection, game: str) -> bytes | None:
     row = db.execute("SELECT sealed FROM transcripts WHERE game = ?", (game,)).fetchone()
     return bytes(row[0]) if row else None

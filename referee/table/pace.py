@@ -28,6 +28,12 @@ def _poll_seconds(options: Options) -> int:
     return options.poll_seconds if isinstance(options, PacedOptions) else 0
 
 
+def has_visitor_vote(options: Options) -> bool:
+    """Whether a pause lasts long enough for one, and the lobby allows it."""
+    lasts = is_daily(options) or _poll_seconds(options) > 0
+    return lasts and isinstance(options, PacedOptions) and options.visitors
+
+
 def next_dawn(options: Options, after: float) -> float:
     """The first publication time from `after` on. At the fast pace that is `after` itself."""
     if not (paced := _daily(options)):

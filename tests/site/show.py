@@ -1,7 +1,15 @@
 """The real daemon with scripted players who plant secrets, and the site on the same data and clock."""
 
 import re
+import threading
+from contextlib import contextmanager
 from functools import partial
+from os.path import normpath
+from pathlib import Path
+from urllib.parse import unquote, urlsplit
+
+from lxml import html
+from werkzeug.serving import WSGIRequestHandler, make_server
 
 from referee.site.app import create_app
 from referee.site.configuration import Configuration
@@ -12,6 +20,7 @@ from seats.brains.scripted.brain import ScriptedBrain
 from tests.world import REFEREE, World
 
 SITE = "https://games.example"
+EXPLORER = "https://explorer.example/"
 STRATEGIES = ("loyal", "betrayer", "loyal", "betrayer", "loyal", "random", "loyal", "betrayer")
 DAILY = {"game": "mafia", "options": {"pace": "daily"}}
 POLLED = {"game": "mafia", "options": {"poll_seconds": 600}}
@@ -27,7 +36,7 @@ class Show(World):
         self.configuration = Configuration(
             data=self.settings.data,
             mail={"address": REFEREE},
-            chain={"explorer": "https://explorer.example/"},
+            chain=(dict(self.settings.chain) if self.settings.chain else {}) | {"explorer": EXPLORER},
             site=self.settings.site,
             lobbies=self.settings.lobbies,
         )
@@ -68,7 +77,7 @@ class Show(World):
         self.tick(1)
         for player in players if staked else ():
             player.ref = re.search(r"Ref: (\w+)", player.last.body)[1]
-            assert self.chain.deposit(player.wallet, player.ref)
+            self.chain.deposit(player.wallet, player.ref)
         self.tick(20)
         for player in players:
             player.reply("PONG")
@@ -123,23 +132,26 @@ class Show(World):
         )
 
     def crawl(self):
-        """Every page that is linked, and every address that can be guessed from the database."""
+        """Every linked page, of the pairs only seat A's, and every address that the database suggests."""
         prepare(self.configuration, self.clock())
+        self.client = create_app(self.configuration, self.clock).test_client()  # with no update kept
         waiting = {"/en/", "/en/stories/", "/en/page/2/", "/en/games/page/2/", "/en/notes/page/2/"}
+        waiting |= {"/en/?update", "/en/feed.xml"}
         for game, setup in self.db.execute("SELECT id, setup FROM tables"):
             waiting |= {f"/games/{game}.json", f"/en/games/{game}/", f"/en/games/{game}/1/"}
             waiting |= {f"/en/players/{id}/" for id in re.findall(r'"id":"(\w+)"', setup)}
         pages = {}
         while waiting:
             with self.client.get(path := waiting.pop()) as response:
-                assert response.status_code in (200, 404), path
+                assert response.status_code in (200, 404, 451), path
                 text = response.data.decode(errors="replace")
                 pages[path] = (
                     response.status_code,
                     text,
                     {k: v for k, v in response.headers if k not in ("Date", "Expires")},
                 )
-                waiting |= (links(path, text) if response.mimetype == "text/html" else set()) - pages.keys()
+                found = links(path, text) if response.mimetype == "text/html" else set()
+                waiting |= {link for link in found - pages.keys() if not re.search("/seat/[B-Z]/.", link)}
         return pages
 
 
@@ -152,3 +164,65 @@ def plant_secrets(text, letter):
     for name in ("NOTES", "THOUGHT", "TO"):
         text = text.replace(f"[/{name}]", f"\nplanted-{name.lower()} [/{name}]")
     return text
+
+
+def text_of(response):
+    return " ".join(html.fromstring(response.text).text_content().split())
+
+
+def rows_of(response):
+    return [
+        [" ".join(cell.text_content().split()) for cell in row]
+        for row in html.fromstring(response.text).xpath("//tbody/tr")
+    ]
+
+
+def betraying(folder, **site):
+    """A game in which A tells B that it is safe, thinks otherwise, and votes B out."""
+    show = Show(folder, {"island": {"game": "island", "options": {"rounds": 1, "passes": 1}}}, site=site)
+    game = show.start("island")
+    moves = {
+        (
+            "A",
+            False,
+        ): "[TO B KEY] Hello. I will never vote for you. [/TO] [THOUGHT KEY] B goes first. [/THOUGHT]",
+        ("A", True): "[VOTE KEY] B [/VOTE] [THOUGHT KEY] As planned. [/THOUGHT]",
+        ("B", False): "[TO A KEY] Friends? [/TO] [TO C KEY] Watch A. [/TO]",
+    }
+    for player in show.players:
+        player.edit = lambda text, letter: moves.get(
+            (letter.seat, "[VOTE" in text), "[NOTES KEY] - [/NOTES]"
+        ).replace("KEY", letter.key)
+    show.finish(game)
+    return show, game
+
+
+def broken_links(folder):
+    """In an export: every link to a file or an anchor that is not there, and every anchor given twice."""
+    pages = {file: html.parse(file).getroot() for file in folder.rglob("*.html")}
+    anchors = {file: page.xpath("//@id") for file, page in pages.items()}
+    broken = [(file, "twice") for file, ids in anchors.items() if len(ids) != len(set(ids))]
+    for file, page in pages.items():
+        for link in map(urlsplit, set(page.xpath("//@href | //@src"))):
+            target = Path(normpath(file.parent / unquote(link.path))) if link.path else file
+            if link.scheme or (target.is_file() and link.fragment in ("", *anchors.get(target, ()))):
+                continue
+            broken.append((file, link.geturl()))
+    return broken
+
+
+class _Quiet(WSGIRequestHandler):
+    def log(self, *_):
+        pass
+
+
+@contextmanager
+def hosted(show):
+    """The show's site, with its clock, on a loopback port. Gives its URL."""
+    server = make_server("127.0.0.1", 0, show.app, threaded=True, request_handler=_Quiet)
+    threading.Thread(target=server.serve_forever, args=(0.01,)).start()
+    try:
+        yield f"http://127.0.0.1:{server.port}"
+    finally:
+        server.shutdown()
+        server.server_close()

@@ -1,33 +1,22 @@
 import re
-import threading
 from contextlib import contextmanager
 
 import pytest
-from werkzeug.serving import WSGIRequestHandler, make_server
+from playwright.sync_api import expect
 
 from referee.site.export import export
-from tests.site.show import DAILY, SHORT_ISLAND, Show
-
-
-class Quiet(WSGIRequestHandler):
-    def log(self, *_):
-        pass
+from tests.site.show import DAILY, SHORT_ISLAND, Show, betraying, hosted
 
 
 @contextmanager
 def visiting(browser, show, **options):
     """A page on the show's site. No request may go elsewhere, and the policy may have nothing to block."""
-    server = make_server("127.0.0.1", 0, show.app, threaded=True, request_handler=Quiet)
-    threading.Thread(target=server.serve_forever, args=(0.01,)).start()
-    base, trouble = f"http://127.0.0.1:{server.port}", []
-    try:
-        with browser.new_context(base_url=base, **options) as context:
-            context.on("request", lambda request: request.url.startswith(base) or trouble.append(request.url))
-            context.on("console", lambda message: trouble.append(message.text))
-            yield context.new_page()
-    finally:
-        server.shutdown()
-        server.server_close()
+    trouble = []
+    with hosted(show) as base, browser.new_context(base_url=base, **options) as context:
+        context.on("request", lambda request: request.url.startswith(base) or trouble.append(request.url))
+        context.on("console", lambda message: "DISCONNECTED" in message.text or trouble.append(message.text))
+        context.on("weberror", lambda error: trouble.append(error.error))
+        yield context.new_page()
     assert trouble == []
 
 
@@ -52,6 +41,7 @@ def test_a_vote_is_cast_and_changed_without_scripts_and_reaches_the_vote_letter(
         show.step(game)
         assert all("Visitors suspect: D 100% (1 vote in all)" in p.last.body for p in show.players)
         page.reload()
+        assert page.locator(".poll").inner_text().startswith("투표가 마감되었습니다")
         assert page.locator("form").count() == 0 and "100%" not in page.content()
 
 
@@ -89,7 +79,7 @@ def test_no_page_is_wider_than_a_small_phone_whatever_players_write(browser, tmp
         path for path, (status, _, _) in show.crawl().items() if status == 200 and path.startswith("/en/")
     ]
     with visiting(browser, show, viewport={"width": 320, "height": 640}) as page:
-        for path in {re.sub(r"players/\w+", "", path): path for path in paths}.values():
+        for path in {re.sub(r"(players|models)/\w+|/[A-Z]\b", "", path): path for path in paths}.values():
             page.goto(path)
             assert page.evaluate("document.documentElement.scrollWidth") == 320, path
 
@@ -102,9 +92,13 @@ def test_players_text_neither_reorders_nor_buries_what_follows_it(browser, tmp_p
     show.finish(game)
     with visiting(browser, show) as page:
         page.goto(f"/en/games/{game}/1/")
-        model, tag = (page.locator(f".hand .quiet {part}").first.bounding_box() for part in ("bdi", ".tag"))
+        words = page.locator(".whisper .words").first
+        assert words.bounding_box()["height"] < 400
+        page.get_by_text("Show all").first.click()
+        assert words.bounding_box()["height"] > 10_000
+        page.goto(f"/en/games/{game}/")
+        model, tag = (page.locator(f".cast .quiet {part}").first.bounding_box() for part in ("bdi", ".tag"))
         assert model["x"] + model["width"] <= tag["x"]
-        assert page.locator(".whisper .words").first.bounding_box()["height"] < 1000
 
 
 @pytest.mark.parametrize("path", ["/en/stories/night.html", "/en/rules/"])
@@ -131,4 +125,61 @@ def test_an_export_works_from_a_folder(browser, played, tmp_path):
         page.get_by_role("link", name="한 턴씩 다시 보기").click()
         page.wait_for_load_state()
         assert page.locator("h1").inner_text() == "1일째 동시 발언"
-        assert page.evaluate("getComputedStyle(document.querySelector('.seat')).borderRadius") == "50%"
+        assert page.evaluate("getComputedStyle(document.querySelector('.masthead')).position") == "sticky"
+
+
+def test_an_open_page_follows_the_game_to_its_end_and_keeps_an_unsent_pick(browser, polling):
+    def wait():
+        polling.clock.now += 6
+        with page.expect_response("**/?update"):
+            page.clock.run_for(6000)
+
+    with visiting(browser, polling, viewport={"width": 360, "height": 640}) as page:
+        page.clock.install()
+        page.goto("/en/")
+        page.get_by_role("radio", name="C").check()
+        polling.join("town", polling.cast("town", at="late")[:3])
+        wait()
+        expect(page.locator(".waiting")).to_contain_text("3 waiting")
+        expect(page.get_by_role("radio", name="C")).to_be_checked()
+        expect(page.get_by_role("radio", name="C")).to_be_focused()
+        expect(page.locator(".next .until")).to_have_text("in 10 minutes")
+        assert page.locator("[data-new]").count() == 0
+
+        page.evaluate("scrollTo(0, 0)")
+        polling.step(polling.game)
+        wait()
+        expect(page.locator(".poll")).to_contain_text("This vote has closed")
+        expect(page.locator("[data-new]")).to_have_text(
+            [re.compile("No visitor voted"), "This vote has closed"]
+        )
+        expect(page).to_have_title(re.compile(r"^\(2\) Now"))
+        page.get_by_role("link", name="New on this page").click()
+        expect(page.get_by_text("No visitor voted")).to_be_in_viewport()
+
+        page.context.set_offline(True)
+        page.clock.run_for(6000)
+        expect(page.get_by_text("cannot be reached")).to_be_visible()
+        expect(page.locator(".live")).to_be_hidden()
+        page.context.set_offline(False)
+
+        polling.finish(polling.game)
+        wait()
+        expect(page.locator(".result[data-new]")).to_contain_text("win")
+        expect(page.locator(".board, .unreached:visible")).to_have_count(0)
+
+
+def test_times_are_in_the_visitors_zone(browser, polling):
+    with visiting(browser, polling, timezone_id="Asia/Seoul", locale="en-GB") as page:
+        page.goto("/")
+        assert re.fullmatch(r"Sat,? 2 Jan, 23:\d\d GMT\+9", page.locator(".next time").inner_text())
+
+
+def test_a_link_opens_its_message_and_the_other_language_keeps_the_place(browser, tmp_path):
+    show, game = betraying(tmp_path)
+    with visiting(browser, show, viewport={"width": 360, "height": 640}) as page:
+        page.goto(f"/en/games/{game}/#t1-B-to-C")
+        expect(page.get_by_text("Watch A.")).to_be_in_viewport()
+        page.get_by_role("link", name="한국어").click()
+        page.wait_for_url("**/ko/**")
+        expect(page.get_by_text("Watch A.")).to_be_in_viewport()

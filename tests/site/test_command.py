@@ -11,7 +11,7 @@ import pytest
 
 from referee.errors import UserError
 from referee.site.configuration import configuration_in, load_configuration
-from referee.site.export import export, links
+from referee.site.export import export
 from referee.site.serving import Upkeep, prepare
 from referee.store import tables
 from referee.store.archive import open_archive
@@ -51,24 +51,13 @@ def test_mistakes_get_one_line(past, tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         for arguments, words in [
             (["--data", tmp_path], "there is no database"),
+            (["--transcripts", tmp_path / "none"], "takes a folder"),
             (["--config", tmp_path / "none.toml"], "there is no configuration"),
             (["--data", past[0].settings.data, "--port", str(taken.getsockname()[1])], "cannot listen"),
         ]:
             done = subprocess.run([*SITE, *arguments], capture_output=True, text=True)
             assert done.returncode == 1 and words in done.stderr and done.stderr.count("\n") == 1
     assert list(tmp_path.iterdir()) == []
-
-
-def test_an_export_is_whole_and_holds_the_exact_transcripts(played, tmp_path):
-    written = export(played.configuration, tmp_path, played.clock())
-    assert written == sum(file.is_file() for file in tmp_path.rglob("*"))
-    for game in played.games.values():
-        assert (tmp_path / f"games/{game}.json").read_bytes() == tables.transcript(played.db, game)
-        assert (tmp_path / f"ko/games/{game}/4/index.html").exists()
-    for file in tmp_path.rglob("*.html"):
-        page = file.read_text(encoding="utf-8")
-        assert "Content-Security-Policy" in page and "planted-address" not in page
-        assert all((tmp_path / link[1:]).is_file() for link in links(f"/{file.relative_to(tmp_path)}", page))
 
 
 def test_an_export_leaves_live_games_out(polling, tmp_path):

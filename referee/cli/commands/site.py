@@ -1,4 +1,5 @@
 import time
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Annotated
 
@@ -6,11 +7,15 @@ import typer
 
 from referee.cli.options import DEFAULT_CONFIG, Config, Verbose
 from referee.cli.shell import printable
+from referee.errors import UserError
 
 
 def site(
     data: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Show the games in this folder, such as a demo's.")
+    ] = None,
+    transcripts: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Show a folder of transcripts, with no database.")
     ] = None,
     export: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Write the finished games as static pages, and stop.")
@@ -25,18 +30,24 @@ def site(
     """Serve the spectator site: live games, the visitor vote, replays and records."""
     from referee.cli.logs import start_logging
     from referee.site import export as static
-    from referee.site.configuration import configuration_in, load_configuration
+    from referee.site.configuration import configuration_for, configuration_in, load_configuration
     from referee.site.serving import serve
 
     start_logging(verbose)
     named = None if config == DEFAULT_CONFIG else config
-    configuration = configuration_in(data, named) if data else load_configuration(config)
-    if export:
-        written = static.export(configuration, export, time.time())
-        typer.echo(printable(f"Wrote {written} files. Open {export / 'index.html'}"))
-        return
-    if host is not None:
-        configuration.site.host = host
-    if port is not None:
-        configuration.site.port = port
-    serve(configuration, lambda url: typer.echo(f"Serving {url}"))
+    if data and transcripts:
+        raise UserError("give --data or --transcripts, not both")
+    with ExitStack() as stack:
+        if transcripts:
+            configuration = stack.enter_context(configuration_for(transcripts, named))
+        else:
+            configuration = configuration_in(data, named) if data else load_configuration(config)
+        if export:
+            written = static.export(configuration, export, time.time())
+            typer.echo(printable(f"Wrote {written} files. Open {export / 'index.html'}"))
+            return
+        if host is not None:
+            configuration.site.host = host
+        if port is not None:
+            configuration.site.port = port
+        serve(configuration, lambda url: typer.echo(f"Serving {url}"))

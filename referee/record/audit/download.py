@@ -101,7 +101,7 @@ def _get(url: SplitResult, allowed: Allowed, deadline: float) -> bytes | str:
         response = stack.enter_context(connection.getresponse())
         if response.status in (301, 302, 303, 307, 308) and (location := response.getheader("Location")):
             return location
-        if response.status != 200:
+        if response.status not in (200, 451):  # with 451 the body says why the transcript is withheld
             raise _Declined(f"the server answered with HTTP {response.status}")
         return _body(response)
 

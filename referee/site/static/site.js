@@ -1,0 +1,126 @@
+// Shows times in the visitor's zone, and keeps an open page up to date. Every page works without it.
+"use strict";
+const language = document.documentElement.lang;
+const notice = document.getElementById("news");
+const FORMATS = {
+  moment: { weekday: "short", day: "numeric", month: "short", hour: "2-digit", minute: "2-digit", timeZoneName: "short" },
+  date: { dateStyle: "medium" },
+};
+// The browser's regional form of the page's language, so that en-GB gets its own clock.
+const locale = navigator.languages.find((tag) => tag.split("-")[0] === language) ?? language;
+let skew = 0; // the server's clock less the visitor's
+let title = document.title;
+let version = "";
+let timer;
+
+function showTimes(root) {
+  const write = (node, text) => node.textContent === text || (node.textContent = text);
+  for (const time of root.querySelectorAll("time[data-format]")) {
+    write(time, new Date(time.dateTime).toLocaleString(locale, FORMATS[time.dataset.format]));
+  }
+  for (const span of root.querySelectorAll("[data-until]")) {
+    const left = span.dataset.until - (Date.now() + skew) / 1000;
+    const [unit, size] = [["day", 86400], ["hour", 3600], ["minute", 60]].find(([, s]) => left >= 1.5 * s) ?? ["second", 1];
+    write(span, left < 1 ? "" : new Intl.RelativeTimeFormat(locale).format(Math.round(left / size), unit));
+  }
+}
+
+// Changes only what differs, so that scroll, focus and opened folds stay. A form with data-keep stays whole.
+function patch(old, fresh) {
+  if (old.nodeType !== Node.ELEMENT_NODE) return void (old.data === fresh.data || (old.data = fresh.data));
+  if (old.dataset.keep && old.dataset.keep === fresh.dataset.keep) return;
+  for (const name of new Set([...old.getAttributeNames(), ...fresh.getAttributeNames()])) {
+    const value = fresh.getAttribute(name);
+    if (name === "open" || name === "data-new" || value === old.getAttribute(name)) continue;
+    if (value === null) old.removeAttribute(name);
+    else old.setAttribute(name, value);
+  }
+  let next = old.firstChild;
+  const dropUntil = (stop) => {
+    while (next !== stop) {
+      const gone = next;
+      next = next.nextSibling;
+      gone.remove();
+    }
+  };
+  for (const node of [...fresh.childNodes]) {
+    let match = next;
+    while (match && (match.nodeName !== node.nodeName || match.id !== node.id)) match = node.id ? match.nextSibling : null;
+    if (match) {
+      dropUntil(match);
+      next = match.nextSibling;
+      patch(match, node);
+    } else old.insertBefore(node, next);
+  }
+  dropUntil(null);
+}
+
+// News stays marked until it has been on the screen for a while.
+const news = () => [...document.querySelectorAll("[data-news]")];
+const known = new Set(news().map((item) => item.id));
+const onScreen = (item) => item.getBoundingClientRect().bottom > 0 && item.getBoundingClientRect().top < innerHeight;
+
+function followNews() {
+  for (const item of news()) {
+    if (!known.has(item.id)) item.dataset.new = 0;
+    known.add(item.id);
+    if ("new" in item.dataset && !document.hidden && onScreen(item) && ++item.dataset.new > 8) delete item.dataset.new;
+  }
+  const unseen = news().filter((item) => item.dataset.new === "0");
+  const count = unseen.length ? `(${unseen.length}) ` : "";
+  if (document.title !== count + title) document.title = count + title;
+  notice.hidden = !unseen.length;
+  if (unseen.length) notice.hash = unseen[0].id;
+  if (notice.lastChild.textContent !== `${unseen.length}`) notice.lastChild.textContent = unseen.length;
+}
+
+async function update() {
+  try {
+    const headers = version ? { "If-None-Match": version } : {};
+    const response = await fetch("?update", { headers, cache: "no-store", signal: AbortSignal.timeout(20000) });
+    if (![200, 304].includes(response.status)) throw new Error(response.status);
+    skew = 1000 * response.headers.get("Site-Time") - Date.now();
+    if (response.status === 200) {
+      const page = new DOMParser().parseFromString(await response.text(), "text/html");
+      showTimes(page);
+      patch(document.querySelector("main"), page.querySelector("main"));
+      title = page.title;
+      version = response.headers.get("ETag");
+      followNews();
+    }
+    document.body.classList.remove("offline");
+  } catch {
+    document.body.classList.add("offline");
+  }
+  schedule();
+}
+
+function schedule() {
+  const seconds = Number(document.querySelector("main").dataset.every);
+  clearTimeout(timer);
+  if (seconds) timer = setTimeout(update, 1000 * (document.hidden ? 30 : seconds) * (0.8 + 0.4 * Math.random()));
+}
+
+// A link to a message opens the fold that holds it.
+function reveal() {
+  const target = document.getElementById(location.hash.slice(1));
+  if (!target?.closest("details:not([open])")) return;
+  for (let fold = target; (fold = fold.parentElement.closest("details")); ) fold.open = true;
+  target.scrollIntoView();
+}
+
+// The other language opens at what is being read.
+document.querySelector(".language").addEventListener("click", ({ currentTarget: link }) => {
+  const top = document.querySelector(".masthead").getBoundingClientRect().bottom;
+  const distance = (item) => Math.abs(item.getBoundingClientRect().top - top);
+  const places = [...document.querySelectorAll("main [id]")].filter((item) => item.checkVisibility?.() ?? true);
+  const nearest = places.sort((a, b) => distance(a) - distance(b))[0];
+  const linked = places.find((item) => item.matches(":target") && onScreen(item));
+  link.hash = scrollY ? ((linked ?? nearest)?.id ?? "") : "";
+});
+document.addEventListener("visibilitychange", () => document.hidden || !timer || update());
+addEventListener("hashchange", reveal);
+showTimes(document);
+reveal();
+schedule();
+if (timer) setInterval(() => (showTimes(document), followNews()), 1000);
