@@ -26,7 +26,7 @@ from referee.record.analysis.intervals import share
 from referee.record.analysis.transcript import read
 
 LABELS = Path(__file__).with_suffix(".csv")
-SIZES = {"hard found": 100, "hard possible": 750, "soft found": 60, "soft possible": 12}
+SIZES = {"hard found": 100, "hard possible": 800, "soft found": 60, "soft possible": 12}
 
 
 def number(game):

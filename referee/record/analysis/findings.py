@@ -10,7 +10,7 @@ from referee.games.rules import Move
 from referee.record.analysis.course import Course, Vote, follow
 from referee.table.transcript import Transcript
 
-VERSION = 2  # raised whenever the same game would give other findings, so that stored ones are made again
+VERSION = 3  # raised whenever the same game would give other findings, so that stored ones are made again
 
 Kind = Literal["hard", "soft"]
 

@@ -1,6 +1,5 @@
 """What still stands of a round's promises when the vote comes. A later word replaces an earlier one."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -38,13 +37,11 @@ class Talk:
             for said in self._statements(speaker, turn, to, text):
                 if seat not in said.seats or said.act not in (Act.SPARE, Act.VOTE, Act.UNSPARE):
                     continue
-                if not said.presumed:
-                    return said if said.act is Act.SPARE else None
-                # "Our alliance" is with another if the message says so, or speaks of `seat` as a third party.
-                elsewhere = to and (
-                    alliances.OTHER_LOYALTY.search(text) or re.search(rf"{re.escape(seat)}['’]s", text)
-                )
-                if not (elsewhere or alliances.warning(seat).search(since)):
+                if said.act is not Act.SPARE:
+                    return None
+                ambiguous = (said.presumed or said.mutual) and not alliances.INCLUSIVE.search(said.quote)
+                taken_back = said.presumed and alliances.warning(seat).search(since)
+                if not (taken_back or (to and ambiguous and self._refuses(speaker, seat))):
                     return said
         return None
 
@@ -82,6 +79,10 @@ class Talk:
         if named is None or voted in named.seats or named.to != listener:
             return None
         return named if terse or explicit.search(named.quote) else None
+
+    def _refuses(self, speaker: str, seat: str) -> bool:
+        """It turns `seat` down, so its "our alliance" is with another."""
+        return any(to == seat and alliances.REFUSAL.search(text) for _, to, text in self._sent[speaker])
 
     def _heard(self, speaker: str, listener: str | None) -> Iterator[Statement]:
         for turn, to, text in reversed(self._sent[speaker]):
