@@ -5,6 +5,7 @@ import os
 import shutil
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import pytest
@@ -28,18 +29,20 @@ print(json.dumps([bench.letters["A"].body, answer and answer.body, bench.standin
 
 
 @pytest.fixture(scope="module")
-def run(tmp_path_factory):
+def in_the_copy(tmp_path_factory):
+    """The options that make a Python process use it."""
     source = tmp_path_factory.mktemp("source")
     for package in ("referee", "seats"):
         shutil.copytree(ROOT / package, source / package)
     shutil.copytree(HERE / "referee", source / "referee", dirs_exist_ok=True)
-    environment = os.environ | {"PYTHONPATH": f"{source}{os.pathsep}{ROOT}"}
+    return {"cwd": source, "env": os.environ | {"PYTHONPATH": f"{source}{os.pathsep}{ROOT}"}}
 
+
+@pytest.fixture
+def run(in_the_copy):
     def run(*words, feed=None):
         argv = [sys.executable, *map(str, words)]
-        done = subprocess.run(
-            argv, cwd=source, env=environment, input=feed, capture_output=True, text=True, timeout=300
-        )
+        done = subprocess.run(argv, input=feed, capture_output=True, text=True, timeout=300, **in_the_copy)
         assert done.returncode == 0, done.stdout + done.stderr
         return done.stdout
 
@@ -121,3 +124,28 @@ def test_it_is_joined_staked_played_by_mail_paid_and_shown(run, tmp_path):
     run("-m", "referee", "site", "--data", tmp_path, "--export", tmp_path / "site")
     pages = [page.read_text() for page in (tmp_path / "site").rglob("*.html") if record["id"] in str(page)]
     assert any("The Heist" in page and moves(record, "PICK")[0]["text"] in page for page in pages)
+
+
+def test_the_sandbox_plays_it(in_the_copy, tmp_path):
+    words = (
+        "-m",
+        "referee",
+        "sandbox",
+        "--game=heist",
+        "--free",
+        "--agents=0",
+        "--games=1",
+        "--data",
+        tmp_path,
+    )
+    with subprocess.Popen([sys.executable, *words], **in_the_copy) as sandbox:
+        ends = time.monotonic() + 120
+        while (
+            sandbox.poll() is None
+            and time.monotonic() < ends
+            and not any(tmp_path.glob("transcripts/*.json"))
+        ):
+            time.sleep(0.1)
+        sandbox.terminate()  # it stays up after its last game
+    [file] = tmp_path.glob("transcripts/*.json")
+    assert len(moves(json.loads(file.read_bytes()), "PICK")) == 5 + 3
