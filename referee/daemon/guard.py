@@ -5,7 +5,7 @@ from sqlite3 import Connection
 import structlog
 
 from referee.chain.interface import ChainFault
-from referee.daemon import marks
+from referee.daemon import staleness
 from referee.errors import UserError
 from referee.settings.referee import Settings
 from referee.store import ledger, meta
@@ -17,12 +17,12 @@ STRAY_POLL = 600
 
 def check_database(db: Connection, settings: Settings, now: float) -> None:
     """Raises UserError unless a daemon may run. Only a new database makes it ask the chain."""
-    if marks.is_stale(db, settings.data):
-        raise UserError(marks.STALE)
+    if staleness.is_stale(db, settings.data):
+        raise UserError(staleness.STALE)
     if settings.chain is None:
         if ledger.summary(db, now).open_stakes:
             raise UserError("the pot holds stakes, so the configuration must keep its [chain] section")
-    elif marks.is_new(db):
+    elif staleness.is_new(db):
         from referee.daemon.chain_history import was_used
 
         try:
@@ -38,7 +38,7 @@ def check_database(db: Connection, settings: Settings, now: float) -> None:
 
 def watch_for_strays(db: Connection, settings: Settings, now: float) -> None:
     """For a while after a recovery, a player may still pay on an invitation that the database never held."""
-    watch = meta.get(db, marks.STRAYS)
+    watch = meta.get(db, staleness.STRAYS)
     if not watch or not settings.chain or abs(now - watch["looked_at"]) < STRAY_POLL:
         return
     from referee.daemon.chain_history import send_strays_home
@@ -52,4 +52,4 @@ def watch_for_strays(db: Connection, settings: Settings, now: float) -> None:
             log.warning("strays_found", stakes=strays)
         if now > watch["until"]:
             watch = None
-    meta.put(db, marks.STRAYS, watch and watch | {"looked_at": now})
+    meta.put(db, staleness.STRAYS, watch and watch | {"looked_at": now})

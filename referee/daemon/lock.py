@@ -9,7 +9,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from referee.daemon import mail_health
-from referee.daemon.marks import STALE_TICK
+from referee.daemon.staleness import STALE_TICK
 from referee.durations import ago
 from referee.errors import UserError
 from referee.settings.referee import Settings

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import structlog
 
-from referee.daemon import guard, marks
+from referee.daemon import guard, staleness
 from referee.daemon.lock import Busy, locked
 from referee.daemon.tick import Daemon
 from referee.daemon.treasury.treasury import Treasury
@@ -95,7 +95,7 @@ def _tick(daemon: Daemon) -> bool:
     try:
         guard.watch_for_strays(daemon.db, daemon.settings, time.time())
         if busy := daemon.tick():
-            marks.note_progress(daemon.db, daemon.settings.data)
+            staleness.note_progress(daemon.db, daemon.settings.data)
         return busy
     finally:
         faulthandler.cancel_dump_traceback_later()

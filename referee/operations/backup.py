@@ -8,7 +8,7 @@ from contextlib import closing, contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
-from referee.daemon import marks
+from referee.daemon import staleness
 from referee.errors import UserError
 from referee.store import database, meta
 
@@ -60,8 +60,8 @@ def _marked_copy(source: Path, folder: Path, taken_at: float) -> Iterator[Path]:
         try:
             with closing(sqlite3.connect(draft, isolation_level=None)) as copy:
                 database.copy(source, copy)
-                if not marks.is_marked(copy):
-                    meta.put(copy, marks.STALE_SINCE, taken_at)
+                if not staleness.is_marked(copy):
+                    meta.put(copy, staleness.STALE_SINCE, taken_at)
         except sqlite3.DatabaseError as error:
             raise UserError(f"cannot copy {source} as a referee's database: {error}") from None
         yield draft
@@ -74,7 +74,7 @@ def _marked_copy(source: Path, folder: Path, taken_at: float) -> Iterator[Path]:
 
 def _is_backup(file: Path) -> bool:
     with suppress(sqlite3.DatabaseError), closing(database.open_any(file)) as db:
-        return marks.is_marked(db)
+        return staleness.is_marked(db)
     return False
 
 

@@ -6,7 +6,7 @@ from contextlib import closing, contextmanager
 from sqlite3 import Connection
 
 from referee.chain.settings import ChainSettings
-from referee.daemon import marks
+from referee.daemon import staleness
 from referee.daemon.chain_history import was_used
 from referee.daemon.treasury.identity import check_identity
 from referee.errors import UserError
@@ -24,8 +24,8 @@ def drained(settings: Settings, chain: ChainSettings) -> Iterator[tuple[Connecti
         raise UserError(f"there is no database at {file} to move: correct `data`, or run `referee deploy`")
     with closing(database.connect(file)) as db:
         known = meta.get(db, "chain_identity", {})
-        if marks.is_stale(db, settings.data):
-            raise UserError(marks.STALE)
+        if staleness.is_stale(db, settings.data):
+            raise UserError(staleness.STALE)
         if not known:
             raise UserError("this referee has had no pot yet: run `referee deploy`")
         if known["chain"] != chain.chain_id:
@@ -45,7 +45,7 @@ def adopt(db: Connection, chain: ChainSettings) -> bool:
     with database.transaction(db):
         ledger_rows.retire_all(db)
         check_identity(db, chain, None)
-        meta.put(db, marks.STRAYS, None)
+        meta.put(db, staleness.STRAYS, None)
         if used:  # as when a backup from before the move was restored
-            meta.put(db, marks.STALE_SINCE, time.time())
+            meta.put(db, staleness.STALE_SINCE, time.time())
     return used

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from referee.daemon import marks
-from referee.daemon.marks import STALE_TICK
+from referee.daemon import staleness
+from referee.daemon.staleness import STALE_TICK
 from referee.durations import ago, roughly
 from referee.operations.lobby_status import lobby_problems
 from referee.operations.status import Status
@@ -43,7 +43,7 @@ def problems(state: Status) -> list[Problem]:
 def _problems(state: Status) -> Iterator[tuple[str, str]]:
     now, mail, money = state.now, state.mail, state.money
     if state.needs_recovery:
-        yield "recovery", marks.STALE
+        yield "recovery", staleness.STALE
     elif state.ticked_at is None:
         yield "tick", "no tick has run: start `referee run`, or run `referee tick` to see what stops it"
     elif now - state.ticked_at > STALE_TICK:

@@ -15,7 +15,7 @@ from sqlite3 import Connection
 
 from referee.chain.interface import Chain, ChainFault, Key
 from referee.chain.operated import OperatedPot
-from referee.daemon import mail_health, marks, running
+from referee.daemon import mail_health, running, staleness
 from referee.daemon.context import Context
 from referee.daemon.lock import Busy, locked
 from referee.daemon.shares import Purpose
@@ -70,9 +70,9 @@ def start_again(db: Connection, settings: Settings, now: float, done: Recovered)
     """Gives the open stakes. The ticks that follow send the letters, and return the stakes."""
     health = mail_health.load(db)
     now += health.skew
-    if not marks.is_marked(db):
-        meta.put(db, marks.STALE_SINCE, health.ticked_at or now)
-    (settings.data / marks.LETTERS_FILE).unlink(missing_ok=True)
+    if not staleness.is_marked(db):
+        meta.put(db, staleness.STALE_SINCE, health.ticked_at or now)
+    (settings.data / staleness.LETTERS_FILE).unlink(missing_ok=True)
     if settings.chain is None and meta.get(db, "chain_identity"):
         raise UserError("this database has used a pot, so the configuration must keep its [chain] section")
     chain = OperatedPot(settings.chain, PATIENCE) if settings.chain else None
@@ -111,8 +111,8 @@ def start_again(db: Connection, settings: Settings, now: float, done: Recovered)
     with database.transaction(db):
         if chain:
             until = now + DAY + max((lobby.pay_seconds for lobby in settings.lobbies.values()), default=DAY)
-            meta.put(db, marks.STRAYS, {"cursor": bookmark, "looked_at": now, "until": until})
-        meta.put(db, marks.STALE_SINCE, None)
+            meta.put(db, staleness.STRAYS, {"cursor": bookmark, "looked_at": now, "until": until})
+        meta.put(db, staleness.STALE_SINCE, None)
     return found
 
 
@@ -123,7 +123,7 @@ def _has_ended(db: Connection, chain: Chain, game: str) -> bool:
 
 
 def _dismiss_everyone(context: Context) -> None:
-    db, since = context.db, meta.get(context.db, marks.STALE_SINCE)
+    db, since = context.db, meta.get(context.db, staleness.STALE_SINCE)
     for ref in tickets.refs_open(db):
         ticket = tickets.by_ref(db, ref)
         if ticket and not (ticket.game and tables.transcript(db, ticket.game)):  # an afterword ends by itself
@@ -167,7 +167,7 @@ def _refuse_if_sound(file: Path, *, replacing: bool) -> None:
     if not _is_sound(file):
         return
     with closing(database.connect(file)) as db:
-        if marks.is_stale(db, file.parent) or marks.is_new(db):
+        if staleness.is_stale(db, file.parent) or staleness.is_new(db):
             return
         players = len(tickets.refs_open(db))
     if players or replacing:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from sqlite3 import Connection
 
-from referee.daemon import marks, running
+from referee.daemon import running, staleness
 from referee.errors import UserError
 from referee.settings.referee import Settings
 from referee.store import database, meta, tables
@@ -22,8 +22,8 @@ def requests(settings: Settings) -> Iterator[Connection]:
     file = settings.data / database.FILE_NAME
     database.connect(file, read_only=True).close()  # only the lock's holder may create or migrate it
     with closing(database.connect(file)) as db:
-        if marks.is_stale(db, settings.data):
-            raise UserError(marks.STALE)
+        if staleness.is_stale(db, settings.data):
+            raise UserError(staleness.STALE)
         yield db
 
 

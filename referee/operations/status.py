@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from sqlite3 import Connection
 from typing import Any
 
-from referee.daemon import marks
+from referee.daemon import staleness
 from referee.durations import DAY
 from referee.mail import house
 from referee.operations.lobby_status import LobbyState, read_lobbies
@@ -63,7 +63,7 @@ def read_status(settings: Settings, now: float) -> Status:
         return Status(now, settings.limits.quota, free, read_lobbies(None, settings.lobbies, now))
     with closing(database.connect(file, read_only=True)) as db:
         house_silent = None if (ran := house.last_ran(settings.data)) is None else now - ran
-        stale = marks.is_stale(db, settings.data)
+        stale = staleness.is_stale(db, settings.data)
         database.freeze(db)
         # Read as stored: the daemon's own reader imports logging, which `status` has no time for.
         health = meta.get(db, "mail_health", {})

@@ -9,7 +9,7 @@ import pytest
 from referee.chain.node import calldata
 from referee.chain.player import pay_with_gas
 from referee.chain.pot import ending
-from referee.daemon import guard, marks
+from referee.daemon import guard, staleness
 from referee.errors import UserError
 from referee.operations.recover import Recovered, start_again
 from referee.store import database, ledger, meta, tables
@@ -26,8 +26,8 @@ def test_a_backup_beside_a_running_daemon_is_whole_private_and_marked(free):
     assert stat.S_IMODE(file.stat().st_mode) == 0o600
     with closing(sqlite3.connect(file)) as copy:
         assert tables.open_ids(copy) == [free.table().id]
-        assert marks.is_marked(copy)
-    assert not marks.is_stale(free.db, free.settings.data)
+        assert staleness.is_marked(copy)
+    assert not staleness.is_stale(free.db, free.settings.data)
 
 
 def test_a_backup_replaces_only_a_backup(free):
@@ -117,7 +117,7 @@ def test_after_a_lost_database_every_stake_goes_home_and_no_join_is_replayed(sta
     staked.tick()
     assert staked.dollars() == [10] * 4
     guard.watch_for_strays(staked.db, staked.settings, staked.clock() + 3 * 86400)
-    assert meta.get(staked.db, marks.STRAYS) is None
+    assert meta.get(staked.db, staleness.STRAYS) is None
 
 
 def test_a_restored_game_is_cancelled_on_chain_and_later_stakes_go_home_too(staked):

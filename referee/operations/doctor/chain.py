@@ -11,7 +11,7 @@ from referee.chain.node import Node, Reverted
 from referee.chain.pot import Pot
 from referee.chain.settings import ChainSettings
 from referee.chain.token import check_token
-from referee.daemon import marks
+from referee.daemon import staleness
 from referee.daemon.chain_history import was_used
 from referee.durations import ago
 from referee.errors import UserError
@@ -87,7 +87,7 @@ def _history(settings: Settings, chain: ChainSettings, operator: str) -> Iterato
         suppress(UserError),
         closing(database.connect(settings.data / database.FILE_NAME, read_only=True)) as db,
     ):
-        known = None if marks.is_new(db) else meta.get(db, "chain_identity", {})
+        known = None if staleness.is_new(db) else meta.get(db, "chain_identity", {})
     if known is None and was_used(chain):
         fix = "correct `data`; or, if the database is lost, run `referee recover`"
         yield fail("history", "the pot has taken stakes, and the database knows of none", fix)

@@ -5,7 +5,7 @@ import stat
 from collections.abc import Iterator
 from contextlib import closing
 
-from referee.daemon import marks
+from referee.daemon import staleness
 from referee.daemon.pacing import can_carry
 from referee.errors import UserError
 from referee.games import DEFAULT_GAME
@@ -27,7 +27,7 @@ def check_data(settings: Settings) -> Iterator[Finding]:
     else:
         try:
             with closing(database.connect(file, read_only=True)) as db:
-                stale = marks.is_stale(db, settings.data)
+                stale = staleness.is_stale(db, settings.data)
         except UserError as fault:
             yield fail("data", fault, "if it is damaged, run `referee recover --from BACKUP`")
         else:
