@@ -8,6 +8,7 @@ import re
 from typing import NamedTuple
 
 from referee.protocol.letter_reader import LetterText
+from referee.protocol.letters import FOR_PROGRAMS
 from referee.table.narration import SECRET
 
 PLAYER_ORDERS = """\
@@ -47,6 +48,7 @@ def arrange(body: str, persona: str = "") -> Prompt:
     # A repair prompt goes on after the turn's closing lines. All of that stays last.
     end = next((n for n, section in enumerate(sections) if n and not section.heading), len(sections) - 1)
     game_line, _, closing = sections[end].text.lstrip("\n").partition("\n")
+    closing, mark, for_programs = closing.partition(f"\n{FOR_PROGRAMS}")  # the rules say that it comes last
     rules = turn = own = forms = ""
     record: list[str] = []
     for heading, text in sections[:end]:
@@ -68,7 +70,9 @@ def arrange(body: str, persona: str = "") -> Prompt:
             own += text
     lasting = (f"{rules}\n{game_line}\n".lstrip(), *record)
     repair = "".join(section.text for section in sections[end + 1 :])
-    return Prompt(lasting, turn + closing, f"{persona}\n{own}\n{forms}{repair}", letter.game)
+    return Prompt(
+        lasting, turn + closing, f"{persona}\n{own}\n{forms}{mark}{for_programs}{repair}", letter.game
+    )
 
 
 def _cut_record(section: str) -> tuple[list[str], str, str]:
