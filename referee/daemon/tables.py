@@ -49,8 +49,8 @@ class Tables:
         letter = table.receive(seat, mail)
         tables.save(self._db, table)
         tables.remember(self._db, table, self._context.now)
-        if table.sitting:
-            blocks = [" ".join(filter(None, (m.name, m.to))) for m in table.sitting.hand(seat).standing()]
+        if table.open_turn:
+            blocks = [" ".join(filter(None, (m.name, m.to))) for m in table.open_turn.hand(seat).standing()]
             note = f"turn {table.number}, what stands: {', '.join(blocks) or 'nothing'}"
             journal.add(self._db, ticket.person, self._context.now, "note", note)
         if letter and answer:
@@ -67,8 +67,8 @@ class Tables:
     def change_window(self, game: str, change: Callable[[Window, int], None]) -> None:
         """`change` gets the open turn's window and its number."""
         table = self._context.records.table(game)
-        if table.sitting:
-            change(table.sitting.window, table.number)
+        if table.open_turn:
+            change(table.open_turn.window, table.number)
             tables.save(self._db, table)
 
     def cancel(self, game: str, reason: str) -> None:
@@ -96,26 +96,28 @@ class Tables:
 
     def _close(self, game: str, could_receive: Callable[[float], bool], closed: list[str]) -> None:
         context, table = self._context, self._context.records.table(game)
-        turn, sitting, closing, number = table.turn, table.sitting, table.closing_time(), table.number
-        assert turn and sitting and closing is not None
+        turn, open_turn, closing, number = table.turn, table.open_turn, table.closing_time(), table.number
+        assert turn and open_turn and closing is not None
         # If only the seats that a night asks could hold it up, forged mail would show which seats those are.
         awaited = turn.asks if turn.closes_early else turn.living
         players = [table.setup.seats[seat] for seat in awaited]
         people = (context.records.person(player.address) for player in players)
         if inbox.holds_up(self._db, people, closing, context.now):
             return
-        at_deadline = bool(turn.asks) and closing == sitting.window.closing_time
+        at_deadline = bool(turn.asks) and closing == open_turn.window.closing_time
         if (
             at_deadline
             and not all(is_house(player.address) for player in players)
             and not could_receive(closing)
         ):
             return
-        was_over, public_at = table.over, max(sitting.dawn, context.now)
+        was_over, public_at = table.over, max(open_turn.dawn, context.now)
         letters = table.close(context.now, self._tally(game, number) if turn.pause else {})
         if not was_over:
             # What visitors said in a pause is news of the day that follows it.
-            tables.add_turn(self._db, game, number, table.play.closed[-1], max(public_at, sitting.next_dawn))
+            tables.add_turn(
+                self._db, game, number, table.play.closed[-1], max(public_at, open_turn.next_dawn)
+            )
             log.info("turn_closed", game=game, turn=number)
             if table.over:
                 self._end(table, public_at)
@@ -141,10 +143,10 @@ class Tables:
         tables.save(self._db, table)
         if not pace.is_daily(table.play.options):  # a daily game needs its share of the quota anew each day
             tables.spend_letters(self._db, table.id, sum(not is_house(letter.to) for letter in letters))
-        hold = outbox.Hold(table.id, table.number, table.sitting.window.length) if table.sitting else None
+        hold = outbox.Hold(table.id, table.number, table.open_turn.window.length) if table.open_turn else None
         for letter in letters:
             self._context.quota.post(letter, Purpose.GAME, hold=None if letter.kind == "out" else hold)
-        if table.sitting is None:
+        if table.open_turn is None:
             self._context.records.forget(table.id)
             for player in table.setup.seats.values():
                 tickets.release(self._db, player.ref)

@@ -144,14 +144,14 @@ class Published:
         assert turn, "a game's last turn and its ending are published together"
         if resumes is None:
             resumes = row["public_at"]  # of a game cancelled since `now`
-        if resumes is None:  # so the sitting is that of `turn`, and of no later one
-            sitting = rows.load(OpenTurn, row["sitting"])
+        if resumes is None:  # so the open turn is `turn`, and no later one
+            open_turn = rows.load(OpenTurn, row["sitting"])
             if turn.pause is None:
-                deadline = sitting.window.printed
+                deadline = open_turn.window.printed
             else:
-                resumes = sitting.next_dawn
-                if turn.pause.candidates and sitting.dawn <= self.now < sitting.window.closes:
-                    poll = Poll(len(play.closed) + 1, turn.pause.candidates, sitting.window.closes)
+                resumes = open_turn.next_dawn
+                if turn.pause.candidates and open_turn.dawn <= self.now < open_turn.window.closes:
+                    poll = Poll(len(play.closed) + 1, turn.pause.candidates, open_turn.window.closes)
         events = {1: _told(0, play.opening, [])} if begun else {}
         for number, closed in enumerate(play.closed, 1):
             spoken = [move for move in closed.played.moves if play.game.kinds.get(move.name) == "text"]

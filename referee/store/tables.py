@@ -32,10 +32,10 @@ def add(db: Connection, table: Table, letters: int, expires: float | None) -> No
 
 
 def save(db: Connection, table: Table) -> None:
-    sitting = table.sitting and rows.dump(table.sitting)
+    open_turn = table.open_turn and rows.dump(table.open_turn)
     db.execute(
         "UPDATE tables SET open = ?, closing = ?, sitting = ? WHERE id = ?",
-        (sitting is not None, table.closing_time(), sitting, table.id),
+        (open_turn is not None, table.closing_time(), open_turn, table.id),
     )
 
 
@@ -62,10 +62,10 @@ def abandon(db: Connection, game: str, now: float) -> bool:
 
 def load(db: Connection, game: str, url: str | None = None) -> Table:
     """An open table."""
-    setup, sitting = db.execute("SELECT setup, sitting FROM tables WHERE id = ?", (game,)).fetchone()
+    setup, open_turn = db.execute("SELECT setup, sitting FROM tables WHERE id = ?", (game,)).fetchone()
     turns = db.execute("SELECT moves, tally FROM turns WHERE game = ? ORDER BY number", (game,)).fetchall()
     closed = (([Move(*move) for move in json.loads(moves)], json.loads(tally)) for moves, tally in turns)
-    return Table(rows.load(Setup, setup), closed, sitting and rows.load(OpenTurn, sitting), url)
+    return Table(rows.load(Setup, setup), closed, open_turn and rows.load(OpenTurn, open_turn), url)
 
 
 def rules_of(db: Connection, game: str) -> tuple[str, int]:

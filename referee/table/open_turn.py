@@ -43,8 +43,8 @@ class Hand:
 @dataclass(slots=True)
 class OpenTurn:
     window: Window
-    dawn: float  # this turn is public from then, or from its closing if that is later
-    next_dawn: float  # and so is the turn after it; they differ only across a pause
+    dawn: float  # when this turn becomes public, unless it closes later than that
+    next_dawn: float  # the same for the turn after it, which differs only if this one is a pause
     hands: dict[str, Hand] = field(default_factory=dict)
     last_move: float = 0
 

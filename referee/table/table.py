@@ -1,7 +1,7 @@
 """One game in play. It is told of mails and of the time, and answers with letters.
 
 Invariants:
-- A table is its setup, its closed turns and its sitting; all else is derived from those.
+- A table is its setup, its closed turns and its open turn; all else is derived from those.
 - A seat's letters depend only on what that seat may know, keys and hashes aside.
 - A player's mistake is a value that becomes a bounce. It never raises, and never moves a deadline.
 - The transcript is sealed once, when the game is decided or cancelled. The afterword, in which seats
@@ -35,15 +35,15 @@ class Table:
         self,
         setup: Setup,
         closed: Iterable[tuple[Sequence[Move], Mapping[str, int]]] = (),
-        sitting: OpenTurn | None = None,
+        open_turn: OpenTurn | None = None,
         url: str | None = None,
     ) -> None:
-        """A new table, to `begin`; or a stored one, from its closed turns and its sitting."""
+        """A new table, to `begin`; or a stored one, from its closed turns and its open turn."""
         self.setup = setup
         self.play = Play(setup.game, setup.rules, setup.options, setup.seed)
         for moves, tally in closed:
             self.play.close(moves, tally)
-        self.sitting = sitting  # None before the game begins, and when nothing more will be asked
+        self.open_turn = open_turn  # None before the game begins, and when nothing more will be asked
         self.id = self.play.id
         self.url = url and f"{url}/games/{self.id}.json"
         self.cancelled: str | None = None
@@ -62,7 +62,7 @@ class Table:
 
     @property
     def turn(self) -> Turn | None:
-        if self.sitting is None:
+        if self.open_turn is None:
             return None
         return self.play.turn or Turn(0, AFTERWORD, (), dict.fromkeys(self.setup.seats, (Form("NOTES"),)))
 
@@ -87,9 +87,9 @@ class Table:
     def closing_time(self) -> float | None:
         """`close` is right once all mail received up to this time has been passed to `receive`."""
         turn = self.turn
-        if self.sitting is None or turn is None:
+        if self.open_turn is None or turn is None:
             return None
-        return self.sitting.closing_time(turn, self.play.options.quiet_seconds)
+        return self.open_turn.closing_time(turn, self.play.options.quiet_seconds)
 
     def begin(self, now: float) -> list[Letter]:
         return self._open(now, pace.next_dawn(self.play.options, now))
@@ -98,15 +98,15 @@ class Table:
         self, now: float, tally: Mapping[str, int] = NO_TALLY, *, farewells: bool = True
     ) -> list[Letter]:
         """Without `farewells` only turn letters go out: no news of being out, no result, no afterword."""
-        sitting = self.sitting
-        if sitting is None or self.play.turn is None:
-            self.sitting, self._keys = None, {}
+        open_turn = self.open_turn
+        if open_turn is None or self.play.turn is None:
+            self.open_turn, self._keys = None, {}
             return []
-        events = self.play.close(sitting.moves(), tally).events
+        events = self.play.close(open_turn.moves(), tally).events
         if self.over and not farewells:
-            self.sitting, self._keys = None, {}
+            self.open_turn, self._keys = None, {}
             return []
-        letters = self._open(now, sitting.next_dawn)
+        letters = self._open(now, open_turn.next_dawn)
         for event in events if farewells else ():
             if event.kind == REMOVED and not self.over:
                 seat = event.facts["seat"]
@@ -116,19 +116,19 @@ class Table:
     def cancel(self, reason: str) -> list[Letter]:
         if self.over:
             raise ValueError("the game is over")
-        self.cancelled, self.sitting, self._keys = reason, None, {}
+        self.cancelled, self.open_turn, self._keys = reason, None, {}
         return self._results()
 
     def receive(self, seat: str, mail: Incoming) -> Letter | None:
         """Takes a seat's mail. The answer, if there is one, is a bounce or the seat's position."""
-        sitting, turn = self.sitting, self.turn
-        if sitting is None or turn is None:
+        open_turn, turn = self.open_turn, self.turn
+        if open_turn is None or turn is None:
             return None
-        hand = sitting.hand(seat)
+        hand = open_turn.hand(seat)
         if hand.mails >= MAILS_A_TURN:
             return None
         hand.mails += 1
-        key = self.key(seat) if sitting.window.admits(mail.received) else None
+        key = self.key(seat) if open_turn.window.admits(mail.received) else None
         reading = read_bodies(mail.bodies(), key, _EarlierKeys(self, seat, key), self._vocabulary)
         moves, dropped = [], list(reading.dropped)
         blocks = reading.blocks
@@ -152,7 +152,7 @@ class Table:
                 moves.append(move)
         if key and (moves or dropped):
             hand.take(moves, bool(dropped), (mail.date or mail.received, mail.received))
-            sitting.last_move = max(sitting.last_move, mail.received)
+            open_turn.last_move = max(open_turn.last_move, mail.received)
         if dropped:
             return self._answer(seat, hand, key, dropped)
         return None if moves or mail.automatic else self._answer(seat, hand, key, [])
@@ -161,11 +161,11 @@ class Table:
         """A mail under the seat's address was refused unread. It is unproved, so it spends none of the
         seat's allowances: the caller caps these."""
         dropped = Dropped(WHOLE_MAIL, Reason("unreadable", reason))
-        return self._bounce(seat, self.key(seat), [dropped]) if self.sitting else None
+        return self._bounce(seat, self.key(seat), [dropped]) if self.open_turn else None
 
     def memories(self) -> dict[str, str]:
         """The long-term notes sent in the afterword so far."""
-        moves = self.sitting.moves() if self.sitting and self.over else []
+        moves = self.open_turn.moves() if self.open_turn and self.over else []
         return {move.seat: move.text for move in moves if move.name == "NOTES"}
 
     def _answer(self, seat: str, hand: Hand, key: str | None, dropped: list[Dropped]) -> Letter | None:
@@ -181,14 +181,14 @@ class Table:
         self._keys = {}
         if turn and turn.pause:
             ends, next_dawn = pace.pause_times(play.options, turn.pause, max(now, dawn))
-            self.sitting = OpenTurn(Window(0, ends, ends, 0), dawn, next_dawn)
+            self.open_turn = OpenTurn(Window(0, ends, ends, 0), dawn, next_dawn)
             return []
         if turn is None and not play.game.remembers:
-            self.sitting = None
+            self.open_turn = None
             return self._results()
         letters = len(turn.asks if turn else self.setup.seats)
         secret = turn is not None and not turn.closes_early
-        self.sitting = OpenTurn(
+        self.open_turn = OpenTurn(
             Window.open(now, play.options.turn_seconds, letters, secret=secret), dawn, dawn
         )
         if turn is None:
@@ -203,13 +203,13 @@ class Table:
         self, seats: Iterable[str], kind: str = "turn", standing: list[Move] | None = None
     ) -> list[Letter]:
         play, narration, turn = self.play, self._narration, self.play.turn
-        assert turn and self.sitting
+        assert turn and self.open_turn
         facts: dict[str, Any] = {
             "title": play.game.title,
             "id": self.id,
             "turn": turn,
             "heading": narration.heading(),
-            "deadline": self.sitting.window.printed,
+            "deadline": self.open_turn.window.printed,
             "standing": standing,
             "kinds": play.game.kinds,
             "rules": narration.rules,
@@ -232,30 +232,30 @@ class Table:
         return letters
 
     def _bounce(self, seat: str, key: str | None, dropped: list[Dropped]) -> Letter:
-        turn, sitting = self.turn, self.sitting
-        assert turn and sitting
+        turn, open_turn = self.turn, self.open_turn
+        assert turn and open_turn
         return self._write(
             "bounce",
             seat,
             key=key,
             turn=key and turn,
             dropped=dropped,
-            standing=sitting.hand(seat).standing(),
+            standing=open_turn.hand(seat).standing(),
             kinds=self.play.game.kinds,
             out=not self.over and seat not in turn.living,
-            deadline=sitting.window.printed,
+            deadline=open_turn.window.printed,
             forms=key and self._narration.forms(turn.asks[seat], key),
         )
 
     def _results(self) -> list[Letter]:
-        sitting, narration = self.sitting, self._narration
+        open_turn, narration = self.open_turn, self._narration
         facts = {
             "record": self.record,
             "hash": transcript.transcript_hash(self.transcript),
             "url": self.url,
-            "story": narration.tell(self.play.events if sitting else visible(self.play.events, None)),
+            "story": narration.tell(self.play.events if open_turn else visible(self.play.events, None)),
             "turn": self.turn,
-            "deadline": sitting and sitting.window.printed,
+            "deadline": open_turn and open_turn.window.printed,
         }
         letters = []
         for seat, player in self.setup.seats.items():

@@ -1,4 +1,4 @@
-"""The time that a player has to answer. Our delays lengthen it; nothing shortens it."""
+"""The time that a player has to answer. The referee's own delays lengthen it, and nothing shortens it."""
 
 from dataclasses import dataclass
 from math import ceil

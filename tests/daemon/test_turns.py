@@ -14,7 +14,7 @@ def world(tmp_path):
 
 
 def standing(world):
-    return [(move.seat, move.text) for move in world.table().sitting.moves()]
+    return [(move.seat, move.text) for move in world.table().open_turn.moves()]
 
 
 def raw(agent, body, to=REFEREE, extra=""):

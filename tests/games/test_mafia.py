@@ -128,5 +128,5 @@ def test_the_afterword_takes_notes_and_leaves_the_transcript_as_sealed(bench):
     bench.move("NOTES", A="Speak early.")
     assert bench.table.memories() == {"A": "Speak early."}
     assert bench.close() == []
-    assert bench.table.sitting is None
+    assert bench.table.open_turn is None
     assert bench.table.transcript == sealed

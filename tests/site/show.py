@@ -112,7 +112,7 @@ class Show(World):
             self.step(game)
 
     def wait_for_dawn(self, game, after=60):
-        self.tick(max(tables.load(self.db, game).sitting.dawn - self.clock(), 0) + after)
+        self.tick(max(tables.load(self.db, game).open_turn.dawn - self.clock(), 0) + after)
 
     def finish(self, game):
         while self.row(game)["open"]:

@@ -85,7 +85,7 @@ def test_a_daily_game_that_runs_ahead_changes_nothing_before_dawn(tmp_path):
     show = Show(tmp_path, {"town": DAILY})
     players = show.cast("town")
     game = show.join("town", players)
-    dawn = show.table().sitting.dawn
+    dawn = show.table().open_turn.dawn
     before = seen_at(show, dawn - 1)
     assert "The seats are drawn" in before["/en/"][1] and "Day 1" not in before["/en/"][1]
     show.play_to_pause(game)
@@ -94,7 +94,7 @@ def test_a_daily_game_that_runs_ahead_changes_nothing_before_dawn(tmp_path):
         show.wait_for_dawn(game)
         today = show.get("/en/").text
         assert f"Day {show.table().turn.round}" in today and 'class="speech"' in today and "<form" in today
-        dawn = show.table().sitting.next_dawn
+        dawn = show.table().open_turn.next_dawn
         before = seen_at(show, dawn - 1)
         show.play_to_pause(game)
         assert seen_at(show, dawn - 1) == before

@@ -30,8 +30,8 @@ class Bench:
     def _deliver(self, letters):
         for letter in letters:
             self.letters[letter.to[0].upper()] = letter
-            if self.table.sitting and letter.kind != "out":
-                self.table.sitting.window.tried(self.now)
+            if self.table.open_turn and letter.kind != "out":
+                self.table.open_turn.window.tried(self.now)
         self.post += letters
         return letters
 
@@ -70,4 +70,4 @@ class Bench:
 
     @property
     def standing(self):
-        return [tuple(move) for move in self.table.sitting.moves()]
+        return [tuple(move) for move in self.table.open_turn.moves()]

@@ -158,5 +158,5 @@ def test_a_table_rebuilt_from_its_rows_writes_the_same_letters():
     bench.move("VOTE", A="B")
     table = bench.table
     closed = [(c.played.moves, c.played.tally) for c in table.play.closed]
-    again = Table(table.setup, closed, rows.load(OpenTurn, rows.dump(table.sitting)))
+    again = Table(table.setup, closed, rows.load(OpenTurn, rows.dump(table.open_turn)))
     assert again.close(START) == table.close(START)

@@ -28,10 +28,10 @@ def played(game="island", *, seed=1, pot=None, keys=None, stop=None, **options):
     setup = Setup(game, rules.rules, options, seed, "secret", seat_players(seed, players), 1.8e9, game, pot)
     play = Play(game, rules.rules, options, seed)
     while (turn := play.turn) and len(play.closed) != stop:
-        sitting = OpenTurn(None, 0, 0)
+        open_turn = OpenTurn(None, 0, 0)
         for seat, forms in turn.asks.items():
-            sitting.hand(seat).take(list(_moves(chance, seat, forms)), False, (0, 0))
-        play.close(sitting.moves(), {seat: chance.randrange(3) for seat in turn.living})
+            open_turn.hand(seat).take(list(_moves(chance, seat, forms)), False, (0, 0))
+        play.close(open_turn.moves(), {seat: chance.randrange(3) for seat in turn.living})
     return as_json(record(setup, play, "the operator stopped it" if play.turn else None))
 
 

@@ -104,7 +104,7 @@ def honest(tmp_path_factory):
 def cheating(change):
     """Has the referee record other moves than those that stand, under receipts that fit."""
     moves = OpenTurn.moves
-    return patch.object(OpenTurn, "moves", lambda sitting: change(moves(sitting)))
+    return patch.object(OpenTurn, "moves", lambda open_turn: change(moves(open_turn)))
 
 
 def test_a_players_own_mail_agrees_and_the_report_counts_what_was_checked(honest):

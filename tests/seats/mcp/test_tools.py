@@ -61,7 +61,7 @@ class Agent:
         return await self.turn("vote")
 
     def standing(self):
-        return {(move.name, move.to): move.text for move in self.world.table().sitting.moves()}
+        return {(move.name, move.to): move.text for move in self.world.table().open_turn.moves()}
 
     def told(self, words):
         return lambda _: any(words in line for line in self.news)
