@@ -6,6 +6,7 @@ from itertools import count
 
 from referee.mail.dkim.proof import Proof
 from referee.mail.mailbox import Entry, Listing, MailboxDown, Usage
+from referee.protocol.addresses import is_house
 
 REFEREE = "referee@game.test"
 
@@ -154,8 +155,9 @@ class Post:
     def _submit(self, letter):
         timeline = self._timeline
         self.on_offer(letter)
-        self.allowance -= 1
-        if self.allowance < 0:
+        by_provider = not is_house(letter.to)  # the house's letters go by the local post office
+        self.allowance -= by_provider
+        if by_provider and self.allowance < 0:
             self._fail("relay down")
             if timeline.on("quota spent"):
                 return f"550 no mail for <{letter.to}> today"
