@@ -1,11 +1,10 @@
 import sys
-import time
-from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from referee.cli.progress import Counting
 from referee.cli.shell import printable
 from referee.errors import UserError
 
@@ -35,7 +34,7 @@ def analyze(
         if file and file.suffix.lower() in (".json", ".toml"):
             raise UserError(f"{option} names a file to write, and {file} looks like one to read")
     rulings = read_corrections(*corrections or ())
-    corpus = gather(paths, rulings, _progress())
+    corpus = gather(paths, rulings, Counting("Read {} of {} files"))
     for skipped in corpus.skipped:
         typer.echo(printable(f"Skipped {skipped.file}: {skipped.reason}"), err=True)
     dropped = [f"{game.file}: {note}" for game in corpus.games for note in game.dropped]
@@ -61,19 +60,3 @@ def analyze(
         write_json(found, sys.stdout)
     else:
         typer.echo(as_text(found, printable), nl=False)
-
-
-def _progress() -> Callable[[int, int], None]:
-    """One line that is rewritten on a terminal, and a line now and then in a log. A short run shows none."""
-    terminal = sys.stderr.isatty()
-    pause = 0.5 if terminal else 5
-    due, shown = time.monotonic() + pause, False
-
-    def show(done: int, files: int) -> None:
-        nonlocal due, shown
-        if time.monotonic() >= due or (shown and done == files):
-            due, shown = time.monotonic() + pause, True
-            end = "\r" if terminal and done < files else "\n"
-            print(f"Read {done:,} of {files:,} files", end=end, file=sys.stderr, flush=True)
-
-    return show
