@@ -18,7 +18,8 @@ _MARGIN = re.compile(r"(?m)(?::|NOTES|GAMES)[\s>]*+\||^[ \t>]*+\|(?!.*\|[ \t]*+$
 _PARAGRAPH_END = re.compile(r"\n[ \t>]*+\n")
 _GAP = r"[\s>|]++"
 _OPENING = re.compile(rf"You{_GAP}(?:are|were){_GAP}seat{_GAP}[A-Z]{_GAP}in\b")
-_LAST_LINE = re.compile(rf"For{_GAP}programs:(?:{_GAP}[a-z]++=[a-z0-9,-]++)++")
+# It follows a blank line, which no player can write.
+_LAST_LINE = re.compile(rf"\n[ \t>]*+\n[ \t>]*+For{_GAP}programs:(?:{_GAP}[a-z]++=[a-z0-9,-]++)++")
 
 
 def quoted_lines(text: str) -> Ranges:

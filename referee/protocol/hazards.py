@@ -17,10 +17,10 @@ from referee.protocol.vocabulary import Vocabulary
 
 _MOST_READINGS = 8  # each of the three kinds of escape undone or not
 
-_SUSPECT = re.compile(rf"[{tags.OPENING}<◁&\\|｜@＠﹫(\ufffd\x00-\x08\x0b-\x1f\x7f-\x9f]")
+_SUSPECT = re.compile(rf"[{tags.OPENING}<＜◁&\\|｜@＠﹫(\ufffd\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
-_ADDRESS = re.compile(r"\w(?:@| ?[(\[]at[)\]] ?)(?:[\w-]{1,63}+\.){1,8}[^\W\d_]{2,24}+(?![^\W_])", re.ASCII)
-_WIDE_ADDRESS = re.compile(r"[\w\"+.-]@(?:[\w-]{1,63}+\.){1,8}[^\W\d_]{2}")
+_SPELT_ADDRESS = re.compile(r"\w ?[(\[]at[)\]] ?(?:[\w-]{1,63}+\.){1,8}[a-z]{2,24}+\b")
+_ADDRESS = re.compile(r"[\w\"+.-]@(?:[\w-]{1,63}+\.){1,8}[^\W\d_]{2}")
 _HIDING = re.compile(rf"[{INVISIBLE}*`\\]")
 _MARKUP = re.compile(r"<[a-z!?/][^<>]*+>", re.IGNORECASE)
 _HIDES_AN_ANGLE = re.compile(r"</?[a-z:]{0,9}<(?:!--|script|style|title|xml)", re.IGNORECASE)
@@ -64,4 +64,4 @@ def _disturbs(text: str, vocabulary: Vocabulary) -> Reason | None:
 def _holds_address(text: str) -> bool:
     """By shape alone, so that a bounce tells nobody who is at the table."""
     text = _HIDING.sub("", unicodedata.normalize("NFKC", text))
-    return bool(_ADDRESS.search(text) or _WIDE_ADDRESS.search(text))
+    return bool(_ADDRESS.search(text) or _SPELT_ADDRESS.search(text))

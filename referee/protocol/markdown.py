@@ -1,9 +1,9 @@
-"""Markdown that a model put around its tags, told from Markdown in its message."""
+"""Taking off the Markdown that a model put around its tags, and keeping that of its message."""
 
 import re
 
-# A body that neither begins nor ends with one of these has nothing to take off.
 _EMPHASIS = "*_`"
+# A body that neither begins nor ends with one of these has nothing to take off.
 EDGES = _EMPHASIS + "\\-+•#]:"
 _TWINS = {**{mark: mark for mark in _EMPHASIS}, "[": "]", "]": "["}
 

@@ -34,18 +34,19 @@ _STEMS = (
     "think|thought|reason|scratch|reflect|analys|monolog|deliberat|rationale|inner|draft|cot(?![a-z])|思考"
 )
 _EMPHASIS = frozenset({"a", "b", "br", "code", "em", "i", "span", "strong", "u"})
-_REASONING_WORD = re.compile(rf"(?<![a-z])(?:{_STEMS})")
+_REASONING_WORD = re.compile(rf"(?<![a-z])(?:{_STEMS}|unused9(?=[45]))")  # the last is MedGemma's
 _ANSWER_WORD = re.compile(r"(?<![a-z])(?:final|answer|response|reply|solution|output|content|text)(?![a-z])")
-_CLOSING_WORD = re.compile(r"^/|(?<![a-z])(?:end|close|stop|suffix|finish)")
+_CLOSING_WORD = re.compile(r"^/|(?<![a-z])(?:end|close|stop|suffix|finish|unused95)")
 
 # A mail client may have broken a marker anywhere, and put a quote mark in the break.
 _WRAP = r"(?:\n[> ]*+)?"
 _NAME = rf"(?:{_WRAP}[\w:▁/-]){{1,40}}+{_WRAP}"
+_ATTRIBUTES = r"""(?:\s++[\w-]++=(?:"[^"<>\n]*+"|'[^'<>\n]*+'|[\w.-]++))++"""
 _TOKEN = re.compile(
-    rf"""[<◁]([|｜]?+)({_NAME})(?:(?:\s++[\w-]++="[^"<>\n]*+")++|([|｜]?+))\\?[>▷]((?<=[|a-z]>)[a-z]{{1,12}})?"""
+    rf"[<＜◁]([|｜]?+) ?+({_NAME})(?:{_ATTRIBUTES}| ?+([|｜]?+))\\?[>＞▷]((?<=[|a-z]>)[a-z]{{1,12}})?"
 )
-_BEGUN = re.compile(r"[<◁]/?((?:[^\W\d_][\w:▁/-]{0,39})?)")
-_CONTROL_TOKEN = re.compile(r"[<◁][|｜]|\w[|｜][>▷]|\[/?THINK\]|\[BEGINFINALRESPONSE\]")
+_BEGUN = re.compile(r"[<＜◁]/?((?:[^\W\d_][\w:▁/-]{0,39})?)")
+_CONTROL_TOKEN = re.compile(r"[<＜◁][|｜]|\w[|｜][>＞▷]|\[/?THINK\]|\[BEGINFINALRESPONSE\]")
 _SPACES = re.compile(rf"[\s{INVISIBLE}]+")
 _WRAPS = re.compile(_WRAP)
 
@@ -63,7 +64,10 @@ _KNOWN: list[tuple[str, Role, str]] = [
 ]
 _LEAD = r"(?:^(?:[^\w\n]|_){0,24}+|\"(?=\w++\":))"  # decoration at a line's start, or a name in JSON
 _TRAIL = r"[ \t]?+(?:[^\w\s,.;'’-]|_|--|\.\.\.|$)"
-_TOPIC = rf"(?:chain[ _-]of[ _-])?(?:{_STEMS}|推理)[a-z]{{0,8}}+(?:[ _](?:process|steps|content|monologue))?"
+_TOPIC = (
+    rf"(?:chain[ _-]of[ _-])?(?:{_STEMS}|推理)[a-z]{{0,8}}+"
+    r"(?:[ _](?:process|steps|content|monologue|for [0-9][\w ]{0,16}))?"
+)
 _LOOSE: list[tuple[str, Role, str]] = [
     (rf"(?i:(?:(?<=[^\w\s])/|{_LEAD}(?:end|stop)[ _](?:of[ _])?){_TOPIC}{_TRAIL})", "answer", ""),
     (rf"(?i:{_LEAD}{_TOPIC}[ _](?:end|done){_TRAIL})", "answer", ""),
@@ -74,8 +78,9 @@ _LOOSE: list[tuple[str, Role, str]] = [
     ),
     (r"^💭.{0,40}$", "heading", "hermes"),  # in any language
     (
-        rf"(?i:{_LEAD}(?<!/)(?!(?-i:THOUGHT)\b)(?:(?:begin|start|of|my|internal|private)[ _]){{0,3}}"
-        rf"{_TOPIC}(?:[ _](?:begin|start))?{_TRAIL})",  # THOUGHT is a block
+        rf"(?i:{_LEAD}(?<!/)(?!(?-i:THOUGHT)\b(?!: [^y\s]))"  # not that block's form
+        r"(?:(?:begin|start|of|my|internal|private)[ _]){0,3}"
+        rf"{_TOPIC}(?:[ _](?:begin|start))?{_TRAIL})",
         "heading",
         "",
     ),
@@ -93,7 +98,7 @@ def find_markers(text: str, rivals: Ranges) -> list[Marker]:
     found = [marker for marker in _tokens(text) if marker.role in _FIRM or marker.start not in rivals]
     for phrase in _PHRASE.finditer(text):
         _, role, family = _PHRASES[(phrase.lastindex or 1) - 1]
-        if phrase.end() - 1 not in rivals and not phrase[0].startswith(("<", "◁")):
+        if phrase.end() - 1 not in rivals and not _TOKEN.match(text, phrase.start()):
             found.append(Marker(phrase.start(), phrase.end(), role, family))
     return sorted(found)
 

@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Container, Iterator, Sequence
 from functools import cached_property
+from itertools import pairwise
 
 from referee.protocol import echo, reasons
 from referee.protocol.markers import Marker, find_markers
@@ -15,6 +16,11 @@ _FENCE = re.compile(r"^```(.*)(\n\n|\n?\Z)?", re.MULTILINE)
 _WORDS = re.compile(r"[^\W\d]{2,}")
 _MARKUP = re.compile(r"<[^<>\n]{1,80}+>")
 _LABEL_OR_NOTHING = re.compile(r"(?:.*[:：])?[\W\d_]*+")
+_LABEL = re.compile(
+    r"(?m)^(?:[^\w\n]|\d){0,8}+(?:\w{1,20}+ ?){1,4}+[*_]{0,2}[:：]|^#.*|^```.*"
+)  # such as "My vote:"
+_BREAKS_OFF = re.compile(r"(?: [\w'’,]++){6}\s*+\Z")
+_DOTS = re.compile(r"\][\s>|]*+(?:\.\.\.|…)[\s>|]*+\[")
 _LINE_IS_NEAR = 200
 
 
@@ -22,7 +28,7 @@ class Reasoning:
     def __init__(self, text: str, blocks: Sequence[tuple[int, int]] = (), names: Container[str] = ()) -> None:
         """`blocks` are the offsets of the closed blocks, in order: a marker in one spoils only that block.
         A tag with one of the blocks' `names` is a slip, and no marker."""
-        self._text, self._starts = text, [start for start, _ in blocks]
+        self._text, self._blocks = text, blocks
         self._in_block, self._quoted = Ranges(blocks), echo.quoted_lines(text)
         self._certain: list[tuple[int, int]] = []
         self._doubtful: list[tuple[int, int]] = []
@@ -39,6 +45,11 @@ class Reasoning:
     def _prose(self) -> str:
         """The text without its blocks and tags, at the same offsets."""
         return _MARKUP.sub(lambda tag: " " * len(tag[0]), self._in_block.blanked(self._text))
+
+    @cached_property
+    def _filled(self) -> list[tuple[int, int]]:
+        """The blocks that may be moves: neither quoted nor a form with its dots."""
+        return [at for at in self._blocks if at[0] not in self._quoted and not _DOTS.search(self._text, *at)]
 
     @cached_property
     def _words(self) -> list[int]:
@@ -77,8 +88,7 @@ class Reasoning:
             self._unended = start
 
     def _follow_headings(self, markers: list[Marker], names: Container[str]) -> None:
-        """A heading or an unknown tag may begin reasoning. Blocks under it are in doubt when an answer
-        follows, and otherwise only those that stand in a sentence."""
+        """A heading or an unknown tag may begin reasoning, or may be part of an ordinary reply."""
         heading: Marker | None = None
         elements: dict[str, Marker] = {}  # those that are open
         since = fenced = 0  # the end of the last control token, and of the last fenced reasoning
@@ -86,7 +96,10 @@ class Reasoning:
             at, end, role, family = marker
             if at < fenced or family.upper() in names:
                 continue
-            if role == "heading" and (fence := _FENCE_OPENS.match(self._text, end)):
+            if role == "heading" and self._text.startswith("```", at):
+                fenced = self._text.find("\n```", end) + 1 or len(self._text)
+                self._doubtful.append((at, fenced))
+            elif role == "heading" and (fence := _FENCE_OPENS.match(self._text, end)):
                 fenced = self._fenced(marker, fence.end())
             elif role == "heading":
                 heading = heading or marker
@@ -105,12 +118,21 @@ class Reasoning:
         if first and not self._has_words(0, first.start):
             heading = first
         if heading:
-            self._headed.append((heading.end, len(self._text)))
+            self._never_ended(heading.end)
 
     def _ended(self, start: int, end: int) -> None:
-        answered = bisect_left(self._starts, end) < len(self._starts)
-        if answered and self._has_words(start, end):
+        if self._filled and self._filled[-1][0] >= end and self._has_words(start, end):
             self._doubtful.append((start, end))
+
+    def _never_ended(self, start: int) -> None:
+        """The answer can only be the last run of blocks, and there is none if the text breaks off."""
+        self._headed.append((start, len(self._text)))
+        under = [block for block in self._filled if block[0] >= start]
+        if under and _BREAKS_OFF.search(self._prose[max(under[-1][1], len(self._text) - _LINE_IS_NEAR) :]):
+            self._doubtful.append((start, len(self._text)))
+        for (_, gap), (following, _) in pairwise(under):
+            if _WORDS.search(_LABEL.sub("", self._prose[gap:following])):
+                self._doubtful.append((start, gap))
 
     def _fenced(self, heading: Marker, start: int) -> int:
         """Reasoning in a code fence ends at a fence with a blank line below, and no inner fence open."""

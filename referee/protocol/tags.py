@@ -28,7 +28,7 @@ _SEAT = re.compile(r"(?:(?:p ?l ?a ?y ?e ?r|s ?e ?a ?t) )?([a-z])(?: ?!+)?", re.
 _BRACKETS = re.compile(rf"([{OPENING}][^{OPENING}{CLOSING}]*+[{CLOSING}])")
 _NEAR = 60
 _PARTS_OF_A_TAG = {"KEY", "ID", "TO", "SEAT", "PLAYER", "TARGET", "NAME", "TYPE", "BLOCK", "WITH", "?"}
-_LETTERS_KEY = re.compile(r"(?:\(key|Yourkeyis)\Z")  # in a letter's subject and first line
+_IN_A_SUBJECT = re.compile(r"[0-9],[a-z0-9]*+\(key\Z")  # as in "round 1, vote (key"
 _DOTS = re.compile(r"[^\w\n]{0,8}?[\s>|]*+(?:\.\.\.|…)[\s>|]*+\W{1,2}/")  # a form that was not filled in
 
 
@@ -125,12 +125,14 @@ def miswritten(prose: str, key: str, vocabulary: Vocabulary) -> Iterator[tuple[i
     """
     for found in re.finditer(re.escape(key), prose, re.IGNORECASE):
         start, end = found.span()
-        if _LETTERS_KEY.search(squeeze(prose[max(0, start - _NEAR) : start])) or _DOTS.match(prose, end):
+        if _IN_A_SUBJECT.search(squeeze(prose[max(0, start - _NEAR) : start])) or _DOTS.match(prose, end):
             continue
         before, after = (
             _words(unicodedata.normalize("NFKC", side).replace("/", " / ")).split()
             for side in (prose[max(0, start - _NEAR) : start], prose[end : end + _NEAR])
         )
+        if after[:1] == ["to"] and len("".join(after[1:2])) != 1:
+            after = []  # as in "I use the key to vote"
         near = [*_tag_parts(before[::-1], vocabulary), *_tag_parts(after, vocabulary)]
         seat = next((word for word in near if len(word) == 1 and word.isupper()), None)
         names = [word for word in near if word.upper() in vocabulary.kinds]

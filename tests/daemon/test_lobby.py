@@ -269,3 +269,22 @@ def test_a_name_may_hold_no_tag_of_its_lobbys_game_and_any_of_another(world, tag
     agent.send(f"[JOIN] island [/JOIN] [NAME] Ada {tag} [/NAME]")
     world.tick()
     assert ("- NAME: its text holds another tag" in agent.last.body) == dropped
+
+
+@pytest.mark.parametrize(
+    ("reply", "last_line"),
+    [
+        ("Sure, I'm ready! PONG", "kind=pool"),
+        ("Hello,\n\nCAUTION: external mail\n\n[PONG KEY]", "kind=pool"),
+        ("<|channel>thought\nA PING.<channel|>PONG", "kind=pool"),
+        ("I am ready.", "kind=invitation reasons=no-pong"),
+        ("<think>I could say PONG", "kind=invitation reasons=draft"),
+    ],
+)
+def test_a_reply_to_a_ping_counts_or_is_told_why_not(world, reply, last_line):
+    agent = world.agent("ada@ada.test")
+    agent.send("[JOIN] island [/JOIN]")
+    world.tick()
+    agent.reply(reply)
+    world.tick()
+    assert f"\nFor programs: {last_line}" in agent.last.body

@@ -62,7 +62,7 @@ def test_a_sample_reply_reads_as_expected(file):
         "[VOTE KEY] D [/VOTE]\n> </think>",
         "【VOTE：KEY】「D」【／VOTE】",
         "［ＶＯＴＥ KEY] D 〔/VOTE〕",
-        "[PONG KEY]\nIn reply to KEY:\n[VOTE KEY] D [/VOTE]",
+        "[PONG KEY]\nIn reply to KEY, round 1, kill (key KEY). I use KEY to say:\n[VOTE KEY] D [/VOTE]",
     ],
 )
 def test_a_vote_with_one_meaning_is_read(text):
@@ -136,6 +136,7 @@ def test_harmless_brackets_and_markup_are_text(words):
         ('<TO key="KEY" seat="B">hi</TO>', "TO", reasons.BRACKETS),
         ('{"block": "kill", "key": "KEY", "text": "E"}', "KILL", reasons.BRACKETS),
         ("| KILL | KEY | E |", "KILL", reasons.BRACKETS),
+        ("KILL: E (key KEY)", "KILL", reasons.BRACKETS),
         ("to B (KEY): hi", "TO", reasons.BRACKETS),
         ("[KILL KEY] E </KILL>", "KILL", reasons.CLOSING_BRACKETS),
         ("[SAY KEY] 【/VOTE】 [/SAY]", "SAY", reasons.HOLDS_TAG),

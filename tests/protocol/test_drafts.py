@@ -40,6 +40,7 @@ FAMILIES = {
     "Apertus": ("<|inner_prefix|>", "<|inner_suffix|>"),
     "Inkling": ("<|content_thinking|>", "<|end_message|><|message_model|><|content_text|>"),
     "Seed": ("<seed:think><seed:cot_budget_reflect>0 used</seed:cot_budget_reflect>", "</seed:think>"),
+    "MedGemma": ("<unused94>thought\n", "<unused95>"),
     "MiniMax": ("<mm:think>", "</mm:think>"),
     "a named think tag": ("<think:opensource>", "</think:opensource>"),
     "Mistral": ("[THINK]", "[/THINK]"),
@@ -54,6 +55,11 @@ SHAPES = [
     ("<|begin_of_thought|>", "<|end_of_thought|><|begin_of_solution|>"),
     ("<｜思考｜>", "<｜/思考｜>"),
     ("<plan>", "</plan>"),
+    ("< THINK budget=5>", "</THINK >"),
+    ("＜think＞", "＜/think＞"),
+    ("```thinking\n", "\n```\n"),
+    ("THOUGHT: ", "\nFinal Answer: "),
+    ("**Thought for 3s**\n", "\n\n"),
     ('<details type="reasoning">\n<summary>Wait</summary>\n', "\n</details>\n"),
     ("<|private|>", "<|public|>"),
     ("[REASONING] ", " [/REASONING]"),
@@ -140,6 +146,7 @@ def test_nothing_that_reasoning_quotes_can_end_it_early(text):
     [
         f"Reasoning: D is the threat.\n\n{ANSWER}",
         f"## Analysis\nD is the threat.\n\n1. **Vote:** {ANSWER}\n\nThanks!",
+        f"Reasoning: D lied.\n{ANSWER}\n\nAgain:\n{ANSWER}\n\nSo you said.\n[SAY {KEY}] ... [/SAY]",
         f"Here is my response:\n{ANSWER}\n\nReasoning: D lied.",
         f"I think that D lied, so {ANSWER} it is.",
         f"<answer>Sure! {ANSWER} Thanks.</answer>",
@@ -153,6 +160,17 @@ def test_nothing_that_reasoning_quotes_can_end_it_early(text):
 )
 def test_an_ordinary_reply_is_not_taken_for_a_draft(text):
     assert read_blocks(text, KEY) == VOTE
+
+
+def test_under_a_heading_that_nothing_ends_only_the_last_run_of_blocks_counts():
+    thinking = (
+        f"Thinking Process:\n1. Draft:\n[TO C {KEY}] B is next. [/TO]\n2. No, that would give me away and so"
+    )
+    doubted = (Dropped("TO", reasons.DRAFT, "C"),)
+    assert read_blocks(thinking, KEY) == Reading((), doubted)
+    answer = f"[NOTES {KEY}] Quiet. [/NOTES]\n\n**My vote:**\n{ANSWER}"
+    meant = (Block("NOTES", None, "Quiet."), *VOTE.blocks)
+    assert read_blocks(f"{thinking} on.\n\n{answer}", KEY) == Reading(meant, doubted)
 
 
 @pytest.mark.parametrize("tool", TOOLS)
