@@ -64,7 +64,7 @@ class Routing:
         rule = next(rule for rule in self.rules if rule.matches(arrival))
         outcome = f"{rule.name}: {proof.rule}" if rule.name == "unproved" else rule.name
         if address and not mail.report:
-            told = f"{outcome}. {proof.reason}" if rule.name == "unproved" else outcome
+            told = f"unproved: {proof.reason}" if rule.name == "unproved" else outcome
             journal.add(self._db, self._context.records.person(address), received, "mail", told)
         rule.act(arrival)
         return outcome

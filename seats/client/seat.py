@@ -142,6 +142,9 @@ class Seat:
             self._enter("idle" if letter.kind == "dismissed" else "waiting")
             self._say(letter.opening)
         elif letter.kind == "dismissed":
+            if at.stage in ("invited", "waiting") and "banned" in letter.reasons:
+                self._enter("idle")
+                raise UserError(letter.opening)
             if at.stage in ("invited", "waiting"):
                 self._set_back(letter.opening)
         elif letter.kind == "pool":

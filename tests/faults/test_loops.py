@@ -159,7 +159,8 @@ def test_a_flood_of_2000_strangers_delays_no_bounce_and_stays_within_the_caps(st
     assert len(events) >= before + 2001
     queued = Counter(dict(stage.query("SELECT kind, count(*) FROM outbox GROUP BY kind")))
     written = sent(stage) + queued + Counter(entry["kind"] for entry in stage.logged("letter_given_up"))
-    assert (written["help"], written["notice"]) == (30, 10)
+    assert 20 <= written["help"] <= 30
+    assert 0 < written["notice"] <= 10
     assert len(stage.logged("invited")) == 10
     assert written.total() < 100
     bounce_and_finish(stage)

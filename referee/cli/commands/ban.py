@@ -13,9 +13,7 @@ from referee.errors import UserError
 def ban(
     who: Annotated[
         str | None,
-        typer.Argument(
-            metavar="[WHO]", help="An address, domain or wallet. Without it, the bans are listed."
-        ),
+        typer.Argument(metavar="WHO", help="An address, domain or wallet. Without it, the bans are listed."),
     ] = None,
     reason: Annotated[str, typer.Option(metavar="TEXT", help="For your own list. No player sees it.")] = "",
     off: Annotated[bool, typer.Option("--off", help="Lift the ban.")] = False,
