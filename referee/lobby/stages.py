@@ -81,7 +81,8 @@ class Stages:
         return write("dismissed", ticket.address, ticket=ticket, why=why, paid=paid, next_start=start)
 
     def receive(self, ticket: Ticket, mail: Incoming, now: float) -> Heard:
-        if ticket.mails >= MAILS_A_TURN:
+        # A wait can last days, so there a LEAVE is always read. The answers have their own cap.
+        if ticket.mails >= MAILS_A_TURN and ticket.stage not in ("booked", "pooled"):
             return Heard()
         ticket.mails += 1
         key = ticket.key

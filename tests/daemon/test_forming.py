@@ -260,6 +260,17 @@ def test_the_quota_keeps_letters_for_a_set_start_from_other_lobbies(tmp_path):
     assert seated(world) == outsiders(3)
 
 
+def test_a_player_who_has_often_asked_where_it_stands_can_still_leave(tmp_path):
+    world = World(tmp_path, {"island": SMALL | EVENING})
+    (agent,) = signed_up(world, outsiders(1))
+    for n in range(25):
+        agent.send(f"Where do I stand? {n}")
+    world.tick()
+    agent.reply("[LEAVE KEY] yes [/LEAVE]")
+    world.tick()
+    assert "you asked to leave" in agent.last.body and len(agent.letters) == 5
+
+
 # Rings.
 
 
