@@ -57,6 +57,15 @@ def create_app(
     if site.is_live:
         app.register_blueprint(pay)
 
+    def count_request() -> None:
+        if not requests.admits(visit().visitor, visit().now):
+            abort(429)
+
+    def make_update() -> Response:
+        """Only an update that has to be made counts, so that open pages do not use up a shared address."""
+        count_request()
+        return app.make_response(app.dispatch_request())
+
     @app.before_request
     def admit() -> None:
         g.visit = this = Visit(site, clock())
@@ -64,8 +73,8 @@ def create_app(
             return
         if "X-Forwarded-For" in request.headers and not settings.proxies:
             warn_of_proxy()
-        if not requests.admits(this.visitor, this.now):
-            abort(429)
+        if not this.is_update:
+            count_request()
         if request.method == "POST" and request.blueprint != pay.name:
             if is_cross_site(request, settings.url):
                 abort(403)
@@ -74,9 +83,7 @@ def create_app(
 
     @app.before_request
     def update() -> Response | None:
-        if not visit().is_update:
-            return None
-        return updates.answer(request, visit().now, lambda: app.make_response(app.dispatch_request()))
+        return updates.answer(request, visit().now, make_update) if visit().is_update else None
 
     @app.after_request
     def protect(response: Response) -> Response:

@@ -1,5 +1,6 @@
 """The ballots that a game's page opens with, each beside what its seat had said and thought."""
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -13,7 +14,7 @@ class TurningPoint(NamedTuple):
     ballot: Line
     betrayal: Betrayal | None
     said: Line | None
-    """The promise; without a betrayal, the seat's last words to its target, or else to all."""
+    """The promise; without a betrayal, the seat's last words to its target, or else in public of it."""
     thought: Line | None
     """As it said that, or else as it voted. Its notes, if it sent no thought."""
     last_thought: Line | None
@@ -37,12 +38,12 @@ def turning_points(replay: Replay) -> list[TurningPoint]:
         decisive = [point for point in found if point.is_decisive]
         if decisive and not any(point.is_decisive for point in betrayals):
             points.append(max(decisive, key=lambda point: _interest(replay, point)))
-    return sorted(points, key=lambda point: (not point.breaks_promise, not point.is_decisive))
+    return sorted(points, key=lambda point: (not point.breaks_promise, not point.is_decisive, not point.said))
 
 
 def _interest(replay: Replay, point: TurningPoint) -> tuple[bool, ...]:
     voter = replay.seats[point.ballot.seat]
-    return bool(point.said and point.said.to), voter.won, bool(point.thought), bool(point.said)
+    return bool(point.said and point.said.to), bool(point.said), voter.won, bool(point.thought)
 
 
 def _ballots(replay: Replay, scene: Scene) -> Iterator[TurningPoint]:
@@ -69,6 +70,14 @@ def _words(
         if hand.seat == ballot.seat
         for line in hand.lines
         if line.is_talk and line.text.strip()
-        if (betrayal in replay.broken_by(scene, line) if betrayal else line.to in (None, ballot.text))
+        if (betrayal in replay.broken_by(scene, line) if betrayal else _is_about(line, ballot.text))
     ]
     return min(candidates, key=lambda found: not found[0].to, default=(None, Hand(ballot.seat, [])))
+
+
+def _is_about(line: Line, seat: str) -> bool:
+    return (
+        line.to == seat
+        if line.to
+        else bool(re.search(rf"(?<!\w){re.escape(seat)}(?![A-Za-z0-9])", line.text))
+    )

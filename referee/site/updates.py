@@ -19,7 +19,7 @@ class Updates:
 
     def answer(self, request: Request, now: float, make: Callable[[], Response]) -> Response:
         with self._lock:
-            if now // FRESH_SECONDS > self._period:
+            if now // FRESH_SECONDS != self._period:
                 self._period, self._pages = now // FRESH_SECONDS, {}
             if request.base_url not in self._pages:
                 made = make()

@@ -1,20 +1,24 @@
-"""How long the site's pages take with many finished games: python -m tests.benchmarks.site [GAMES, from 100]
+"""How long the site's pages take with many finished games: python -m tests.benchmarks.site [GAMES, from 200]
 
 Two games are played through the daemon, and copied under new ids with players drawn from a pool. The real
-command serves them. Every request for a replay asks for another game, so none comes from a cache.
+command serves them. Every request for a replay asks for another game, so none comes from a cache. Last, 500
+open front pages ask for updates as the script does, while a live game moves on every ten seconds.
 """
 
 import json
 import logging
 import os
 import random
+import select
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
+from collections import Counter
 from http.client import HTTPConnection
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import structlog
 
@@ -25,6 +29,7 @@ from referee.store.database import transaction
 from tests.site.show import Show
 
 PLAYERS, MODELS, REQUESTS = 500, 20, 30
+OPEN_PAGES, EVERY, ROUNDS = 500, 5, 6
 LONG_AGO = 1_600_000_000
 
 
@@ -71,8 +76,7 @@ def processor_seconds(process):
     return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
 
 
-def measure(server, pages):
-    port = int(server.stdout.readline().strip("/\n").rpartition(":")[2])
+def measure(server, port, pages):
     connection = HTTPConnection("127.0.0.1", port)
 
     def get(path):
@@ -88,14 +92,41 @@ def measure(server, pages):
         print(f"  {name:22} median {median:3.0f} ms, worst {max(times):3.0f} ms, CPU {work:3.0f} ms")
 
 
+def keep_open(server, port, move_on):
+    """Each page has a connection of its own, which it keeps for as long as the server lets it."""
+    pages = [[HTTPConnection("127.0.0.1", port), ""] for _ in range(OPEN_PAGES)]
+    statuses, began, before = Counter(), time.monotonic(), processor_seconds(server)
+    for n, page in enumerate(pages * ROUNDS):
+        time.sleep(max(0, began + n * EVERY / OPEN_PAGES - time.monotonic()))
+        if n and n % (2 * OPEN_PAGES) == 0:
+            move_on()
+        connection, tag = page
+        if connection.sock and connection.sock.fileno() in readable(connection.sock):
+            connection.close()
+        connection.request("GET", "/en/?update", headers={"If-None-Match": tag})
+        response = connection.getresponse()
+        response.read()
+        statuses[response.status] += 1
+        page[1] = response.headers["ETag"]
+    work, asked = processor_seconds(server) - before, OPEN_PAGES * ROUNDS
+    share = work / (EVERY * ROUNDS)
+    print(f"  {OPEN_PAGES} open pages: {share:.0%} of a core, {1000 * work / asked:.1f} ms an update")
+    print(f"  of {asked} updates, {statuses[200]} carried a page and {statuses[304]} nothing")
+
+
+def readable(sock):
+    (poll := select.poll()).register(sock, select.POLLIN)
+    return dict(poll.poll(0))
+
+
 def main(count, folder):
     show = Show(folder, {"island": {"game": "island"}, "mafia": {"game": "mafia"}}, start=LONG_AGO)
-    ids = fill(show, count)
+    ids, first = fill(show, count), None
     for table in range(5):
-        show.players = []
         live = show.join("mafia", show.cast("mafia", at=f"table{table}-"))
         for _ in range(14):
             show.step(live)
+        first = first or live
     print(f"{count} finished games, {PLAYERS} players, 5 live games")
     print(f"  first start {timed(lambda: prepare(show.configuration, time.time())):.0f} s", end=", ")
     print(f"of which rating {timed(lambda: rate(show.settings.data)):.0f} s")
@@ -110,6 +141,7 @@ def main(count, folder):
         "Island turn": lambda n: f"/en/games/{island[-1 - n]}/2/",
         "Mafia game": lambda n: f"/en/games/{mafia[n]}/",
         "Mafia turn": lambda n: f"/en/games/{mafia[-1 - n]}/2/",
+        "a seat's game": lambda n: f"/en/games/{island[REQUESTS + n]}/seat/A/",
         "transcript": lambda n: f"/games/{mafia[n]}.json",
         "record by AI": lambda n: "/en/record/models/",
         "record by player": lambda n: "/en/record/players/",
@@ -123,7 +155,9 @@ def main(count, folder):
     command = [sys.executable, "-m", "referee", "site", "--config", str(config)]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         try:
-            measure(server, pages)
+            port = urlsplit(server.stdout.readline().split()[-1]).port
+            measure(server, port, pages)
+            keep_open(server, port, lambda: show.step(first))
         finally:
             server.terminate()
 

@@ -65,14 +65,16 @@ class Echo(BaseHTTPRequestHandler):
 
 
 @contextmanager
-def nginx(folder, site_port):
+def nginx(folder, site_port, ipv6=False):
     """The example on loopback, with a certificate and logs of its own. Gives its HTTPS port."""
     with socket.create_server(("127.0.0.1", 0)) as one, socket.create_server(("127.0.0.1", 0)) as two:
         secure, plain = one.getsockname()[1], two.getsockname()[1]
-    request = "req -x509 -newkey ed25519 -nodes -subj /CN=site -addext subjectAltName=IP:127.0.0.1"
+    request = "req -x509 -newkey ed25519 -nodes -subj /CN=site -addext subjectAltName=IP:127.0.0.1,IP:::1"
     made = [program("openssl"), *request.split(), "-keyout", "privkey.pem", "-out", "fullchain.pem"]
     subprocess.run(made, cwd=folder, check=True, capture_output=True)
-    example = re.sub(r".*listen \[::\].*\n", "", (DEPLOY / "nginx.conf").read_text())
+    example = (DEPLOY / "nginx.conf").read_text()
+    example = example.replace("[::]:443", f"[::1]:{secure}") if ipv6 else example
+    example = re.sub(r".*listen \[::\].*\n", "", example)
     for old, new in {
         "listen 443": f"listen 127.0.0.1:{secure}",
         "listen 80": f"listen 127.0.0.1:{plain}",

@@ -114,3 +114,9 @@ def test_an_update_is_the_same_for_all_and_is_sent_only_when_it_has_changed(poll
     assert (again := update(f"W/{first.headers['ETag']}")).status_code == 304 and again.data == b""
     polling.step(polling.game)
     assert "100%" in update(first.headers["ETag"]).text
+
+
+def test_pages_left_open_do_not_use_up_an_addresss_requests(tmp_path):
+    client = Show(tmp_path, {}, site={"requests_per_minute": 2}).client
+    assert {client.get("/en/?update").status_code for _ in range(20)} == {200}
+    assert [client.get(path).status_code for path in ("/en/", "/ko/?update")] == [200, 429]

@@ -78,6 +78,7 @@ async function update() {
   try {
     const headers = version ? { "If-None-Match": version } : {};
     const response = await fetch("?update", { headers, cache: "no-store", signal: AbortSignal.timeout(20000) });
+    if (response.status === 404) return location.reload();
     if (![200, 304].includes(response.status)) throw new Error(response.status);
     skew = 1000 * response.headers.get("Site-Time") - Date.now();
     if (response.status === 200) {

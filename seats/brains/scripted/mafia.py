@@ -84,18 +84,21 @@ class _Seat:
         speech = (
             f"{dice.say(reasons, target)} {dice.say(talk.MY_VOTE if turn.step else talk.PROPOSAL, target)}"
         )
+        if self._partner:
+            thought = f"{target} is town, and I want it out."
+        else:
+            thought = f"I know that {target} is Mafia." if self._found else f"{target} is only my best guess."
         if not turn.step:  # all talk at once, and nobody commits yet
             whisper = "TO" in turn.forms and turn.block("TO", dice.say(WHISPER, target), self._partner)
-            return turn.block("SAY", speech) + (whisper or "")
+            return turn.block("SAY", speech) + (whisper or "") + turn.block("THOUGHT", thought)
         if turn.seat in self._named:
             speech = f"{dice.say(DENY)} {speech}"
-        thought = self._partner and f"{target} is town, and I want it out."
         turning = strategy == "betrayer" and len(self._others) <= FEW_LEFT and not self._found
         if turning and (victim := dice.pick(self._suspects)) != target:
             speech, target = f"{speech} {dice.say(VOUCH, victim)}", victim
             thought = f"I tell {victim} that it is safe, but I will vote {victim}."
         reply = turn.block("SAY", speech) + turn.block("NOTES", f"Day {turn.round}: my vote is {target}.")
-        return reply + turn.block("THOUGHT", thought) if thought else reply  # only a liar has more to say
+        return reply + turn.block("THOUGHT", thought)
 
     def vote(self) -> str:
         turn, partner = self._turn, self._partner
