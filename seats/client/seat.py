@@ -177,9 +177,12 @@ class Seat:
             self._enter("invited")
             at.bill, self._paid, self._deposit = bill, False, None
         elif at.bill and letter.key == at.bill.key:
-            if cause := _cause(letter, "PAY"):
+            if (cause := _cause(letter, "PAY")) and cause.code != TRY_LATER:
                 raise UserError(f"the referee did not take the payment: {cause.words}")
-            if at.asked:
+            if cause:  # the same signature again, so it can pay only once
+                self._paid = False
+                self._rest(f"the payment was put off: {cause.words}")
+            elif at.asked:
                 at.asked = self._paid = False
 
     def _pay(self, bill: Bill) -> None:

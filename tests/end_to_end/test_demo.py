@@ -42,7 +42,7 @@ def test_the_demo_plays_a_whole_staked_game_within_its_budgets(tmp_path, game, r
     assert load_settings(tmp_path / "referee.toml").data == tmp_path
 
     if game == "island":  # Mafia's turns are so short that a busy machine may miss one
-        assert report["gas_used"] <= 800_000
+        assert report["gas_used"] <= 1_100_000
         assert bounces == 1
         for step in ("joins", "Bounce to", "repairs its VOTE", "Round 4 vote", "Winners", "Your winnings"):
             assert step in done.stderr

@@ -141,3 +141,13 @@ def test_a_key_file_is_checked_and_never_quoted(world, tmp_path, chain):
     file.chmod(0o644)
     with pytest.raises(UserError, match="chmod 600"):
         ada.restart()
+
+
+def test_a_payment_that_is_put_off_ends_no_seat(tmp_path, embedded):
+    world = staked_world(tmp_path, embedded)
+    ada = Player(world, tmp_path, "ada", chain=embedded, pause_seconds=1)
+    embedded.pause()
+    play(world, [ada], lambda: ada.told("put off: the token is paused"))
+    embedded.pause(False)
+    play(world, [ada], lambda: ada.at.stage == "waiting")
+    assert (ada.failure, embedded.balance(ada.wallet.address)) == ("", 9 * DOLLAR)
