@@ -2,7 +2,7 @@
 
 import re
 from datetime import UTC, datetime
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from gettext import GNUTranslations, NullTranslations
 from io import BytesIO
 from pathlib import Path
@@ -78,7 +78,7 @@ def templates(language: str) -> Environment:
         model_slug=model_slug,
         colour=colour,
         dollars=dollars,
-        number=partial(format_decimal, locale=locale),
+        number=lru_cache(4096)(partial(format_decimal, locale=locale)),
         from_now=partial(format_timedelta, add_direction=True, threshold=1.5, locale=locale),
     )
     environment.tests["covered"] = lambda text: isinstance(text, Covered)

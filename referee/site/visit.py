@@ -4,7 +4,7 @@ import posixpath
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from typing import Any, NamedTuple, TypeVar
 from urllib.parse import quote
 
@@ -143,9 +143,13 @@ def url(endpoint: str, **values: Any) -> str:
 
 def relative(path: str) -> str:
     """So that pages work under any prefix, and from a folder."""
-    folder, name = posixpath.split(path)
-    name = name or ("index.html" if visit().site.exporting else "")
-    return f"{posixpath.relpath(folder, posixpath.dirname(quote(request.path)))}/{name}"
+    return _between(request.path, path, "index.html" if visit().site.exporting else "")
+
+
+@lru_cache(maxsize=4096)
+def _between(here: str, there: str, index: str) -> str:
+    folder, name = posixpath.split(there)
+    return f"{posixpath.relpath(folder, posixpath.dirname(quote(here)))}/{name or index}"
 
 
 def _path(endpoint: str, values: dict[str, Any]) -> str:

@@ -2,7 +2,7 @@
 
 Two games are played through the daemon, and copied under new ids with players drawn from a pool. The real
 command serves them. Every request for a replay asks for another game, so none comes from a cache. Last, 500
-open front pages ask for updates as the script does, while a live game moves on every ten seconds.
+open front pages ask for updates as the script does, while that page changes every ten seconds.
 """
 
 import json
@@ -92,14 +92,14 @@ def measure(server, port, pages):
         print(f"  {name:22} median {median:3.0f} ms, worst {max(times):3.0f} ms, CPU {work:3.0f} ms")
 
 
-def keep_open(server, port, move_on):
+def keep_open(server, port, change):
     """Each page has a connection of its own, which it keeps for as long as the server lets it."""
     pages = [[HTTPConnection("127.0.0.1", port), ""] for _ in range(OPEN_PAGES)]
     statuses, began, before = Counter(), time.monotonic(), processor_seconds(server)
     for n, page in enumerate(pages * ROUNDS):
         time.sleep(max(0, began + n * EVERY / OPEN_PAGES - time.monotonic()))
         if n and n % (2 * OPEN_PAGES) == 0:
-            move_on()
+            change(n)
         connection, tag = page
         if connection.sock and connection.sock.fileno() in readable(connection.sock):
             connection.close()
@@ -121,12 +121,12 @@ def readable(sock):
 
 def main(count, folder):
     show = Show(folder, {"island": {"game": "island"}, "mafia": {"game": "mafia"}}, start=LONG_AGO)
-    ids, first = fill(show, count), None
+    ids = fill(show, count)
     for table in range(5):
+        show.players = []
         live = show.join("mafia", show.cast("mafia", at=f"table{table}-"))
         for _ in range(14):
             show.step(live)
-        first = first or live
     print(f"{count} finished games, {PLAYERS} players, 5 live games")
     print(f"  first start {timed(lambda: prepare(show.configuration, time.time())):.0f} s", end=", ")
     print(f"of which rating {timed(lambda: rate(show.settings.data)):.0f} s")
@@ -157,7 +157,7 @@ def main(count, folder):
         try:
             port = urlsplit(server.stdout.readline().split()[-1]).port
             measure(server, port, pages)
-            keep_open(server, port, lambda: show.step(first))
+            keep_open(server, port, lambda n: show.join("mafia", show.cast("mafia", at=f"late{n}-")[:1]))
         finally:
             server.terminate()
 
