@@ -124,6 +124,10 @@ class Post:
             if self._timeline.on(fault):
                 raise MailboxDown(str(fault), 20.0 if fault == "throttled" else None)
 
+    @property
+    def arrived(self):
+        return len(self._entries)
+
     def changes(self, cursor):
         self.failed_listing = self._timeline.on("server down")
         self._fail("server down", "throttled")

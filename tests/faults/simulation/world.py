@@ -158,6 +158,8 @@ class World:
         for what, query in queries.items():
             if self.db.execute(query).fetchone():
                 return what
+        if int(meta.get(self.db, "mail_cursor") or 0) < self.post.arrived:
+            return "a mail that was never listed"
         wallets = {agent.wallet for agent in (*self.agents, *self.hogs)}
         balances = self.chain.state.balances.items() if self.chain else ()
         return "a dollar" if any(amount for owner, amount in balances if owner not in wallets) else None
