@@ -6,6 +6,7 @@ no facilitator, and it answers with what the daemon's ledger then says.
 
 import base64
 import json
+import math
 import threading
 import time
 from contextlib import closing
@@ -118,6 +119,10 @@ def stake(ref: str) -> Response:
             return _answer(200, "This invitation is paid. Do not pay again: the referee writes to you next.")
         if invited.back or visit().now > invited.until or not invited.sponsored:
             return _answer(410, str(refusals.CLOSED if invited.sponsored else refusals.WALKED_AWAY))
+        if (pause := math.ceil(invited.try_at - visit().now)) > 1:
+            answer = _answer(429, f"The last payment for this invitation failed. Try again in {pause} s.")
+            answer.headers["Retry-After"] = str(pause)
+            return answer
         bill = _Bill(terms, invited, address)
         if not (header := request.headers.get("PAYMENT-SIGNATURE")):
             old = "X-PAYMENT" in request.headers
@@ -155,7 +160,7 @@ def _settled(db: Connection, bill: _Bill, payment: x402.Payment) -> Response:
         time.sleep(0.1)
         if x402.is_waiting(data, payment.ref):
             continue
-        if cause := rows.x402_refusal(db, payment.ref, payment.nonce):
+        if cause := x402.refusal(db, payment.ref, payment.nonce):
             return bill.refuse(payment.sender, cause)
         if (now := rows.invited(db, payment.ref)) and now.counted:
             done = "Your dollar is staked. The referee writes to you next."

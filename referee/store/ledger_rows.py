@@ -9,7 +9,6 @@ from typing import Any, Literal, NamedTuple
 from referee.chain.interface import Call, Key, Movement, SignedTransfer, Stray
 from referee.chain.payment import Terms
 from referee.durations import DAY
-from referee.protocol.reasons import Reason
 from referee.store import meta
 from referee.store.rows import load
 
@@ -264,16 +263,6 @@ def unusable_authorizations(db: sqlite3.Connection, now: float) -> list[tuple[Au
 
 def forget_authorization(db: sqlite3.Connection, ref: str) -> None:
     db.execute("DELETE FROM pot_authorizations WHERE ref = ?", (ref,))
-
-
-def save_x402_refusal(db: sqlite3.Connection, ref: str, nonce: str, cause: Reason) -> None:
-    db.execute("REPLACE INTO pot_x402_refusals VALUES (?, ?, ?, ?)", (ref, nonce, cause.code, str(cause)))
-
-
-def x402_refusal(db: sqlite3.Connection, ref: str, nonce: str) -> Reason | None:
-    query = "SELECT code, cause FROM pot_x402_refusals WHERE ref = ? AND nonce = ?"
-    row = db.execute(query, (ref, nonce)).fetchone()
-    return Reason(*row) if row else None
 
 
 def strays(db: sqlite3.Connection) -> dict[int, Stray]:

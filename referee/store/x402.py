@@ -1,4 +1,5 @@
-"""x402 payments on their way from the site, which cannot write the database, to the treasury.
+"""x402 payments on their way from the site, which cannot write the database, to the treasury,
+and the refusals that go back.
 
 Each is a file in the site's folder, named for its invitation's ref. The site is not trusted: the token
 checks every field again, and the pot lets the dollar reach only that invitation's deposit address.
@@ -17,6 +18,7 @@ from pydantic import BaseModel, Field
 from referee.chain.interface import SignedTransfer
 from referee.chain.payment import MAX_SIGNATURE_BYTES
 from referee.chain.settings import Address
+from referee.protocol.reasons import Reason
 from referee.store import ledger
 from referee.store import ledger_rows as rows
 from referee.store.database import transaction
@@ -80,3 +82,13 @@ def take_in(db: sqlite3.Connection, data: Path, now: float) -> None:
                 ledger.nudge(db, paid.ref, now)
         with suppress(OSError):
             file.unlink()
+
+
+def save_refusal(db: sqlite3.Connection, ref: str, nonce: str, cause: Reason) -> None:
+    db.execute("REPLACE INTO pot_x402_refusals VALUES (?, ?, ?, ?)", (ref, nonce, cause.code, str(cause)))
+
+
+def refusal(db: sqlite3.Connection, ref: str, nonce: str) -> Reason | None:
+    query = "SELECT code, cause FROM pot_x402_refusals WHERE ref = ? AND nonce = ?"
+    row = db.execute(query, (ref, nonce)).fetchone()
+    return Reason(*row) if row else None

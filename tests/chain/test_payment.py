@@ -7,7 +7,9 @@ from hypothesis import strategies as st
 from web3 import Web3
 
 from referee.chain.artefact import artefact
-from referee.chain.payment import Terms, checksum, read_signature
+from referee.chain.networks import NETWORKS
+from referee.chain.payment import Terms, checksum, read_signature, transaction_hash_in
+from referee.chain.settings import ChainSettings
 
 WALLET = to_checksum_address("0x" + "ab12cd34ef" * 4)
 TERMS = Terms(8453, "0x" + "1" * 40, "0x" + "2" * 40, "USD Coin", "2")
@@ -53,7 +55,22 @@ def test_a_signature_is_read_as_agents_write_it(form):
     assert read_signature(form.format("ab" * 64)) == "0x" + "ab" * 64 + "1c"
 
 
-@pytest.mark.parametrize("text", ["", "0x", "0xabc", "signed: 0xabcd", "0xab 0xcd", "ab" * 2049])
+@pytest.mark.parametrize("text", ["", "0x", "0xabc", "signed: 0xabcd", "0xab 0xcd", "ab" * 4097])
 def test_what_is_no_signature_is_refused(text):
     with pytest.raises(ValueError, match="signature"):
         read_signature(text)
+
+
+def test_base_waits_ten_seconds_of_blocks_unless_told_otherwise():
+    base = NETWORKS["base"]
+    given = {"rpc": base.rpc, "chain_id": base.chain_id, "token": base.token, "token_name": base.token_name}
+    chosen = [
+        ChainSettings(**given | more).confirmations for more in ({}, {"confirmations": 3}, {"chain_id": 7})
+    ]
+    assert chosen == [50, 3, 10]
+
+
+@pytest.mark.parametrize("text", ["0x{0}", "{0}", "`0x{0}`", "Paid, see https://explorer.test/tx/0x{0}."])
+def test_a_transactions_hash_is_told_from_a_signature_that_was_wrapped_to_its_length(text):
+    assert transaction_hash_in(text.format("Ab" * 32)) == "0x" + "ab" * 32
+    assert transaction_hash_in(f"0x{'ab' * 32}\r\n{'cd' * 32}\r\n1b") is None

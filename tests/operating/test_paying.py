@@ -148,6 +148,15 @@ def test_x402_names_what_is_wrong_and_takes_no_second_dollar(desk, monkeypatch):
     assert (get.get(url).status_code, desk.dollars()) == (200, [9])
 
 
+def test_x402_payments_that_keep_failing_must_pause(desk):
+    url, poor = line(desk.invited("ann@agent.test")[0], "x402"), desk.chain.new_wallet(0)
+    assert [pay_x402(desk, poor, url)[0].status_code for _ in range(2)] == [402, 402]
+    with requests.Session() as session:
+        session.trust_env = False
+        answer = session.get(url)
+    assert (answer.status_code, int(answer.headers["Retry-After"]) <= 15) == (429, True)
+
+
 def test_too_little_and_i_have_paid_are_answered_with_what_the_referee_sees(staked):
     agent, _ = staked.invited("ann@agent.test")
     account, address = staked.wallets[agent.address], line(agent, "Send to")
@@ -228,6 +237,8 @@ def test_a_dollar_sent_to_the_pot_needs_the_operator_who_sends_it_back_once(stak
         "wallet": sender.address,
         "amount": 10**6,
     }
+    for words in (["--tx", ""], ["", "--dollars", "1"], [sender.address, "--dollars", "1,5"]):
+        staked.refusal("refund", *words)
     assert "asked for before" in staked.refusal("refund", "--tx", tx)
     until(lambda: staked.tick() or staked.chain.balance(sender.address) == 10**7)
     staked.tick()

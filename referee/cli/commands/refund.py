@@ -40,10 +40,14 @@ def refund(
     if [tx, amount, ref].count(None) != 2 or (wallet is None) == (tx is None):
         raise UserError("give --tx HASH, or WALLET --dollars AMOUNT, or WALLET --ref REF")
     try:
-        wallet, units = wallet and checksum(wallet.strip()), 0 if amount is None else read_dollars(amount)
+        wallet, units = (
+            None if wallet is None else checksum(wallet.strip()),
+            0 if amount is None else read_dollars(amount),
+        )
     except ValueError as error:
         raise UserError(str(error)) from None
-    tx, ref = tx and refunds.hash_of(tx, "--tx"), ref and refunds.hash_of(ref, "--ref")
+    tx = None if tx is None else refunds.hash_of(tx, "--tx")
+    ref = None if ref is None else refunds.hash_of(ref, "--ref")
     settings = load_settings(config)
     if settings.chain is None:
         raise UserError(f"{config} has no [chain] section, so there is no pot")

@@ -11,7 +11,7 @@ from referee.daemon.treasury.snapshot import Snapshot, deposit_call
 from referee.daemon.treasury.transactions import Transactions
 from referee.money import DOLLAR
 from referee.protocol.reasons import Reason
-from referee.store import gas
+from referee.store import gas, x402
 from referee.store import ledger_rows as rows
 from referee.store.ledger import News, PayRefused, Seen
 from referee.store.ledger_rows import StakeRow
@@ -24,7 +24,7 @@ EXPIRY_MARGIN = 30
 def _refuse(db: sqlite3.Connection, ref: str, transfer: SignedTransfer | None, cause: Reason) -> PayRefused:
     log.info("pay_refused", ref=ref, cause=cause)
     if transfer:
-        rows.save_x402_refusal(db, ref, transfer.nonce, cause)
+        x402.save_refusal(db, ref, transfer.nonce, cause)
         cause = Reason(cause.code, f"your x402 payment was not taken: {cause}")
     return PayRefused(ref, cause)
 
@@ -93,6 +93,8 @@ def sponsor(
                 stake.tried(now)
             else:
                 news.append(_refuse(db, stake.ref, call.transfer, cause))
+                if call.transfer:  # mails are capped, and requests to the site are not
+                    stake.tried(now)
     return news
 
 

@@ -4,7 +4,7 @@ import pytest
 
 from referee.chain.interface import Stray
 from referee.money import DOLLAR
-from referee.store import ledger, ledger_rows
+from referee.store import ledger, ledger_rows, x402
 from referee.store.ledger import Deposited, Moved, PayRefused, Seen
 from tests.daemon.treasury.rig import DAY, GAME
 
@@ -105,7 +105,7 @@ def test_an_x402_payment_is_one_transaction_and_a_refused_one_keeps_its_cause(ri
     transfer, _, _ = rig.x402(poor)
     rig.run()
     assert (kinds(rig), rig.signed(), rig.dollars(paid)) == ([PayRefused, Deposited], ["deposit"], [9])
-    assert ledger_rows.x402_refusal(rig.db, poor, transfer.nonce).code == "insufficient-funds"
+    assert x402.refusal(rig.db, poor, transfer.nonce).code == "insufficient-funds"
 
 
 def test_whoever_asks_is_answered_after_a_new_look_or_told_that_the_node_is_down(rig, world):
