@@ -1,6 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --quiet --constraint .ci/constraints.txt --editable
+PYTEST := $(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist worksteal
+# These start whole processes, or play hundreds of games.
+SLOW := contracts end_to_end faults operating sandbox toy_game test_wheel.py
 
 .PHONY: demo show check test lint tools bench
 
@@ -10,8 +13,11 @@ demo: .venv/demo.stamp
 show: .venv/demo.stamp
 	$(BIN)/seats show seats/rosters/scripts.toml
 
+check: lint
+	NO_SERVERS=1 $(PYTEST) --quiet -rfE $(SLOW:%=--ignore tests/%)
+
 test: .venv/all.stamp tools
-	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist worksteal
+	$(PYTEST)
 
 lint: .venv/all.stamp
 	$(BIN)/ruff check .
