@@ -99,7 +99,8 @@ class _TurnReader:
         if not turn.get("ordered"):
             return [whole | {"moves": moves}]
         aimed = [move for move in moves if self._kinds.get(move["name"]) == "seat"]
-        talk = [whole | {"moves": [move], "events": []} for move in moves if move not in aimed]
+        said = (move for move in moves if self._kinds.get(move["name"]) != "seat")
+        talk = [whole | {"moves": [move], "events": []} for move in said]
         return [*talk, whole | {"moves": aimed}]
 
     def _move(self, given: object) -> Json:
@@ -116,6 +117,8 @@ class _TurnReader:
         return {"seat": self.seat(move.get("seat"), "seat"), "name": name, "to": to, "text": text}
 
     def seat(self, given: object, where: str) -> str:
+        if isinstance(given, str) and given in self._seats:
+            return given
         written = _text(given, where)
         if written in self._seats or (written := written.strip().upper()) in self._seats:
             return written

@@ -8,7 +8,7 @@ from functools import lru_cache
 from referee.record.analysis.promises import alliances, answers, framing, topic
 from referee.record.analysis.promises.clauses import Act, Back, Phrase, about, clauses
 from referee.record.analysis.promises.grammar import LISTENER
-from referee.record.analysis.promises.wording import plain, sentences
+from referee.record.analysis.promises.wording import names_any, plain, sentences
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,12 +35,23 @@ def _sentences(text: str, speaker: str) -> list[tuple[str, bool]]:
 
 
 @lru_cache(maxsize=4096)
-def statements(text: str, speaker: str, to: str | None, seats: tuple[str, ...]) -> tuple[Statement, ...]:
-    """What `text` says, in order. `to` is None for talk to the whole table."""
+def statements(
+    text: str, speaker: str, to: str | None, seats: tuple[str, ...], about: str | None = None
+) -> tuple[Statement, ...]:
+    """What `text` says, in order. `to` is None for talk to the whole table.
+
+    With `about`, reading starts at the first sentence that names that seat.
+    """
     reader = _Reader(to, seats)
     found: list[Statement] = []
     heading = passed = ""
-    for quote, on_topic in _sentences(text, speaker):
+    written = _sentences(text, speaker)
+    if about:
+        first = next((n for n, (quote, _) in enumerate(written) if names_any(quote, (about,))), len(written))
+        while 0 < first < len(written) and framing.BULLET.match(written[first][0]):
+            first -= 1  # back to the heading of its list
+        written = written[first:]
+    for quote, on_topic in written:
         if not on_topic:
             heading, passed = heading if framing.BULLET.match(quote) else "", quote
             continue

@@ -34,7 +34,7 @@ class Talk:
             if to != seat and (to or not names_any(text, (seat,))):
                 continue
             since += f"\n{text}"
-            for said in self._statements(speaker, turn, to, text):
+            for said in self._statements(speaker, turn, to, text, None if to else seat):
                 if seat not in said.seats or said.act not in (Act.SPARE, Act.VOTE, Act.UNSPARE):
                     continue
                 if said.act is not Act.SPARE:
@@ -89,9 +89,11 @@ class Talk:
             if to in (listener, None):
                 yield from self._statements(speaker, turn, to, text)
 
-    def _statements(self, speaker: str, turn: int, to: str | None, text: str) -> Iterator[Statement]:
+    def _statements(
+        self, speaker: str, turn: int, to: str | None, text: str, about: str | None = None
+    ) -> Iterator[Statement]:
         """Those of one message, the last first."""
-        own = statements(text, speaker, to, self._seats)
+        own = statements(text, speaker, to, self._seats, about)
         for said in reversed(own):
             if said.act is not Act.AGREE:
                 yield said
