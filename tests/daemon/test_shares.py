@@ -117,6 +117,8 @@ def test_paying_and_leaving_takes_a_small_part_and_every_dollar_is_announced(tmp
     assert sent["ping"] == sent["dismissed"] == sent["paid"] == stakes == 67
     assert sum(sent.values()) < world.settings.limits.quota / 10
     assert {world.chain.balance(wallet) for wallet in wallets.values()} == {10**6}
+    staking = f"{JOIN} [WALLET] {world.chain.new_wallet()} [/WALLET]"
+    assert kinds(join(world, ["honest@elsewhere.test"], staking)) == {"invitation": 1}
 
 
 def test_a_game_in_play_has_its_letters_whatever_the_others_and_its_own_seats_do(tmp_path):
