@@ -64,6 +64,7 @@ class Probe:
 
     token: str
     sent: float  # by our own clock, without the skew
+    missed: float  # and so is this: the start of the latest listing that did not have it
     proves: float  # the time at which the mailbox could receive, if this arrives
     due: float | None = None  # None once it is given up, and may be sent again
 
@@ -127,9 +128,14 @@ class MailHealth:
         before = self.skew
         if listing.server_time is not None:
             ahead, self.clock_known = listing.server_time - began, True
-        elif self.probe and probe_came is not None:  # it came between its sending and this listing
-            least, most = probe_came - ended, probe_came + 1 - self.probe.sent
-            ahead, self.clock_known = before if least <= before <= most else min(max(0, least), most), True
+        elif self.probe and probe_came is not None:
+            least = probe_came - ended
+            if self.clock_known and least <= before <= probe_came + 1 - self.probe.sent:
+                return False
+            # It came between two listings. If those were far apart, it takes another probe to tell when.
+            self.clock_known = ended - self.probe.missed <= TOLERATED_SKEW
+            most = probe_came + 1 - self.probe.missed
+            ahead = min(max(0, least), most) if self.clock_known else before
         else:  # other arrival times show only that the server's clock is at least so late
             times = [entry.received - ended for entry in listing.entries if not came_from_house(entry)]
             ahead = max([before, *times]) if self.clock_known else before

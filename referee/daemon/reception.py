@@ -30,13 +30,16 @@ class Reception:
         self.wanted |= health.received_until < time
         return health.received_until >= time
 
-    def arrival(self, health: MailHealth, listing: Listing) -> float | None:
+    def arrival(self, health: MailHealth, listing: Listing, began: float) -> float | None:
         """When the probe came, by the server's clock, if it is in this listing."""
-        for entry in listing.entries if health.probe else ():
-            if health.probe and entry.claimed == self._mailbox.address and entry.size < 2 * len(_BODY):
-                with suppress(MailboxDown):  # then it counts as lost, and is sent again
-                    if health.probe.token.encode() in (self._mailbox.download(entry) or b""):
-                        return entry.received
+        if not (probe := health.probe):
+            return None
+        with suppress(MailboxDown):  # then it counts as lost, and is sent again
+            for entry in listing.entries:
+                likely = entry.claimed == self._mailbox.address and entry.size < 2 * len(_BODY)
+                if likely and probe.token.encode() in (self._mailbox.download(entry) or b""):
+                    return entry.received
+            probe.missed = began
         return None
 
     def judge(self, health: MailHealth, arrived: bool, read_until: float, now: float) -> bool:
@@ -61,7 +64,9 @@ class Reception:
         if not Pace(context.db, context.settings.limits, now).take(outbox.URGENT):
             return False
         # Every probe of one outage has the same token, so that a slow one still ends it.
-        probe = health.probe or Probe(context.entropy()[2:34], now - health.skew, read_until)
+        probe = health.probe or Probe(
+            context.entropy()[2:34], now - health.skew, now - health.skew, read_until
+        )
         message_id = f"<{context.entropy()[2:34]}@{domain_of(self._mailbox.address)}>"
         fault = self._send(Outgoing(message_id, self._mailbox.address, f"{PROBE} {probe.token}", _BODY, now))
         with context.deciding(now):

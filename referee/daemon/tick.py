@@ -179,7 +179,7 @@ class Daemon:
         self._told_time = listing.server_time is not None
         if not self._told_time:
             health.notice_clock_change(began, uptime)
-        probe_came = self._reception.arrival(health, listing)
+        probe_came = self._reception.arrival(health, listing, began)
         leapt = health.compare_clocks(began, self._clock(), listing, probe_came)
         self._earliest = began + health.skew
         read_until = self._earliest if listing.server_time is None else listing.server_time

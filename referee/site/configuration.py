@@ -11,7 +11,7 @@ from pydantic_settings import SettingsConfigDict
 from referee.chain.networks import LOCAL_CHAIN_ID, chain_words, network_of, token_words
 from referee.errors import UserError
 from referee.lobby.settings import Lobby
-from referee.settings.files import load_toml
+from referee.settings.files import has_settings, load_toml
 from referee.settings.site import SiteSettings
 from referee.settings.sources import FileAndEnvironment
 from referee.store.database import FILE_NAME
@@ -70,7 +70,7 @@ class Configuration(FileAndEnvironment):
 
 
 def load_configuration(file: Path) -> Configuration:
-    if not file.exists():
+    if not has_settings(file):
         raise UserError(
             f"there is no configuration at {file}: name one with --config, or a folder with --data"
         )

@@ -36,7 +36,9 @@ def deploy(
         "found": [f"This key has already deployed the pot {done.pot}, so none was deployed."],
         "configured": [f"The configuration already names the pot {done.pot}, so none was deployed."],
     }[done.origin]
-    if not done.recorded:
+    if not done.recorded and not config.exists():
+        lines += ["Add this to the environment:", f"REFEREE_CHAIN__POT={done.pot}"]
+    elif not done.recorded:
         lines += [f"{config} could not be changed. Set this line under [chain]:", f'pot = "{done.pot}"']
     elif done.origin != "configured":
         lines += [f"Recorded it in {config}. Next: referee doctor"]
