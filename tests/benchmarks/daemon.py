@@ -35,8 +35,13 @@ WORDS = "I will keep you safe if you vote with me this round, and the others nee
 class Void:
     """A mailbox that takes every letter at once: for setting a scene."""
 
+    address = US
+
     def changes(self, cursor):
-        return Listing([], cursor, None)
+        return Listing([], cursor, time.time())
+
+    def usage(self):
+        return None
 
     def send(self, letters):
         return [None] * len(letters)

@@ -36,9 +36,11 @@ def test_the_demo_plays_a_whole_staked_game_within_its_budgets(tmp_path, game, r
     assert sent["turn"] == sum(len(turn["asked"]) for turn in record["turns"])
     assert sent.pop("turn") + sent.pop("out", 0) <= seats * len(record["turns"])
     bounces = sent.pop("bounce", 0) + sent.pop("help", 0)  # the second is that of a reply after the end
+    probes = sent.pop("probe", 0)  # to the referee itself, one for each turn that runs to its deadline
+    assert probes <= len(record["turns"]) + 1
     assert sum(sent.values()) <= 5 * seats
     letters = [file for file in (tmp_path / "mail").rglob("*.eml*") if "referee@" not in str(file)]
-    assert len(letters) == report["mails_sent"]
+    assert len(letters) + probes == report["mails_sent"]
     assert load_settings(tmp_path / "referee.toml").data == tmp_path
 
     if game == "island":  # Mafia's turns are so short that a busy machine may miss one
