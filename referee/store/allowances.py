@@ -1,19 +1,15 @@
-"""Caps over the last 24 hours."""
+"""Things that may happen once in 24 hours, such as a warning."""
 
-from collections.abc import Mapping
 from sqlite3 import Connection
 
 from referee.durations import DAY
 
 
-def spend(db: Connection, caps: Mapping[str, int], now: float) -> bool:
-    """Uses one of each named allowance; or none of them, if any is used up."""
+def spend(db: Connection, name: str, now: float) -> bool:
+    """False if that name was spent in the last 24 hours."""
     db.execute("DELETE FROM allowances WHERE used <= ?", (now - DAY,))
-    query = "SELECT count(*) FROM allowances WHERE name = ?"
-    if any(db.execute(query, (name,)).fetchone()[0] >= cap for name, cap in caps.items()):
-        return False
-    db.executemany("INSERT INTO allowances VALUES (?, ?)", [(name, now) for name in caps])
-    return True
+    query = "INSERT INTO allowances SELECT ?1, ?2 WHERE ?1 NOT IN (SELECT name FROM allowances)"
+    return db.execute(query, (name, now)).rowcount == 1
 
 
 def set_back(db: Connection, now: float) -> None:

@@ -89,7 +89,7 @@ class Transactions:
     def _first_this_hour(self, trouble: str) -> bool:
         """Notes the trouble. While it lasts, cron is to hear of it once an hour and not at each look."""
         self.trouble = trouble
-        return allowances.spend(self._db, {f"warning {self._now // HOUR} {trouble}": 1}, self._now)
+        return allowances.spend(self._db, f"warning {self._now // HOUR} {trouble}", self._now)
 
     def _store(self, call: Call, nonce: int, payer: str | None) -> None:
         game_id = None if call.game_id == NO_HASH else call.game_id
