@@ -13,13 +13,13 @@ def hide(
     kind: Annotated[
         str | None,
         typer.Argument(
-            metavar="[KIND]", help="name, message, notes, game or text. Without it, all are listed."
+            metavar="KIND", help="name, message, notes, game or text. Without it, all are listed."
         ),
     ] = None,
     what: Annotated[
         str | None,
         typer.Argument(
-            metavar="[WHAT]",
+            metavar="WHAT",
             help="For a name or notes, the player. For a message, its link. For a game, its id or link. "
             "For text, the words: whatever holds them is hidden, in later games too.",
         ),
