@@ -64,10 +64,10 @@ def fill(show, count):
     return ids
 
 
-def timed(action):
-    began = time.perf_counter()
+def timed(action, clock=time.perf_counter):
+    began = clock()
     action()
-    return time.perf_counter() - began
+    return clock() - began
 
 
 def processor_seconds(process):
@@ -128,8 +128,9 @@ def main(count, folder):
         for _ in range(14):
             show.step(live)
     print(f"{count} finished games, {PLAYERS} players, 5 live games")
-    print(f"  first start {timed(lambda: prepare(show.configuration, time.time())):.0f} s", end=", ")
-    print(f"of which rating {timed(lambda: rate(show.settings.data)):.0f} s")
+    start = timed(lambda: prepare(show.configuration, time.time()), time.process_time)
+    rating = timed(lambda: rate(show.settings.data), time.process_time)
+    print(f"  first start CPU {start:.0f} s, of which rating {rating:.0f} s")
     island, mafia = ids["island"], ids["mafia"]
     players = [row[0] for row in show.db.execute("SELECT DISTINCT player FROM memories")]
     pages = {

@@ -41,7 +41,7 @@ def test_a_vote_is_cast_and_changed_without_scripts_and_reaches_the_vote_letter(
         show.step(game)
         assert all("Visitors suspect: D 100% (1 vote in all)" in p.last.body for p in show.players)
         page.reload()
-        assert page.locator(".poll").inner_text().startswith("투표가 마감되었습니다")
+        assert page.locator(".poll").inner_text().startswith("방문자 투표가 마감되었습니다")
         assert page.locator("form").count() == 0 and "100%" not in page.content()
 
 
@@ -149,9 +149,9 @@ def test_an_open_page_follows_the_game_to_its_end_and_keeps_an_unsent_pick(brows
         page.evaluate("scrollTo(0, 0)")
         polling.step(polling.game)
         wait()
-        expect(page.locator(".poll")).to_contain_text("This vote has closed")
+        expect(page.locator(".poll")).to_contain_text("The visitor vote has closed")
         expect(page.locator("[data-new]")).to_have_text(
-            [re.compile("No visitor voted"), "This vote has closed"]
+            [re.compile("No visitor voted"), "The visitor vote has closed"]
         )
         expect(page).to_have_title(re.compile(r"^\(2\) Now"))
         page.get_by_role("link", name="New on this page").click()

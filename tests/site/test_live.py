@@ -61,9 +61,9 @@ def test_after_the_last_dawn_the_result_and_the_last_shares_come_before_the_new_
 def test_a_closed_vote_says_so_and_a_late_one_leads_back_to_the_game(polling):
     game = polling.game
     polling.clock.now += 600
-    assert "This vote has closed" in polling.get("/en/").text
+    assert "The visitor vote has closed" in polling.get("/en/").text
     polling.step(game)
-    assert "This vote has closed" in polling.get("/en/").text
+    assert "The visitor vote has closed" in polling.get("/en/").text
     polling.finish(game)
     late = polling.vote(game, "A", turn="10")
     assert late.status_code == 409 and '<a class="button" href="./">Back to the game' in late.text

@@ -4,7 +4,7 @@ const language = document.documentElement.lang;
 const notice = document.getElementById("news");
 const FORMATS = {
   moment: { weekday: "short", day: "numeric", month: "short", hour: "2-digit", minute: "2-digit", timeZoneName: "short" },
-  date: { dateStyle: "medium" },
+  date: { day: "numeric", month: "short", year: "numeric" },
 };
 // The browser's regional form of the page's language, so that en-GB gets its own clock.
 const locale = navigator.languages.find((tag) => tag.split("-")[0] === language) ?? language;
