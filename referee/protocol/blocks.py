@@ -6,6 +6,7 @@ A block's text is a slice of the reply from between its own two tags, once a too
 
 from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -91,7 +92,6 @@ class _Reply:
         self.pieces = tags.split(text)
         self._marks = spans.find_marks(self.pieces, key, vocabulary)
         self._pair()
-        self._offsets = [0, *accumulate(map(len, self.pieces))]
         self._drafts = self._doubted = (
             0  # blocks that `read` found in reasoning, and others that it set aside
         )
@@ -112,13 +112,17 @@ class _Reply:
     def set_aside(self) -> tuple[int, int]:
         return self._drafts, self._doubted
 
+    @cached_property
+    def _offsets(self) -> list[int]:
+        return [0, *accumulate(map(len, self.pieces))]
+
     def _pair(self) -> None:
         self._quoted = spans.quoted_places(self.pieces) if ">" in self.text else {}
         self.spans = spans.pair(self._marks, self._quoted, len(self.pieces))
 
-    def _closed(self) -> list[tuple[int, int]]:
-        at = self._offsets
-        return [(at[start], at[end + 1]) for _, start, closer, end, _ in self.spans if closer]
+    def _extent(self, first: int, last: int) -> tuple[int, int]:
+        """Where in the text those pieces begin and end."""
+        return self._offsets[first], self._offsets[last + 1]
 
     def _frame(self) -> str:
         """The sender's own words, less the middle of each block's text."""
@@ -130,15 +134,12 @@ class _Reply:
         return echo.own_words("".join(pieces))
 
     def read(self, old_keys: Container[str]) -> Reading:
-        pieces, key, vocabulary, at = self.pieces, self._key, self._vocabulary, self._offsets
-        only_blocks = (
-            len(pieces) == 4 * len(closed := self._closed()) + 1 and not "".join(pieces[::4]).strip()
-        )
-        reasoning = (
-            None
-            if only_blocks or not (self._marks or key)
-            else Reasoning(self.text, closed, vocabulary.kinds)
-        )
+        pieces, key, vocabulary = self.pieces, self._key, self._vocabulary
+        closed = [(start, end) for _, start, closer, end, _ in self.spans if closer]
+        only_blocks = len(pieces) == 4 * len(closed) + 1 and not "".join(pieces[::4]).strip()
+        reasoning = None
+        if not only_blocks and (self._marks or key):
+            reasoning = Reasoning(self.text, [self._extent(*places) for places in closed], vocabulary.kinds)
         drafts = self._take_out(reasoning.certain) if reasoning else []
 
         standing: dict[tuple[str, str | None], Block] = {}
@@ -169,7 +170,7 @@ class _Reply:
                 history.append(Dropped(name, reasons.LATE, to))
                 continue
 
-            if reasoning and (doubt := reasoning.doubt(at[start], at[end + 1 if closer else start + 1])):
+            if reasoning and (doubt := reasoning.doubt(*self._extent(start, end if closer else start))):
                 fault = doubt
                 self._doubted += opener.live
             elif kind is None:
@@ -215,9 +216,8 @@ class _Reply:
         return drafts
 
     def _miswritten(self, key: str, reasoning: Reasoning) -> Iterator[Dropped]:
-        at = self._offsets
         read = Ranges(
-            (at[start], at[end + 1 if closer else start + 1]) for _, start, closer, end, _ in self.spans
+            self._extent(start, end if closer else start) for _, start, closer, end, _ in self.spans
         )
         prose = read.blanked(self.text, "\0")
         for offset, name, to in tags.miswritten(prose, key, self._vocabulary):

@@ -100,9 +100,8 @@ class LetterText:
 
     @cached_property
     def forms(self) -> Mapping[str, Form]:
-        return read_forms(
-            self._asked.replace(self.key, "")
-        )  # without the key, many letters share one reading
+        keyless = self._asked.replace(self.key, "")  # so that many letters share one reading
+        return read_forms(keyless)
 
     @property
     def limits(self) -> dict[str, int]:

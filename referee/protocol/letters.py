@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 
 from referee.money import dollars
 
@@ -62,12 +62,19 @@ def passage(template: str, name: str) -> Callable[..., str]:
     return macro
 
 
+@cache
+def _template(kind: str) -> Template:
+    template = _templates.get_template(f"{kind}.txt")
+    template.globals = {}  # there are none, and Jinja's chain of them is slow to copy for each letter
+    return template
+
+
 def write(kind: str, to: str, /, **facts: Any) -> Letter:
     """The letter of that kind. A template's first line is its subject.
 
     The line for programs comes from the facts `turn`, and `dropped` or `why`, where they are given.
     """
-    subject, _, body = _templates.get_template(f"{kind}.txt").render(facts).partition("\n")
+    subject, _, body = _template(kind).render(facts).partition("\n")
     line = f"{FOR_PROGRAMS}kind={kind}"
     if turn := facts.get("turn"):
         line += f" round={turn.round} phase={turn.phase}"

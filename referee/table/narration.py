@@ -56,7 +56,8 @@ class Narration:
                 for knower in known if event.audience is None else set(event.audience):
                     known[knower].append(words)
         self._recorded = len(events)
-        return "".join(known[seat])
+        known[seat] = ["".join(known[seat])]
+        return known[seat][0]
 
     def fresh(self, seat: str) -> str:
         """What the seat is told this once."""

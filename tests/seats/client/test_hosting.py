@@ -4,7 +4,7 @@ import pytest
 
 from referee.protocol.blocks import read_blocks
 from referee.store import tables
-from seats.brains.brain import OutOfUsage
+from seats.brains.brain import OutOfUsage, Reply
 from seats.client.lineup import Lineup
 from seats.client.memory import MemoryFile
 from seats.client.replies import bodies
@@ -74,7 +74,7 @@ def test_with_every_model_spent_the_own_one_is_tried_in_the_next_turn():
     lineup = Lineup(own, [Recorded(spent)])
     with pytest.raises(OutOfUsage):
         lineup.reply("letter", 5, day=1)
-    assert lineup.reply("letter", 5, day=1) == (("back", "recorded", 0), False)
+    assert lineup.reply("letter", 5, day=1) == (Reply("back", "recorded"), False)
 
 
 @pytest.mark.parametrize(
