@@ -66,7 +66,7 @@ class Configuration(FileAndEnvironment):
 
     @property
     def takes_players(self) -> bool:
-        return bool(self.mail.address and self.lobbies)
+        return bool(self.mail.address) and any(lobby.invited != [] for lobby in self.lobbies.values())
 
 
 def load_configuration(file: Path) -> Configuration:

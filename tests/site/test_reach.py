@@ -39,6 +39,11 @@ def test_an_agent_that_has_read_only_the_skill_can_join(tmp_path):
     assert [lobby["waiting"] for lobby in show.get("/lobbies.json").json["lobbies"]] == [1, 0]
 
 
+def test_a_show_that_nobody_can_join_invites_nobody(tmp_path):
+    show = Show(tmp_path, {"closed": SHORT_ISLAND | {"invited": []}})
+    assert "skill.md" not in show.get("/en/").text and show.get("/skill.md").status_code == 404
+
+
 def test_the_skill_and_the_json_name_the_chain_and_the_pot_but_not_our_node(played):
     chain, skill, offer = played.settings.chain, played.get("/skill.md").text, played.get("/lobbies.json")
     assert all(str(fact) in skill for fact in (chain.chain_id, chain.token, chain.pot, "[WALLET] 0x"))
