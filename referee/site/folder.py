@@ -73,8 +73,9 @@ def _examine(path: Path, changed: float) -> _File | None:
     except NoTranscript as error:
         log.warning("file_left_out", file=str(path), reason=str(error))
         return None
-    time = transcript.lobby and transcript.started
-    return _File(path, slug(transcript.id), transcript_hash(sealed), time or changed)
+    started = transcript.started or 0
+    time = started if transcript.lobby and 0 < started < changed else changed
+    return _File(path, slug(transcript.id), transcript_hash(sealed), time)
 
 
 folder_at = cache(Folder)
