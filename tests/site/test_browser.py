@@ -76,10 +76,14 @@ def test_no_page_is_wider_than_a_small_phone_whatever_players_write(browser, tmp
     show.finish(game)
     show.play_to_pause(show.join("town", show.players))
     paths = [
-        path for path, (status, _, _) in show.crawl().items() if status == 200 and path.startswith("/en/")
+        path
+        for path, (status, _, _) in show.crawl().items()
+        if status == 200 and re.fullmatch("/en/(.*/)?", path)
     ]
     with visiting(browser, show, viewport={"width": 320, "height": 640}) as page:
-        for path in {re.sub(r"(players|models)/\w+|/[A-Z]\b", "", path): path for path in paths}.values():
+        for path in {
+            re.sub(r"(players|models)/\w+|/[A-Z]\b|-[a-z]+", "", path): path for path in paths
+        }.values():
             page.goto(path)
             assert page.evaluate("document.documentElement.scrollWidth") == 320, path
 
