@@ -5,8 +5,10 @@ from dataclasses import dataclass, field, replace
 
 from referee.daemon.log_text import describe
 from referee.mail.dkim.proof import Proof
+from referee.mail.house import came_from_house
 from referee.mail.mailbox import Entry, Mailbox, MailboxDenied, MailboxDown
 from referee.mail.message import MAX_BYTES, Mail, Unreadable, read_mail
+from referee.protocol.addresses import is_house
 from referee.store.inbox import Pending
 
 
@@ -40,7 +42,7 @@ Outcome = Read | Refused | Unfetched | Raised | None  # None: the mail is gone f
 class Intake:
     mails: list[tuple[Pending, Outcome]] = field(default_factory=list)
     fault: MailboxDown | None = None
-    fetched: Entry | None = None  # the last that the server handed over
+    fetched: Entry | None = None  # the last that the provider's server handed over
 
 
 def take_in(
@@ -84,7 +86,8 @@ def _fetch(mailbox: Mailbox, prove: Callable[[bytes], Proof], pending: Pending, 
     try:
         if (raw := mailbox.download(pending.entry)) is None:
             return None
-        done.fetched = replace(pending.entry, claimed="")
+        if not (came_from_house(pending.entry) or is_house(pending.entry.claimed)):
+            done.fetched = replace(pending.entry, claimed="")
         return Read(read_mail(raw), prove(raw))
     except Unreadable as refusal:
         return Refused(str(refusal))

@@ -1,5 +1,6 @@
 """The house's post office, beside the real mailbox."""
 
+from referee.daemon import mail_health
 from referee.mail.compose import compose
 from referee.mail.mailbox import Outgoing
 from referee.protocol.addresses import HOUSE, HOUSE_REFEREE
@@ -48,3 +49,15 @@ def test_only_the_houses_own_key_proves_a_house_address(tmp_path):
     world.house.deliver(HOUSE_REFEREE, world.post.sign(join(world, ADA, HOUSE_REFEREE), HOUSE))
     world.tick()
     assert tickets.refs_open(world.db) == []
+
+
+def test_a_house_mail_is_no_sign_that_the_provider_hands_over_mail(tmp_path):
+    world = World(tmp_path)
+    ann = world.agent("ann@ann.test")
+    for agent in (world.agent("bob@bob.test"), world.agent(ADA)):
+        agent.send(JOIN)
+        world.tick()
+    world.mailbox.broken.add("download")
+    ann.send(JOIN)
+    world.tick()
+    assert mail_health.load(world.db).fetching.failures
