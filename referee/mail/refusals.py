@@ -20,5 +20,5 @@ def refusal(reply: str) -> str:
     code = _CODE.search(line)
     if not code or code[1] != "4" or (code[2] or "").startswith(("1.", "2.")):
         return line
-    words = re.sub(r"\S+@\S+", "", line)  # the recipient chooses its own address
+    words = re.sub(r"\S+[@.]\w\S*", "", line)  # the recipient chooses its own address and host names
     return Throttled(line) if code[2] in _CONGESTION or _RATE_WORDS.search(words) else line

@@ -49,6 +49,7 @@ def test_a_tag_stands_in_from_and_the_identity_in_the_envelope(shared_cyrus):
         ("450 4.1.2 <a@b.test>: Recipient address rejected: Domain not found", False),
         ("452 4.2.2 The mailbox is over its limit", False),
         ("451 <rate.limit@b.test> Temporary local problem", False),
+        ("451 4.4.3 Temporary lookup failure for mx.rate-limit.test", False),
         ("550 5.7.1 Rate limit exceeded", False),
     ],
 )
