@@ -26,6 +26,7 @@ from referee.table.window import Window
 log = structlog.get_logger()
 
 LATEST_PING = 900  # after a set start that the referee slept through; any later, nobody would expect it
+TIME_TO_DRAW = 300  # the least that a set start's pool has left when its last PING closes
 REVIEWED = "lobbies_reviewed"
 NO_INVITATION = Reason(
     TRY_LATER, "the referee has sent you or your domain as many invitations as it can; try again tomorrow"
@@ -70,6 +71,11 @@ class Lobbies:
             context.quota.post(letter, Purpose.LOBBY, prepaid=None if extra else ticket)
         return None
 
+    def remind(self, ticket: Ticket, thread: str | None) -> None:
+        """Tells its position, once in a stage, and changes nothing."""
+        once = f"position {ticket.ref} {ticket.stage} {ticket.pings}"
+        self._context.quota.post(self.stages.position(ticket), Purpose.LOBBY, thread, once=once)
+
     def bounce(self, ticket: Ticket, dropped: Sequence[Dropped], thread: str | None) -> None:
         letter = self.stages.answer(ticket, dropped)
         self._keep(ticket)
@@ -98,6 +104,8 @@ class Lobbies:
 
     def expire(self, read_until: float, could_receive: Callable[[float], bool]) -> None:
         """Ends each stage that ran out before `read_until`, the time up to which mail is listed."""
+        for ref in tickets.refs_behind_pings(self._db, read_until + TIME_TO_DRAW):
+            self._context.quarantine.attempt("ticket", ref, partial(self._keep_for_draw, ref))
         for ref in tickets.refs_due(self._db, read_until):
             self._context.quarantine.attempt("ticket", ref, partial(self._expire, ref, could_receive))
 
@@ -178,6 +186,13 @@ class Lobbies:
         ticket = self._context.records.ticket(ref)
         if ticket and bans.covering(self._db, ticket.address, ticket.wallet):
             self.dismiss(ticket, "banned")
+
+    def _keep_for_draw(self, ref: str) -> None:
+        """Only our own delays keep a PING open this long, and the draw waits for it."""
+        ticket = self._context.records.ticket(ref)
+        assert ticket
+        ticket.pool_until = int(self._context.now) + 2 * TIME_TO_DRAW
+        self._keep(ticket)
 
     def _expire(self, ref: str, could_receive: Callable[[float], bool]) -> None:
         ticket, now = self._context.records.ticket(ref), self._context.now

@@ -49,7 +49,7 @@ class Routing:
             Rule("banned", lambda a: not _is_seated(a) and self._is_banned(a)),
             Rule("unproved", lambda a: a.proof.sender is None, lambda a: self._notify(a, a.proof.reason)),
             Rule("sent to someone else", self._is_for_another, lambda a: self._notify(a, UNADDRESSED)),
-            Rule("no signed To", self._may_be_for_another, lambda a: self._notify(a, NO_SIGNED_RECIPIENT)),
+            Rule("no signed To", self._may_be_for_another, self._only_answer),
             Rule("replay", self._is_replay),
             Rule("too old", self._is_too_old),
             Rule("to the lobby, after a game", self._joins_again, self._rejoin),
@@ -79,12 +79,29 @@ class Routing:
     def _may_be_for_another(self, arrival: Arrival) -> bool:
         """Microsoft signs no To. Such a mail can open a ticket, but touches one only if it is plainly ours.
 
-        Our address shows that only in a JOIN, since a rival can get an agent to quote any text in a reply.
+        A key shows that. Our address is weaker, since a rival can get an agent to quote any text in a reply:
+        it serves only a JOIN, and only one that has no PING, place or turn to spoil.
         """
-        if arrival.proof.recipients or arrival.ticket is None or self._bears_key(arrival):
+        ticket = arrival.ticket
+        if arrival.proof.recipients or ticket is None:
             return False
+        given = partial(self._tables.has_given, ticket) if _is_seated(arrival) else ticket.keys.__contains__
+        if any(map(given, arrival.incoming.keys())):
+            return False
+        return not (self._joins_us(arrival) and (ticket.stage == "invited" or self._joins_again(arrival)))
+
+    def _joins_us(self, arrival: Arrival) -> bool:
         own = re.compile(rf"(?<![\w.+-]){re.escape(self._own)}(?!\.?[\w-])", re.IGNORECASE)
-        return not (_joins(arrival.incoming) and any(map(own.search, arrival.incoming.bodies())))
+        return _joins(arrival.incoming) and any(map(own.search, arrival.incoming.bodies()))
+
+    def _only_answer(self, arrival: Arrival) -> None:
+        assert arrival.ticket
+        if self._joins_us(arrival):
+            owner = self._tables if _is_seated(arrival) else self._lobbies
+            owner.remind(arrival.ticket, arrival.mail.message_id)
+        elif not arrival.mail.automatic or _joins(arrival.incoming):
+            letter = write("notice", arrival.address, reason=NO_SIGNED_RECIPIENT)
+            self._context.quota.post(letter, Purpose.NOTICE)
 
     def _is_replay(self, arrival: Arrival) -> bool:
         """It also records the mail, so that a later copy matches."""

@@ -41,6 +41,10 @@ class Tables:
         table, seat = self._place(ticket)
         return table.key(seat)
 
+    def has_given(self, ticket: Ticket, key: str) -> bool:
+        table, seat = self._place(ticket)
+        return table.has_given(seat, key)
+
     def is_over(self, ticket: Ticket) -> bool:
         return self._place(ticket)[0].over
 
@@ -56,6 +60,13 @@ class Tables:
         if letter and answer:
             log.info(letter.kind, game=table.id, turn=table.number)
             self._context.quota.post(letter, Purpose.BOUNCE, thread)
+
+    def remind(self, ticket: Ticket, thread: str | None) -> None:
+        """Tells the seat its position, once in a turn, and changes nothing."""
+        table, seat = self._place(ticket)
+        if letter := table.position(seat):
+            once = f"position {table.id} {table.number}"
+            self._context.quota.post(letter, Purpose.BOUNCE, thread, once=once)
 
     def unreadable(self, ticket: Ticket, reason: str) -> None:
         if ticket.stage != "seated":

@@ -13,5 +13,9 @@ class Incoming(NamedTuple):
     subject: str = ""
     automatic: bool = False  # marked Auto-Submitted or bulk
 
+    def keys(self) -> set[str]:
+        """All that has the shape of a key."""
+        return keys_in(self.subject).union(*map(keys_in, self.bodies()))
+
     def bears(self, key: str) -> bool:
         return key in keys_in(self.subject) or any(key in keys_in(body) for body in self.bodies())

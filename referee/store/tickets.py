@@ -82,6 +82,14 @@ def refs_due(db: Connection, time: float) -> list[str]:
     return [row[0] for row in db.execute("SELECT ref FROM tickets WHERE due <= ?", (time,))]
 
 
+def refs_behind_pings(db: Connection, time: float) -> list[str]:
+    """Those who answered a set start's PING and are due by then, while another's PING for it is open."""
+    query = f"""SELECT ref FROM tickets WHERE due <= ? AND stage = 'pooled'
+                AND (lobby, {_field("start")}) IN (
+                    SELECT lobby, {_field("start")} FROM tickets WHERE stage = 'pinged')"""
+    return [row[0] for row in db.execute(query, (time,))]
+
+
 def refs_waiting(db: Connection) -> list[str]:
     """Of the tickets on their way to a table."""
     return [row[0] for row in db.execute(f"SELECT ref FROM tickets WHERE stage IN {WAITING}")]

@@ -163,6 +163,14 @@ class Table:
         dropped = Dropped(WHOLE_MAIL, Reason("unreadable", reason))
         return self._bounce(seat, self.key(seat), [dropped]) if self.open_turn else None
 
+    def position(self, seat: str) -> Letter | None:
+        """Where the seat stands. It spends none of the seat's allowances either."""
+        return self._reply(seat, self.key(seat), []) if self.open_turn else None
+
+    def has_given(self, seat: str, key: str) -> bool:
+        """Whether that is or was one of the seat's keys."""
+        return key in _EarlierKeys(self, seat, None)
+
     def memories(self) -> dict[str, str]:
         """The long-term notes sent in the afterword so far."""
         moves = self.open_turn.moves() if self.open_turn and self.over else []
@@ -172,9 +180,13 @@ class Table:
         if hand.answers >= ANSWERS_A_TURN:
             return None
         hand.answers += 1
+        return self._reply(seat, key, dropped)
+
+    def _reply(self, seat: str, key: str | None, dropped: list[Dropped]) -> Letter:
         if dropped or not key or self.over:
             return self._bounce(seat, key, dropped)
-        return self._turn_letters([seat], "reminder", hand.standing())[0]
+        assert self.open_turn
+        return self._turn_letters([seat], "reminder", self.open_turn.hand(seat).standing())[0]
 
     def _open(self, now: float, dawn: float) -> list[Letter]:
         play, turn = self.play, self.play.turn

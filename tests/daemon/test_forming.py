@@ -10,7 +10,7 @@ from referee.operations.status import read_status
 from referee.store import ledger, tickets
 from referee.store.published import Published
 from tests.daemon.test_lobby import DOLLAR, SMALL, Staked, games
-from tests.world import START, World
+from tests.world import REFEREE, START, World
 
 HOUR, DAY = 3600, 86_400
 SIX = {"game": "island", "options": {"seats": 6, "rounds": 4, "passes": 0}}
@@ -227,6 +227,23 @@ def test_pings_that_leave_late_have_their_time_and_a_start_long_missed_returns_t
     world.tick(DAY)
     assert "was not running at the start" in "".join(letter.body for letter in missed.fetch())
     assert world.chain.balance(missed.wallet) == 10 * DOLLAR
+
+
+@pytest.mark.parametrize("outage", [200, 2 * HOUR])
+def test_those_who_answered_keep_their_places_while_an_outage_prolongs_a_silent_players_ping(
+    tmp_path, outage
+):
+    world = World(tmp_path, {"island": SMALL | EVENING})
+    agents = signed_up(world, outsiders(4))
+    world.tick(2 * HOUR)
+    answer_pings(world, agents[:3])
+    world.post.refuse(REFEREE)
+    world.tick(HOUR + 2)
+    world.post.refuse(REFEREE, False)
+    world.tick(outage)
+    for _ in range(70):
+        world.tick(60)
+    assert games(world) == 1 and seated(world) == outsiders(3)
 
 
 def test_sign_up_opens_only_when_a_stake_would_stay_locked_and_closes_with_the_last_start(tmp_path):

@@ -3,6 +3,7 @@
 import pytest
 
 from referee.mail import maildir
+from referee.table.open_turn import MAILS_A_TURN
 from tests.mail.signing import MICROSOFT
 from tests.seats.client.rig import SHORT, Player, play
 from tests.world import REFEREE, World
@@ -74,3 +75,39 @@ def test_a_seat_ignores_a_rivals_letter_that_is_passed_on_to_it(world, tmp_path)
     ann.step()
     assert ann.told("wrote to another address")
     assert ann.at.ponged not in (None, rival.last.key)
+
+
+def test_joins_that_a_rival_had_quoted_back_use_up_neither_a_ping_nor_a_turn(world):
+    def flood(agent):
+        for n in range(MAILS_A_TURN):
+            replay(world, agent, f"No, thanks.\n\nSent: {n} {world.clock()}\n[JOIN] island [/JOIN] {REFEREE}")
+
+    agent = world.agent("a@a.test")
+    agent.send("[JOIN] island [/JOIN]")
+    world.tick()
+    before = tickets(world)
+    flood(agent)
+    assert tickets(world) == before
+    assert [letter.subject for letter in agent.fetch()] == [agent.last.subject] * 2
+    agent.reply("PONG")
+    world.pooled(["b@b.test", "c@c.test"])
+    world.tick(1)
+    flood(agent)
+    assert "kind=reminder" in agent.last.body
+    agent.reply("[NOTES KEY] Mine. [/NOTES] [THOUGHT KEY] Unclosed.")
+    world.tick()
+    assert "kind=bounce" in agent.last.body
+    assert [move.text for move in world.table().open_turn.moves()] == ["Mine."]
+
+
+def test_a_late_reply_is_bounced_and_one_with_no_key_is_told_why(world):
+    world.restart(lobbies={"island": {"game": "island"}})
+    agent = world.seated()["A"]
+    first = agent.last
+    world.tick(902)
+    agent.send(f"[NOTES {first.key}] Too late. [/NOTES]", f"Re: {first.subject}")
+    world.tick()
+    assert "kind=bounce" in agent.last.body
+    agent.send("[NOTES] No key. [/NOTES]")
+    world.tick()
+    assert "keep the key of your latest letter" in agent.last.body
