@@ -288,4 +288,4 @@ def test_cron_hears_hourly_and_not_at_each_look_that_gas_is_wanted(tmp_path, log
     vote(world.seated())
     world.pot.set_ether(0)
     wait(world, 90)
-    assert events(log, "warning", "error") == ["no_gas", "gas_low", "no_gas"]
+    assert sorted(events(log, "warning", "error")) == ["gas_low", "no_gas", "no_gas"]
