@@ -8,7 +8,7 @@ from pydantic import TypeAdapter
 
 from referee.daemon.log_text import persists, without_addresses
 from referee.mail.house import came_from_house
-from referee.mail.mailbox import Entry, Listing, MailboxDenied, MailboxDown, Usage
+from referee.mail.mailbox import Entry, Listing, MailboxDenied, MailboxDown, MailboxFull, Usage
 from referee.mail.message import MAX_BYTES
 from referee.store import meta
 
@@ -112,7 +112,7 @@ class MailHealth:
         rest = min(15 * 2 ** min(self.receiving.failures, 9), LONGEST_PROBE_REST)
         fault.retry_after = max(fault.retry_after or 0, rest)
         self.receiving.failed("receiving", fault, now)
-        self.maybe_full = True
+        self.maybe_full |= isinstance(fault, MailboxFull)
 
     def notice_clock_change(self, now: float, uptime: float) -> None:
         """Tells a clock that was set from time that has passed, even between two processes."""

@@ -12,7 +12,7 @@ from referee.daemon.mail_health import MailHealth, Probe
 from referee.daemon.pacing import Pace
 from referee.daemon.sending import PROBE
 from referee.mail.addresses import domain_of
-from referee.mail.mailbox import Listing, Mailbox, MailboxDown, MailboxFull, Outgoing
+from referee.mail.mailbox import Listing, Mailbox, MailboxDenied, MailboxDown, MailboxFull, Outgoing
 from referee.store import outbox
 
 PATIENCE = 120  # seconds for a probe to arrive
@@ -34,7 +34,7 @@ class Reception:
         """When the probe came, by the server's clock, if it is in this listing."""
         if not (probe := health.probe):
             return None
-        with suppress(MailboxDown):  # then it counts as lost, and is sent again
+        with suppress(Exception):  # then it counts as lost, and is sent again
             for entry in listing.entries:
                 likely = entry.claimed == self._mailbox.address and entry.size < 2 * len(_BODY)
                 if likely and probe.token.encode() in (self._mailbox.download(entry) or b""):
@@ -50,7 +50,7 @@ class Reception:
         elif probe and probe.due is not None and read_until > probe.due:
             probe.due = None
             reason = f"a letter to the referee's own address did not arrive in {PATIENCE} s"
-            health.cannot_receive(MailboxDown(reason), now)
+            health.cannot_receive(MailboxFull(reason), now)
         health.received_until = min(health.received_until, read_until)  # the clock may have gone back
         return bool(probe and arrived) and health.receiving.worked("receiving", now) is not None
 
@@ -81,10 +81,10 @@ class Reception:
     def _send(self, probe: Outgoing) -> MailboxDown | None:
         try:
             (refusal,) = self._mailbox.send([probe])
-        except MailboxFull as fault:
+        except (MailboxFull, MailboxDenied) as fault:
             return fault
         except MailboxDown as fault:
-            return type(fault)(f"no test letter can be sent: {fault}", fault.retry_after)
+            return MailboxDown(f"no test letter can be sent: {fault}", fault.retry_after)
         except Exception as error:
             refusal = describe(error)
-        return None if refusal is None else MailboxDown(f"a letter to ourselves was refused: {refusal}")
+        return None if refusal is None else MailboxFull(f"a letter to ourselves was refused: {refusal}")

@@ -9,6 +9,7 @@ So old mail goes only when a probe has just arrived, and other mail only after t
 
 import os
 import shutil
+import sqlite3
 from collections.abc import Callable
 from hashlib import sha256
 
@@ -16,6 +17,7 @@ import structlog
 
 from referee.daemon.context import Context
 from referee.daemon.intake import Outcome, Read
+from referee.daemon.log_text import describe
 from referee.daemon.mail_health import MailHealth
 from referee.daemon.reception import Reception
 from referee.daemon.sending import PROBE
@@ -67,8 +69,12 @@ class Removal:
             if checks:
                 self._check_usage(health, now)
             removed = self._make_room(health, now, in_time) or self._remove_expired(health, now)
-        except MailboxDown as fault:
-            line.failed("removing", fault, now)
+        except sqlite3.Error:
+            raise
+        except Exception as error:
+            line.failed(
+                "removing", error if isinstance(error, MailboxDown) else MailboxDown(describe(error)), now
+            )
         else:
             line.worked("removing", now)
         if checks or removed or line.failures:

@@ -62,7 +62,7 @@ class MailboxDenied(MailboxDown):
 
 
 class MailboxFull(MailboxDown):
-    """The server has no room to file a letter before sending it."""
+    """The mailbox has no room, or has failed in a way that a lack of room would explain."""
 
 
 class Mailbox(Protocol):

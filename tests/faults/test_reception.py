@@ -12,6 +12,7 @@ from referee.daemon.reception import PATIENCE
 from referee.durations import DAY, HOUR
 from referee.mail.compose import compose
 from referee.mail.connect import open_mailbox
+from referee.mail.jmap_client import HttpFailed
 from referee.mail.mailbox import Outgoing, Usage
 from referee.mail.maildir import maildir_of
 from referee.operations.problems import problems
@@ -142,6 +143,20 @@ def test_nothing_closes_on_the_silent_whatever_stops_delivery(world, fault):
     assert not world.table().over and "kind=invitation" in pinged.last.body and not trouble(world)
     world.tick(12)
     assert world.table().over and "kind=dismissed" in pinged.last.body
+
+
+def test_a_provider_that_cannot_send_the_probe_holds_the_turn_and_loses_no_mail(world):
+    world.agent("stranger@s.test").send("Hello")
+    world.seated()
+    before = mails(world)
+
+    def fail(letters):
+        raise HttpFailed("mail.test", 503, None)
+
+    world.mailbox.send = fail
+    for _ in range(10):
+        world.tick(902)
+    assert not world.table().over and "HTTP 503" in trouble(world) and mails(world) == before
 
 
 def test_a_slow_probe_is_no_outage_and_a_turn_that_all_answer_needs_none(world):

@@ -9,6 +9,7 @@ CREATE TABLE kept_mail (
     file TEXT          -- its name in data/evidence, once it has been moved out of the mailbox
 );
 CREATE INDEX kept_mail_expiry ON kept_mail (expires);
+CREATE INDEX kept_mail_size ON kept_mail (evidence_of IS NOT NULL, size DESC, received) WHERE file IS NULL;
 CREATE INDEX kept_mail_player ON kept_mail (evidence_of, received, size);
 
 -- The letters that the provider took in the last hour, for its limits by the minute and the hour.
