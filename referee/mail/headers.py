@@ -19,7 +19,7 @@ def with_crlf(raw: bytes) -> bytes:
 
 
 def split(raw: bytes) -> tuple[bytes, bytes]:
-    """Head and body as they were on the wire, without what saving to a file does to them."""
+    """Head and body as on the wire: with CRLF, and without a byte-order mark or an mbox From line."""
     head, _, body = (b"\r\n" + with_crlf(_SAVED_PREFIX.sub(b"", raw, count=1))).partition(b"\r\n\r\n")
     return head[2:].removesuffix(b"\r\n") + b"\r\n", body
 

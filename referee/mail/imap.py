@@ -74,7 +74,7 @@ class ImapMailbox:
         return _section(found.get(int(uid), {}))
 
     def acknowledge(self, entries: Sequence[Entry]) -> None:
-        """The cursor says it all."""
+        """Nothing to do: the cursor alone records what has been listed."""
 
     def send(self, letters: Sequence[Outgoing]) -> list[str | None]:
         if not letters:

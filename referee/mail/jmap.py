@@ -30,7 +30,7 @@ class JmapMailbox:
 
     def changes(self, cursor: str | None) -> Listing:
         began = time.monotonic()
-        mails, state = self._read(*self._open_cursor(cursor))
+        mails, state = self._read(*self._parse_cursor(cursor))
         offset = self._client.requests_session.clock_offset
         entries = {mail["id"]: _entry(mail) for mail in mails}
         return Listing(
@@ -44,7 +44,7 @@ class JmapMailbox:
         return self._client.fetch(entry.blob, entry.size)
 
     def acknowledge(self, entries: Sequence[Entry]) -> None:
-        """The cursor says it all."""
+        """Nothing to do: the cursor alone records what has been listed."""
 
     def send(self, letters: Sequence[Outgoing]) -> list[str | None]:
         results: list[str | None] = []
@@ -81,8 +81,8 @@ class JmapMailbox:
     def close(self) -> None:
         self._client.close()
 
-    def _open_cursor(self, cursor: str | None) -> tuple[str | None, str | None]:
-        """The account and its state. A cursor made under other settings is none."""
+    def _parse_cursor(self, cursor: str | None) -> tuple[str | None, str | None]:
+        """The account and its state; neither, if the cursor was made under other settings."""
         with suppress(ValueError, TypeError):
             owner, (account, state), session = json.loads(cursor or "")
             if owner == self._owner:
@@ -102,7 +102,7 @@ class JmapMailbox:
                 # Servers call a state that they cannot even parse an invalid argument.
                 if error.kind not in ("cannotCalculateChanges", "invalidArguments"):
                     raise
-        mails, state = self._everything()
+        mails, state = self._list_all()
         return mails, (current, state)
 
     def _page(self) -> int:
@@ -125,7 +125,7 @@ class JmapMailbox:
             if not changes["hasMoreChanges"]:
                 return mails, state
 
-    def _everything(self) -> tuple[list[Json], str]:
+    def _list_all(self) -> tuple[list[Json], str]:
         """The state is taken first, so what arrives or moves during the listing is in the next one."""
         start, folders = self._client.call(("Email/get", {"ids": [], "properties": ["id"]}), _FOLDERS)
         return [mail for folder in _watched(folders) for mail in self._all_in(folder)], start["state"]
@@ -186,7 +186,7 @@ class JmapMailbox:
         (filed,) = self._client.call(("Email/import", {"emails": imports}))
         errors: Json = filed.get("notCreated") or {}
         drafts = {name: draft["id"] for name, draft in (filed.get("created") or {}).items()}
-        # A draft that a crash left behind is this same letter.
+        # If a crash left this letter behind as a draft, the server names that draft, and it is sent.
         drafts |= {name: error["existingId"] for name, error in errors.items() if error.get("existingId")}
         accepted: Json = {}
         if drafts:

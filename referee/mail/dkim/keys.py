@@ -135,7 +135,7 @@ class Keys:
         except (dns.resolver.NXDOMAIN, dns.resolver.NoAnswer, dns.name.NameTooLong):
             return None
         except (dns.exception.DNSException, OSError) as error:
-            # A resolver that gives up on a silent domain before we do says SERVFAIL, but as slowly.
+            # A slow SERVFAIL is a time-out too: the resolver gave up on the domain before we did.
             hung = isinstance(error, dns.exception.Timeout) or time.monotonic() - began > TIME_OUT / 3
             raise (DnsHung if hung else DnsFailed) from error
         records = sorted(b"".join(text.strings).decode(errors="replace") for text in answer)
@@ -143,13 +143,13 @@ class Keys:
 
 
 def _zone(domain: str) -> str:
-    """What one time-out speaks for. Subdomains are free, so they share one; none speaks for its parent."""
+    """The name that a time-out is noted under. All subdomains share one, which is not their parent's."""
     registered = public_suffixes().privatesuffix(domain)
     return domain.lower() if registered in (None, domain.lower()) else f"*.{registered}"
 
 
 def _put(table: MutableMapping[str, Value], name: str, value: Value) -> None:
-    """Strangers choose the names, so the oldest gives way."""
+    """Any sender can add names, so a full table drops its oldest."""
     if name not in table and len(table) >= MOST_KEYS:
         del table[next(iter(table))]
     table[name] = value

@@ -29,7 +29,7 @@ class Proof:
     date: float | None
     """The signed Date only."""
     fingerprint: str
-    """The same for every replay. That of an unproved mail is never that of a proved one."""
+    """The same for every copy of a mail. An unproved mail cannot have a proved one's."""
     fingerprints: frozenset[str] = frozenset()
     """`fingerprint`, and any other that this mail would have with some of its signatures taken off.
 

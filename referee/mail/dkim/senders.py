@@ -27,7 +27,7 @@ def prove(raw: bytes, keys: Keys) -> Proof:
         else:
             good.append(signature)
     if not good:
-        # A signature that waits on DNS may yet prove the mail. Else the one that got furthest tells most.
+        # Report a DNS failure first, since a retry may prove the mail; else the latest rule reached.
         return _unproved(raw, mail, max(failed, key=lambda r: (r.name == "dns", SIGNATURE_RULES.index(r))))
     widest = max(good, key=lambda signature: (len(signature.signed), sorted(signature.covered)))
     signed = [field for signature in good for field in signature.signed]

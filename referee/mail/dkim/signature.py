@@ -1,4 +1,4 @@
-"""One DKIM signature on one mail: what it says, what it covers, and whether its mathematics holds.
+"""One DKIM signature on one mail: what it says, what it covers, and whether it verifies.
 
 dkimpy does the canonical forms and the cryptography. Some of its patterns take quadratic time, and it
 accepts keys of any size, so all that it is given is bounded here first.
@@ -96,7 +96,7 @@ class Signature:
 
     @cached_property
     def key(self) -> Key:
-        """Falls back on a key of no kind, which fits no signature."""
+        """A missing or damaged record gives an empty key, which the rule `key-usable` refuses."""
         return _parse_key(self.record or "") or Key(None, 0, b"", {})
 
     def expired(self) -> bool:
@@ -127,7 +127,7 @@ class Signature:
         return True
 
     def fingerprint(self) -> str:
-        """Of signed content alone, in its loosest form, so that nothing a replayer can alter is in it."""
+        """A hash of the signed content in DKIM's relaxed form, so a replayer cannot change it."""
         fields = sorted(
             Relaxed.canonicalize_headers([f for f in self.signed if f[0].lower() in _IDENTIFYING])
         )
