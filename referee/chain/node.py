@@ -4,6 +4,7 @@ import re
 import sys
 import time
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import wraps
 from typing import Any, Literal, ParamSpec, TypeVar
 
@@ -26,7 +27,7 @@ THROTTLED = re.compile(
     r"rate.?limit|too many requests|requests? (count|limit)|compute units|throughput", re.I
 )
 BEHIND = re.compile(
-    r"(header|block)[^:]{0,30} not found|unknown block|block ?out ?of ?range|beyond .*head", re.I
+    r"(header|block)[^:]{0,30} not found|unknown block|block( is)? ?out ?of ?range|beyond .*head", re.I
 )
 
 # Importing web3 raises the limit to 100,000, at which deeply nested JSON overflows the stack and kills
@@ -137,6 +138,9 @@ class Node:
             message = f"the node answered {method} with HTTP {status}"
             if status == 429 and error.response is not None:
                 raise _Throttled(message, error.response.headers.get("Retry-After", "")) from None
+            if status == 400 and error.response is not None:
+                with suppress(ValueError, LookupError, TypeError, RecursionError):
+                    raise self._refusal(method, error.response.json()["error"]) from None
             fault = _Passing if status >= 500 else Refused if status in (400, 413) else ChainFault
             raise fault(message) from None
         except requests.Timeout:
@@ -198,9 +202,9 @@ class Node:
         if self._serves_logs:
             try:
                 return list(self.logs(address, [*topics], block, block))
-            except _Passing:
+            except (_Throttled, _Behind):
                 raise
-            except ChainFault:
+            except ChainFault:  # Base's public node refuses them with HTTP 503
                 self._serves_logs = False
         sent = self.ask("eth_getBlockByNumber", hex(block), True)["transactions"]
         direct = [tx for tx in sent if (tx["to"] or "").lower() == address.lower()]

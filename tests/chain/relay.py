@@ -10,6 +10,9 @@ import requests
 API_KEY = "s3cretApiKey123"
 STATE_READS = ("eth_call", "eth_getBalance", "eth_getCode", "eth_getTransactionCount", "eth_estimateGas")
 BLOCK_PARAMETER = {"eth_getBlockByNumber": 0} | dict.fromkeys(STATE_READS, 1)
+# Errors of proxyd, the OP Stack's load balancer, each with the HTTP status that it comes with.
+NO_BACKEND = {"code": -32011, "message": "no backend is currently healthy to serve traffic"}, 503
+OUT_OF_RANGE = {"code": -32019, "message": "block is out of range"}, 400
 
 
 class Relay:
@@ -39,13 +42,12 @@ class Relay:
         if count % 7 == 0:
             return {"error": {"code": -32016, "message": "over rate limit"}}
         if method in ("eth_getLogs", "eth_getBlockReceipts"):
-            return {"error": {"code": -32011, "message": "no backend is currently healthy to serve traffic"}}
+            return {"error": NO_BACKEND[0]}
         if (place := BLOCK_PARAMETER.get(method, 9)) < len(params):
             params[place] = tag = hex(head) if params[place] == "latest" else params[place]
             if tag.startswith("0x") and int(tag, 16) > head:
-                return (
-                    {"error": {"code": -32000, "message": "header not found"}} if place else {"result": None}
-                )
+                error = OUT_OF_RANGE[0] if count % 2 else {"code": -32000, "message": "header not found"}
+                return {"error": error} if place else {"result": None}
             if place and tag != "pending" and (tag == "finalized" or int(tag, 16) < head - 128):
                 return {"error": {"code": -32000, "message": "missing trie node"}}
         answer = self.forward(request)
@@ -87,7 +89,9 @@ def relay_to(upstream):
 
         def do_POST(self):
             body = relay.answer(json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
-            self.send_response(relay.status)
+            errors = (NO_BACKEND, OUT_OF_RANGE) if relay.base else ()
+            own = [status for error, status in errors if error["message"].encode() in body]
+            self.send_response(own[0] if own else relay.status)
             self.send_header("Content-Length", str(len(body)))
             self.end_headers()
             self.wfile.write(body)

@@ -18,6 +18,8 @@ def answer(**fields):
         (401, None, "HTTP 401", 1),
         (429, None, "HTTP 429", 4),
         (502, None, "HTTP 502", 3),
+        (400, b"<html>", "HTTP 400", 1),
+        (400, answer(error={"code": -32019, "message": "block is out of range"}), "out of range", 5),
         (200, b"<html>" + API_KEY.encode(), "not JSON-RPC", 1),
         (200, b"[]", "not JSON-RPC", 1),
         pytest.param(200, b"[" * 200_000, "not JSON-RPC", 1, id="nested"),
