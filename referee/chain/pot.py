@@ -88,12 +88,13 @@ def _transfers(receipt: dict[str, Any]) -> tuple[Transfer, ...]:
 
 
 @reading
-def ending(node: Node, tx: str) -> Ending | None:
-    """The game that `tx` ended, if any. Anyone can emit such events: check `Pot(node, it.pot).deployment`."""
+def ending(node: Node, tx: str, pot: str | None = None) -> Ending | None:
+    """The game that `tx` ended in `pot`, if any. With no pot named, the event may be any contract's."""
     receipt = node.ask("eth_getTransactionReceipt", tx)
     if receipt is None:
         raise ChainFault(f"the node knows no mined transaction {tx}")
-    ended = next((log for log in receipt["logs"] if log["topics"][:1] == [ENDED]), None)
+    events = (log for log in receipt["logs"] if log["topics"][:1] == [ENDED])
+    ended = next((log for log in events if pot in (None, _address(log["address"]))), None)
     if ended is None:
         return None
     digest, url, cancelled = decode(["bytes32", "string", "bool"], unhex(ended["data"]))

@@ -4,7 +4,7 @@ The chain client and the mail reader load only when they are asked for.
 """
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -86,16 +86,24 @@ class Auditor:
             whole = WholePot(pot, found.unchecked, progress)
             if whole.read():
                 whole.check_books(check)
-        by_id = {_id_in(file): file for file in files}
-        for end in whole.endings() if whole else ():
-            report = Report(f"game {end.game_id}")
-            with _checking(report, "chain"):
-                report = self._audit_ending(end, by_id.get(end.game_id), report.source)
+        by_id = {game: file for file in files if (game := _game_in(file, address))}
+        for game, report in self._games(whole.endings(), by_id) if whole else ():
             found.games[report.verdict] += 1
             if report.problem and report.problem.where == "node":
-                found.unchecked.append(f"the payment of game {end.game_id}: {report.problem.what}")
+                found.unchecked.append(f"the payment of game {game}: {report.problem.what}")
             each(report)
         return found
+
+    def _games(self, endings: Iterable["Ending"], files: dict[str, Path]) -> Iterator[tuple[str, Report]]:
+        """A game whose stakes were sent back under no id has no ending, so only its file can show it."""
+        left = dict(files)
+        for end in endings:
+            left.pop(end.game_id, None)
+            report = Report(f"game {end.game_id}")
+            with _checking(report, "chain"):
+                report = self._audit_ending(end, files.get(end.game_id), report.source)
+            yield end.game_id, report
+        yield from ((game, self.audit(file)) for game, file in left.items())
 
     def _audit_ending(self, end: "Ending", file: Path | None, source: str) -> Report:
         from referee.record.audit.download import allowed_beside, download
@@ -131,10 +139,12 @@ class Auditor:
         return report
 
 
-def _id_in(file: Path) -> str | None:
+def _game_in(file: Path, pot: str) -> str | None:
+    """The id in a transcript that claims to be of that pot."""
     try:
-        return str(read_json(read_bytes(file)).get("id"))
-    except (NoTranscript, UserError):
+        document = read_json(read_bytes(file))
+        return str(document["id"]) if str(document["pot"]["address"]).lower() == pot.lower() else None
+    except (UserError, LookupError, TypeError):
         return None
 
 

@@ -45,7 +45,7 @@ def ending_behind(node: Node, tx: str) -> Ending:
             pot = open_pot(node, log["address"])
             key = Key(to_checksum_address(log["topics"][1][-40:]), log["topics"][2])
             for movement in history(key, pot.stakes([key])[0], pot.movements):
-                if found := _ending_in(pot, movement.tx):
+                if found := ending(node, movement.tx, pot.address):
                     return found
     raise Unsettled("", "this transaction ended no game, and paid out none")
 
@@ -90,11 +90,6 @@ def describe(pot: Pot, chain_id: int, check: Check) -> None:
         check.cautions.append("the token is not a known USDC, so its dollars may be worth nothing")
 
 
-def _ending_in(pot: Pot, tx: str) -> Ending | None:
-    found = ending(pot.node, tx)
-    return found if found and found.pot == pot.address else None
-
-
 class _Payment:
     def __init__(self, game: Replayed, pot: Pot, check: Check) -> None:
         self._game, self._pot, self._check = game, pot, check
@@ -131,7 +126,7 @@ class _Payment:
     def _find_ending(self) -> Ending:
         pot, game_id = self._pot, self._game.play.id
         txs = dict.fromkeys(move.tx for moves in self._moves.values() for move in moves)
-        ends = [end for tx in txs if (end := _ending_in(pot, tx))]
+        ends = [end for tx in txs if (end := ending(pot.node, tx, pot.address))]
         if ends:
             return next((end for end in ends if end.game_id == game_id), ends[0])
         stakes = self._stakes.values()
@@ -141,7 +136,7 @@ class _Payment:
                 (moves[0].since for moves in self._moves.values() if moves), default=pot.deployment.block
             )
             for tx in pot.endings(game_id, first, pot.node.block("latest").number):
-                if end := _ending_in(pot, tx):
+                if end := ending(pot.node, tx, pot.address):
                     return end
         if not any(stake.deposited for stake in stakes):
             raise Disagreement("seats", "the pot has never held a stake of any of these wallets and refs")

@@ -73,7 +73,8 @@ class WholePot:
         block = pot.node.block("latest").number
         if not self.read():
             return
-        unsure = [key for key, stake in stakes.items() if stake.amount or stake.changed_in > block]
+        # A backend that is behind shows a listed stake as never made.
+        unsure = [key for key, s in stakes.items() if s.amount or not s.deposited or s.changed_in > block]
         stakes.update(zip(unsure, pot.stakes(unsure, block), strict=True))
         has, made = (
             balance(pot.node, pot.deployment.token, pot.address, block),
@@ -120,7 +121,7 @@ class WholePot:
                 for move in history(key, stake, self._movements)[:1]:
                     if move.cause != "refund" and move.tx not in seen:
                         seen.add(move.tx)
-                        if (end := ending(pot.node, move.tx)) and end.pot == pot.address:
+                        if end := ending(pot.node, move.tx, pot.address):
                             self._progress(f"at stake {done} of {len(moved)}")
                             yield end
             except ChainFault as fault:

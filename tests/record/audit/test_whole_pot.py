@@ -1,10 +1,14 @@
 import json
 
+from referee.chain.interface import NO_HASH, Call, Stake
+from referee.chain.operated import encode_call
+from referee.chain.pot import ENDED, Pot
 from referee.record.audit.auditor import Auditor
+from referee.table.transcript import transcript_hash
 from tests.chain.relay import relay_to
 from tests.chain.test_pot import deposit_by_mail
 from tests.operating.desk import referee, refusal
-from tests.record.audit.games import seal
+from tests.record.audit.games import played, seal
 from tests.record.audit.sites import page, site
 from tests.record.audit.test_payment import Game
 
@@ -41,6 +45,40 @@ def test_every_game_is_found_from_the_stakes_and_one_that_was_paid_wrongly_is_na
     whole = json.loads(done.stdout.splitlines()[-1])
     assert (done.returncode, whole["verdict"]) == (1, "disagrees")
     assert whole["games"] == {"agrees": 3, "unsettled": 0, "disagrees": 1}
+
+
+def test_an_operator_cannot_hide_a_settlement_behind_an_event_of_its_own(anvil, tmp_path):
+    game = Game(anvil)
+    (file := tmp_path / "game.json").write_bytes(seal(game.record))
+    # As a key can under EIP-7702, the operator emits an Ended of its own, and passes the call to the pot.
+    decoy = f"60606020526001 7f{ENDED[2:]} 60805fa2"
+    forward = f"365f5f37 5f5f365f5f 73{anvil.settings.pot[2:]} 5af1 6001900351"
+    anvil.rpc("anvil_setCode", anvil.operator, "0x" + (decoy + forward).replace(" ", ""))
+    ended = (game.record["id"], transcript_hash(file.read_bytes()))
+    theft = encode_call(Call("settle", tuple(game.keys.values()), 0, (3_000_000, 0, 0), *ended))
+    anvil.node.wait(anvil.node.submit(anvil.new_wallet(gas=True), anvil.operator, theft, ceiling=10**15))
+    found, [report] = audit_pot(anvil, [file])
+    assert (found.verdict, "the pot's settle gave" in report.problem.what) == ("disagrees", True)
+
+
+def test_a_named_transcript_is_audited_though_no_stake_leads_to_its_game(anvil, tmp_path):
+    unpaid = Game(anvil)
+    unpaid.end("cancel", id=NO_HASH)
+    (file := tmp_path / "game.json").write_bytes(seal(unpaid.record))
+    (other := tmp_path / "other.json").write_bytes(seal(played(seats=3, rounds=1, passes=1)))
+    found, [report] = audit_pot(anvil, [file, other])
+    assert (found.verdict, "they were not paid" in report.problem.what) == ("disagrees", True)
+
+
+def test_a_stake_that_a_lagging_backend_has_not_seen_is_read_again(anvil, monkeypatch):
+    deposit_by_mail(anvil, "just now")
+    stakes = Pot.stakes
+    monkeypatch.setattr(
+        Pot,
+        "stakes",
+        lambda pot, keys, block=None: stakes(pot, keys, block) if block else [Stake()] * len(keys),
+    )
+    assert audit_pot(anvil)[0].verdict == "agrees"
 
 
 def test_what_a_node_will_not_serve_is_said_to_be_unchecked(anvil):
