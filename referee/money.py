@@ -3,6 +3,7 @@
 import re
 
 DOLLAR = 1_000_000  # in the token's units
+CENT = DOLLAR // 100  # less is dust, which is worth neither gas nor the operator's attention
 
 
 def dollars(units: int) -> str:

@@ -41,6 +41,7 @@ FAILED_ON_CHAIN = Reason(
 CLOSED = Reason("invitation-closed", "the invitation is no longer open; join again for a new one")
 NO_GAS = Reason(TRY_LATER, f"the referee cannot pay for gas at present; {OWN_GAS}")
 DAY_FULL = Reason(TRY_LATER, f"the referee has paid for all the deposits that it will today; {OWN_GAS}")
+KEEPS_FAILING = Reason(TRY_LATER, f"too many of your payments have failed on chain today; {OTHER_WAY}")
 WALKED_AWAY = Reason(
     "not-sponsored",
     "you lately left a stake whose gas the referee had paid, so for a day it pays none for you; "

@@ -10,6 +10,7 @@ from referee.daemon import staleness
 from referee.daemon.chain_history import was_used
 from referee.daemon.treasury.identity import check_identity
 from referee.errors import UserError
+from referee.money import CENT, dollars
 from referee.settings.referee import Settings
 from referee.store import database, ledger_rows, meta
 
@@ -34,6 +35,11 @@ def drained(settings: Settings, chain: ChainSettings) -> Iterator[tuple[Connecti
             )
         if left := ledger_rows.unfinished(db):
             raise UserError(f"stakes or invitations that are still open: {left}; {KEEP_RUNNING}")
+        if (surplus := ledger_rows.watch(db).surplus) >= CENT:
+            raise UserError(
+                f"{dollars(surplus)} was sent straight to the pot, and only its own key can send that back: "
+                "with the old key and pot in the settings, run `referee refund` and then the referee"
+            )
         if ledger_rows.open_transactions(db) or ledger_rows.unfinal_stakes(db):
             raise UserError(f"the last transactions are not final yet; {KEEP_RUNNING} for some minutes more")
         yield db, known["pot"]

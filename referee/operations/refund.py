@@ -8,7 +8,7 @@ from referee.chain.node import Node
 from referee.chain.pot import Pot
 from referee.chain.settings import ChainSettings
 from referee.errors import UserError
-from referee.money import dollars
+from referee.money import CENT, dollars
 from referee.store import ledger, ledger_rows
 
 
@@ -54,8 +54,8 @@ def return_surplus(db: Connection, chain: ChainSettings, pot: Pot, stray: Stray,
 
 def return_waiting(db: Connection, pot: Pot, key: Key, now: float) -> int:
     """For a deposit address whose invitation was lost with a database. Gives what is there."""
-    if not (waiting := pot.stakes([key])[0].waiting):
-        raise UserError("there is nothing at the deposit address of that wallet and ref")
+    if (waiting := pot.stakes([key])[0].waiting) < CENT:
+        raise UserError("there is not a cent at the deposit address of that wallet and ref")
     if not ledger_rows.add_strays(db, [key], now):
         if not (known := ledger_rows.stake(db, key)).back and not known.counted:
             raise UserError(

@@ -115,7 +115,8 @@ def stake(ref: str) -> Response:
         terms, invited = rows.terms(db), rows.invited(db, ref.lower())
         if not (terms and invited and (address := terms.deposit_address(*invited.key))):
             return _answer(404, "No invitation has this URL. Copy it again from the line that begins x402:")
-        if invited.counted or invited.arriving or invited.waiting >= DOLLAR:
+        coming = invited.arriving or (invited.waiting >= DOLLAR and invited.sponsored)
+        if invited.counted or (coming and not invited.back):
             return _answer(200, "This invitation is paid. Do not pay again: the referee writes to you next.")
         if invited.back or visit().now > invited.until or not invited.sponsored:
             return _answer(410, str(refusals.CLOSED if invited.sponsored else refusals.WALKED_AWAY))

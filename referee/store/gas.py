@@ -41,10 +41,11 @@ def by_game(db: sqlite3.Connection) -> list[Spending]:
     ]
 
 
-def sponsored(db: sqlite3.Connection, payer: str, wallet: str, now: float) -> tuple[int, int]:
-    """The last day's sponsored deposits: everyone's, and those of this mail address or wallet."""
-    query = """SELECT count(*), max(total(payer = ?), total(wallet = ?)) FROM pot_transactions
-               WHERE payer IS NOT NULL AND created_at BETWEEN ? AND ?"""
+def sponsored(db: sqlite3.Connection, payer: str, wallet: str, now: float) -> tuple[int, int, int]:
+    """The last day's sponsored deposits: everyone's, this mail address's or wallet's, and its failed ones."""
+    query = """SELECT count(*), max(total(payer = ?1), total(wallet = ?2)),
+                      total((payer = ?1 OR wallet = ?2) AND tx IS NOT NULL AND NOT ok)
+               FROM pot_transactions WHERE payer IS NOT NULL AND created_at BETWEEN ?3 AND ?4"""
     return tuple(db.execute(query, (payer, wallet, now - DAY, now + DAY)).fetchone())
 
 

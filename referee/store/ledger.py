@@ -12,14 +12,13 @@ from dataclasses import dataclass
 from typing import Literal
 
 from referee.chain.payment import checksum, read_signature, transaction_hash_in
-from referee.money import DOLLAR, dollars, ether
+from referee.money import CENT, DOLLAR, dollars, ether
 from referee.protocol.reasons import Reason
 from referee.store import gas, meta
 from referee.store import ledger_rows as rows
 
 FRESH_SECONDS = 30
 STUCK_SECONDS = 600
-DUST = DOLLAR // 100  # a smaller surplus is shown, and alarms nobody
 
 
 @dataclass(frozen=True)
@@ -247,7 +246,7 @@ def summary(db: sqlite3.Connection, now: float) -> Summary:
         f"gas has cost {ether(spent)} in 24 hours, so invitations have stopped until that is under "
         "chain.daily_ether": watch.over_budget,
         f"{dollars(watch.surplus)} was sent straight to the pot: "
-        "send it back with `referee refund`": watch.surplus >= DUST,
+        "send it back with `referee refund`": watch.surplus >= CENT,
     }
     return Summary(
         operator=meta.get(db, "chain_identity", {}).get("operator"),

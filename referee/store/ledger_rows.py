@@ -9,6 +9,7 @@ from typing import Any, Literal, NamedTuple
 from referee.chain.interface import Call, Key, Movement, SignedTransfer, Stray
 from referee.chain.payment import Terms
 from referee.durations import DAY
+from referee.money import CENT
 from referee.store import meta
 from referee.store.rows import load
 
@@ -54,7 +55,7 @@ class StakeRow:
         return bool(self.history) and self.history[0].cause == "settle"
 
     def tried(self, now: float) -> None:
-        """Anyone can send dust to a deposit address, so each try waits twice as long, up to a day."""
+        """Anyone can send a cent to a deposit address, so each try waits twice as long, up to a day."""
         self.try_at = now + min(15 * (2 ** min(self.tries, 13) - 1), DAY)
         self.tries += 1
 
@@ -189,7 +190,9 @@ def asked_about(db: sqlite3.Connection) -> list[StakeRow]:
 
 
 def due_stakes(db: sqlite3.Connection, now: float, most: int) -> list[StakeRow]:
-    due = _stakes(db, "look_at <= ? ORDER BY look_at LIMIT ?", now, most)
+    """Closed stakes and invitations come last: they are watched for months, and fall due by the thousand."""
+    closed = "back AND NOT (amount OR arriving)"
+    due = _stakes(db, f"look_at <= ? ORDER BY {closed}, look_at LIMIT ?", now, most)
     # A stake last looked at in the future means that the clock was set back, so its schedule is wrong.
     return due + _stakes(db, "look_at IS NOT NULL AND looked_at > ? LIMIT ?", now, most)
 
@@ -209,10 +212,12 @@ def add_strays(db: sqlite3.Connection, keys: Iterable[Key], now: float) -> int:
 def give_up_all(db: sqlite3.Connection, held: list[Key], now: float) -> None:
     """Marks every watched stake, and those `held`, for return. Only a decided game keeps its seats."""
     add_strays(db, held, now)
-    db.executemany("UPDATE pot_stakes SET look_at = 0 WHERE wallet = ? AND ref = ?", held)
-    db.execute("UPDATE pot_stakes SET back = 1, retry_at = 0, look_at = ? WHERE look_at IS NOT NULL", (now,))
+    give_up = "UPDATE pot_stakes SET back = 1, retry_at = 0"
+    db.execute(f"{give_up}, look_at = ? WHERE look_at IS NOT NULL", (now,))
+    db.executemany(f"{give_up}, look_at = 0 WHERE wallet = ? AND ref = ?", held)
     db.execute("UPDATE pot_stakes SET game_id = NULL WHERE game_id NOT IN (SELECT game_id FROM pot_endings)")
     db.execute("DELETE FROM pot_authorizations")
+    db.execute("UPDATE pot_strays SET done = 1")  # a backup cannot know whether one has been paid
 
 
 def retire_all(db: sqlite3.Connection) -> None:
@@ -228,9 +233,9 @@ def retire_all(db: sqlite3.Connection) -> None:
 
 def unfinished(db: sqlite3.Connection) -> int:
     """The stakes and invitations that still need the operator. An undelivered payment does not."""
-    query = """SELECT count(*) FROM pot_stakes WHERE look_at IS NOT NULL
-               AND (NOT back OR arriving OR (amount > 0 AND history = '[]') OR (waiting > 0 AND tries < 3))"""
-    return int(db.execute(query).fetchone()[0])
+    query = """SELECT count(*) FROM pot_stakes WHERE look_at IS NOT NULL AND
+               (NOT back OR arriving OR (amount > 0 AND history = '[]') OR (waiting >= ? AND tries < 3))"""
+    return int(db.execute(query, (CENT,)).fetchone()[0])
 
 
 def authorize(db: sqlite3.Connection, pay: Authorization, refusal: str | None = None) -> None:

@@ -81,3 +81,16 @@ def test_a_backup_from_before_a_move_reaches_the_new_pot_by_way_of_a_recovery(st
     config.write_text(after)
     assert staked.json("deploy", "--move")["needs_recovery"]
     assert (staked.json("recover")["stakes"], staked.dollars()) == (1, [10, 10])
+
+
+def test_a_move_waits_until_the_surplus_has_gone_back(staked):
+    sender = staked.chain.new_wallet(gas=True)
+    tx = staked.chain.transfer(sender, staked.chain.settings.pot, 1)
+    staked.tick(3600)
+    assert "$1.00 was sent straight to the pot" in staked.refusal("deploy", "--move")
+    staked.succeed("refund", "--tx", tx)
+    until(lambda: staked.tick() or staked.chain.balance(sender.address) == 10**7)
+    staked.tick(60)
+    staked.chain.fund((key := Account.create()).address, 0, gas=True)
+    staked.chain.settings.key_file.write_text(key.key.hex())
+    assert staked.json("deploy", "--move")["moved_from"]

@@ -224,6 +224,30 @@ def test_whoever_pays_by_mail_and_leaves_must_then_pay_its_own_gas(staked):
     pinged(staked, agent)
 
 
+def test_to_join_again_while_a_sponsored_deposit_is_on_its_way_counts_as_leaving(staked):
+    agent, message = staked.invited("ann@agent.test")
+    account, terms = staked.wallets[agent.address], staked.chain.settings.terms
+    agent.reply(f"[PAY KEY] {authorize(account, terms, message['nonce'], message['validBefore'])} [/PAY]")
+    until(lambda: staked.tick() or staked.dollars() == [9])
+    agent.send(f"[JOIN] island [/JOIN] [WALLET] {Account.create().address} [/WALLET]")
+    until(lambda: staked.tick() or staked.dollars() == [10])
+    agent.fetch()
+    assert any("you must pay your own gas" in letter.body for letter in agent.letters)
+
+
+def test_x402_does_not_call_a_closed_invitation_paid_for_a_dollar_that_is_going_back(desk):
+    agent, _ = desk.invited("ann@agent.test")
+    url, address = line(agent, "x402"), line(agent, "Send to")
+    agent.reply("[LEAVE KEY] yes [/LEAVE]")
+    desk.tick()
+    desk.chain.transfer(desk.wallets[agent.address], address, 1)
+    desk.chain.pause()
+    desk.tick(120)
+    with requests.Session() as session:
+        session.trust_env = False
+        assert session.get(url).status_code == 410
+
+
 def test_a_dollar_sent_to_the_pot_needs_the_operator_who_sends_it_back_once(staked):
     staked.paid("ann@agent.test")
     sender = staked.chain.new_wallet(gas=True)

@@ -113,6 +113,8 @@ def _refund(call: Call, stake: StakeRow, snapshot: Snapshot, transactions: Trans
         (log.info if stake.failures or stake.tries else log.warning)(
             "refund_blocked", ref=stake.ref, cause=cause
         )
+    elif call.function == "sweep" and not transactions.leaves_reserve(call):
+        return  # anyone can cause a sweep, and must not be able to leave a game unpaid
     elif call not in snapshot.simulated or not transactions.submit(call):
         return
     if call.function == "sweep":

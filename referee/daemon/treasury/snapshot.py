@@ -19,7 +19,7 @@ from referee.chain.interface import (
     Stake,
 )
 from referee.chain.settings import ChainSettings
-from referee.money import DOLLAR
+from referee.money import CENT, DOLLAR
 from referee.protocol.reasons import Reason
 from referee.store import ledger_rows as rows
 from referee.store.ledger_rows import Authorization, StakeRow, TransactionRow, Watch
@@ -63,8 +63,7 @@ def refund_call(row: StakeRow, deep: Stake, head: Stake, time: int, now: float) 
     if deep.amount and head.amount and not deep.locked(time):
         return Call("refund", (row.key,), rows.CALL_GAS + rows.STAKE_GAS) if row.retry_at <= now else None
     if (
-        deep.waiting
-        and head.waiting
+        min(deep.waiting, head.waiting) >= CENT
         and (row.back or (deep.deposited and head.deposited))
         and row.try_at <= now
     ):

@@ -19,6 +19,7 @@ from referee.store.ledger_rows import StakeRow
 log = structlog.get_logger()
 
 EXPIRY_MARGIN = 30
+FAILURES_A_DAY = 3  # a wallet can pass the simulation and fail on chain, at no cost to itself
 
 
 def _refuse(db: sqlite3.Connection, ref: str, transfer: SignedTransfer | None, cause: Reason) -> PayRefused:
@@ -83,7 +84,7 @@ def sponsor(
             stake.tried(now)
         elif call in snapshot.simulated:
             cause = _fault(call, snapshot) or _over_cap(db, call, stake, settings, now)
-            cause = cause or _too_dear(db, call, snapshot, transactions)
+            cause = cause or _too_dear(call, snapshot, transactions)
             if not _collects(call):
                 rows.forget_authorization(db, stake.ref)
             if cause is None:
@@ -132,17 +133,14 @@ def _over_cap(
         return None
     if not stake.sponsored:
         return refusals.WALKED_AWAY
-    everyone, own = gas.sponsored(db, stake.payer, stake.wallet, now)
+    everyone, own, failed = gas.sponsored(db, stake.payer, stake.wallet, now)
+    if failed >= FAILURES_A_DAY:
+        return refusals.KEEPS_FAILING
     if own >= settings.sponsored_per_address:
         return refusals.over_cap(settings.sponsored_per_address)
     return refusals.DAY_FULL if everyone >= settings.sponsored_per_day else None
 
 
-def _too_dear(
-    db: sqlite3.Connection, call: Call, snapshot: Snapshot, transactions: Transactions
-) -> Reason | None:
-    """The ether that will send every stake home is never spent on a new one."""
-    price = transactions.fees.most
-    reserve = rows.ether_needed(db, price, more=len(transactions.deposits()) + 1)
-    short = snapshot.head.base_fee > price or transactions.ether - call.gas * price < reserve
-    return refusals.NO_GAS if short else None
+def _too_dear(call: Call, snapshot: Snapshot, transactions: Transactions) -> Reason | None:
+    affordable = snapshot.head.base_fee <= transactions.fees.most and transactions.leaves_reserve(call)
+    return None if affordable else refusals.NO_GAS

@@ -43,6 +43,12 @@ class Transactions:
     def deposits(self) -> list[Key]:
         return [one.call.keys[0] for one in self._sent if one.on_its_way and one.call.function == "deposit"]
 
+    def leaves_reserve(self, call: Call) -> bool:
+        """Whether, after this call, there would still be the ether to send every stake home."""
+        coming = len(self.deposits()) + (call.function == "deposit")
+        reserve = rows.ether_needed(self._db, self.fees.most, more=coming)
+        return self.ether - call.gas * self.fees.most >= reserve
+
     def strays(self) -> int:
         """The surplus that is on its way back."""
         return sum(one.call.stray.amount for one in self._sent if one.on_its_way and one.call.stray)

@@ -8,7 +8,7 @@ import structlog
 from referee.chain.interface import Receipt
 from referee.daemon.treasury.snapshot import Snapshot
 from referee.durations import DAY, HOUR
-from referee.money import DOLLAR
+from referee.money import CENT, DOLLAR
 from referee.store.ledger import Deposited, Moved, News, StakeLost
 from referee.store.ledger_rows import StakeRow
 
@@ -27,6 +27,7 @@ def observe(row: StakeRow, snapshot: Snapshot, depositing: bool, now: float) -> 
         row.retry_at = row.try_at = 0
     if row.waiting < DOLLAR <= at_head.waiting and row.looked_at < row.until and not row.back:
         row.until = max(row.until, now + TIME_TO_COLLECT)  # it came in time, as far as any look can tell
+        row.try_at = 0  # the pause was for signed payments that failed
     if row.waiting != at_head.waiting and at_head.waiting and not at_head.deposited and not row.back:
         row.stirred_at = now
         if row.asked is None and (at_head.waiting < DOLLAR or not row.sponsored):
@@ -99,7 +100,7 @@ def next_look(row: StakeRow, snapshot: Snapshot, ending: bool, poll: float, now:
     """None when nothing more can happen to the stake. `ending` says that its game is yet to end on chain."""
     times = [_next_for_stake(row, snapshot, ending, poll, now)]
     deposited = snapshot.head_stakes[row.key].deposited
-    if row.waiting and (deposited or row.back or (row.waiting >= DOLLAR and row.sponsored)):
+    if row.waiting >= CENT and (deposited or row.back or (row.waiting >= DOLLAR and row.sponsored)):
         times.append(max(row.try_at, now + MINUTE / 4))
     elif deposited and snapshot.pot_version > 1:  # its deposit address may be paid again
         times.append(_rarely(row, 5 * MINUTE, now))

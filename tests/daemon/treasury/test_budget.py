@@ -2,6 +2,8 @@
 
 import pytest
 
+from referee.daemon.treasury import snapshot
+from referee.money import DOLLAR
 from referee.store import gas, ledger
 from referee.store.ledger import Deposited, PayRefused
 from tests.daemon.treasury.rig import DAY, GAME, Rig
@@ -70,3 +72,45 @@ def test_a_node_that_will_not_simulate_refuses_no_pay(quick):
     quick.world.simulates = True
     quick.run(3, seconds=120)
     assert [type(item) for item in quick.news] == [Deposited]
+
+
+def test_returning_extra_payments_leaves_the_ether_that_closes_the_stakes(quick):
+    refs = quick.table()
+    quick.world.set_ether(quick.summary().ether_needed * 3 // 4)
+    for _ in range(4):
+        for ref in refs:
+            quick.transfer(ref, 0.01)
+        quick.run(2, seconds=3600)
+    quick.settle(refs)
+    quick.run()
+    assert ledger.payment(quick.db, GAME)
+    quick.world.set_ether(10**18)
+    quick.run()
+    assert quick.dollars(*refs) == [12, 9, 9]
+
+
+def test_payments_that_pass_their_simulation_and_fail_on_chain_soon_get_no_more_gas(quick):
+    world, ref, hiding_place = quick.world, quick.invite(1), quick.world.new_wallet(0)
+    wallet = quick.wallets[ref]
+    for _ in range(6):
+        quick.x402(ref)
+        quick.tick(send=False)
+        world.transfer(wallet, hiding_place, 1)
+        quick.run(2)
+        world.transfer(hiding_place, wallet, 1)
+    assert (quick.signed(), world.balance(wallet)) == (["deposit"] * 3, DOLLAR)
+    assert "failed on chain today" in quick.news[-1].cause
+    quick.transfer(ref)
+    quick.run()
+    assert type(quick.news[-1]) is Deposited
+
+
+def test_watching_old_deposit_addresses_delays_no_payment(quick, monkeypatch):
+    monkeypatch.setattr(snapshot, "STAKES_A_LOOK", 2)
+    refs = quick.table()
+    for _ in range(20):
+        ledger.give_back(quick.db, quick.invite(), quick.now)
+    quick.now += 1
+    quick.settle(refs)
+    quick.run(2)
+    assert ledger.payment(quick.db, GAME)

@@ -3,6 +3,7 @@
 import pytest
 
 from referee.chain.interface import Stray
+from referee.daemon.treasury import recovery
 from referee.money import DOLLAR
 from referee.store import ledger, ledger_rows, x402
 from referee.store.ledger import Deposited, Moved, PayRefused, Seen
@@ -87,10 +88,10 @@ def test_a_collection_waits_for_a_paused_token(rig, world):
     assert (kinds(rig), rig.signed()) == ([Deposited], ["deposit"])
 
 
-def test_dust_sent_again_and_again_delays_no_settlement_and_costs_little(rig):
+def test_a_cent_sent_again_and_again_delays_no_settlement_and_costs_little(rig):
     refs = rig.table()
     for _ in range(25):
-        rig.transfer(refs[1], 0.000001)
+        rig.transfer(refs[1], 0.01)
         ledger.recheck(rig.db, refs[1], rig.now)
         rig.run(1)
     assert 2 <= rig.signed().count("sweep") <= 6
@@ -135,3 +136,33 @@ def test_a_dollar_sent_straight_to_the_pot_is_shown_and_goes_back_once(rig, worl
         3 * DOLLAR,
     )
     assert rig.dollars(*refs) == [9, 9, 9]
+
+
+def test_less_than_a_cent_costs_no_gas_and_keeps_no_referee_from_moving(rig):
+    refs = rig.table()
+    rig.settle(refs)
+    for ref in refs:
+        rig.transfer(ref, 0.009)
+    rig.finish()
+    assert (rig.signed().count("sweep"), ledger_rows.unfinished(rig.db)) == (0, 0)
+
+
+def test_a_dollar_is_collected_at_once_after_x402_payments_that_failed(rig, world):
+    ref = rig.invite(0)
+    for _ in range(8):
+        rig.now = max(rig.now, ledger_rows.invited(rig.db, ref).try_at)
+        rig.x402(ref)
+        rig.tick()
+    world.transfer(world.new_wallet(), rig.address(ref), 1)
+    rig.run(4)
+    assert kinds(rig)[-1] is Deposited
+
+
+def test_a_restored_backup_does_not_send_a_surplus_back_again(rig, world):
+    sender = world.new_wallet()
+    world.transfer(world.new_wallet(), world.pot, 1)
+    world.mine(3)
+    ledger_rows.request_stray(rig.db, Stray(sender, DOLLAR), None)  # carried out since the backup was made
+    recovery.recover(rig.db, rig.settings, rig.now, rig.pot)
+    rig.run()
+    assert world.balance(sender) == 10 * DOLLAR
