@@ -245,6 +245,7 @@ class Lobbies:
             log.info("join_refused", lobby=wish.lobby, reason=cause)
             return self._refuse(address, unpaid, [Dropped("JOIN", cause)], thread)
         if unpaid:
+            gas.walked_away(self._db, unpaid.ref, context.now, left=True)  # its deposit may be on its way
             unpaid.advance("closed")
             self._keep(unpaid)
         self.post_ping(ticket, self.stages.admit(ticket, context.now, wish.dropped), thread)
