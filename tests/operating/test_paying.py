@@ -108,6 +108,7 @@ def test_a_game_is_paid_in_all_four_ways_and_audits(desk):
     assert desk.dollars() == pytest.approx([9, 31 / 3, 31 / 3, 31 / 3], abs=1e-5)
     assert re.search(r"ETH for game 0x\w{12}, in 4 transactions", desk.succeed("status"))
 
+    until(lambda: time.time() > desk.clock.now)  # the site's clock was not put forward
     with relay_to(chain.settings.rpc) as relay:  # the transcript comes from the site
         relay.as_base()
         done = referee(desk.folder, "audit", "--pot", terms.pot, "--rpc", relay.url)
@@ -167,7 +168,7 @@ def test_too_little_and_i_have_paid_are_answered_with_what_the_referee_sees(stak
     assert "a transaction's hash, not a signature" in letter
     assert "$0.40 has come, and $0.60 is missing" in letter
     staked.chain.transfer(account, address, 1)
-    until(lambda: staked.tick(5) or "Your unused payment: $0.40 paid" in agent.last.subject)
+    until(lambda: staked.tick(5) or "unused payment is refunded: $0.40" in agent.last.subject)
     assert ("PING" in agent.letters[-2].subject, staked.dollars()) == (True, [9])
 
 
@@ -192,7 +193,7 @@ def test_each_near_miss_in_a_signature_gets_its_own_cause(staked):
         letter = answered(
             staked, agent, f"[PAY KEY] {sign(line(agent, 'Ref'), int(line(agent, 'Valid before')))} [/PAY]"
         )
-        return letter.body.splitlines()[-1].removeprefix("For programs: ")
+        return letter.body.splitlines()[-1].removeprefix("For programs: ").split(" to=")[0]
 
     def transfer_signed(ref, until):
         data = terms.transfer_data(plain.address, terms.pot, 0, until, ref)
