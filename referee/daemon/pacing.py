@@ -8,26 +8,28 @@ from referee.settings.referee import Limits, Settings
 from referee.store import outbox, tickets
 
 TURN_LETTERS = 0.9  # the part of a limit that they may fill; the rest stays free for bounces
-OTHER_LETTERS = 0.5  # the part that letters outside games may take
+OTHER_LETTERS = 0.5  # the part that letters outside games may take, as far as tables in play leave it
+LEAST_OTHER_LETTERS = 0.05  # so that refunds are still announced while tables fill the limit
 
 
 class Pace:
     """What one round of sending may still hand to the provider."""
 
-    def __init__(self, db: Connection, limits: Limits, now: float) -> None:
-        self._spans = [(limit, *outbox.sent_since(db, now - span)) for span, limit in _spans(limits).items()]
+    def __init__(self, db: Connection, settings: Settings, now: float) -> None:
+        self._spans = [
+            (limit, _outside_games(db, settings, span, limit), *outbox.sent_since(db, now - span))
+            for span, limit in _spans(settings.limits).items()
+        ]
         self._taken = self._taken_outside_games = 0
 
     def take(self, priority: int) -> bool:
         """Counts a letter of this priority, if every limit has room for it."""
         outside_games = priority > outbox.GAME
-        for limit, sent, sent_outside_games in self._spans:
+        for limit, most_outside_games, sent, sent_outside_games in self._spans:
             most = limit if priority == outbox.URGENT else _part(limit, TURN_LETTERS)
             if sent + self._taken >= most:
                 return False
-            if outside_games and sent_outside_games + self._taken_outside_games >= _part(
-                limit, OTHER_LETTERS
-            ):
+            if outside_games and sent_outside_games + self._taken_outside_games >= most_outside_games:
                 return False
         self._taken += 1
         self._taken_outside_games += outside_games
@@ -41,13 +43,25 @@ def can_carry(db: Connection | None, settings: Settings, lobby: Lobby, outsiders
     """
     spans, tables = _spans(settings.limits), [(lobby, outsiders)]
     if spans and db:
-        tables += [
-            (settings.lobbies.get(name, lobby), seats) for name, seats in tickets.outsiders_by_table(db)
-        ]
+        tables += _in_play(db, settings)
     return all(
         sum(_letters_in(span, *table) for table in tables) <= _part(limit, TURN_LETTERS)
         for span, limit in spans.items()
     )
+
+
+def _outside_games(db: Connection, settings: Settings, span: int, limit: int) -> int:
+    """However long its turns are, a table needs room for the letters of one."""
+    kept = sum(max(_letters_in(span, lobby, seats), seats + 1) for lobby, seats in _in_play(db, settings))
+    left = int(_part(limit, TURN_LETTERS) - kept)
+    return max(min(left, _part(limit, OTHER_LETTERS)), _part(limit, LEAST_OTHER_LETTERS))
+
+
+def _in_play(db: Connection, settings: Settings) -> list[tuple[Lobby, int]]:
+    """Each table's lobby and outsiders. Another lobby stands in for one that has been removed."""
+    lobbies = settings.lobbies
+    tables = tickets.outsiders_by_table(db) if lobbies else []
+    return [(lobbies.get(name) or next(iter(lobbies.values())), seats) for name, seats in tables]
 
 
 def _letters_in(span: float, lobby: Lobby, outsiders: int) -> float:

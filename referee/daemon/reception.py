@@ -61,7 +61,7 @@ class Reception:
             return False
         if health.awaits_probe or health.receiving.resting(now) or health.full:
             return False
-        if not Pace(context.db, context.settings.limits, now).take(outbox.URGENT):
+        if not Pace(context.db, context.settings, now).take(outbox.URGENT):
             return False
         # Every probe of one outage has the same token, so that a slow one still ends it.
         probe = health.probe or Probe(

@@ -263,7 +263,7 @@ class Daemon:
         clock, line = partial(self._now, health), health.sending
         if line.resting(clock()):
             return False
-        pace = Pace(self.db, self.settings.limits, clock())
+        pace = Pace(self.db, self.settings, clock())
         done = sending.Sending(self.db, self._mailbox, clock, line.failures, pace).send(self._slice())
         if not (done.tries or done.delayed or done.fault or line.failures):
             return False

@@ -96,3 +96,15 @@ def test_only_as_many_tables_start_as_the_limits_can_carry(tmp_path):
         shown += as_lines(state)
     assert open_tables == {0, 1} and state.games_ended == 2
     assert any("`limits.per_minute`" in line for line in shown)
+
+
+def test_strangers_take_only_the_part_of_a_limit_that_tables_in_play_leave(tmp_path):
+    world = World(tmp_path, island(passes=7), limits={"per_hour": 20})
+    world.seated()
+    for n in range(30):
+        world.agent(f"s@s{n}.test").send("Hello")
+    world.tick(3601)
+    first = world.table().number
+    for _ in range(3):
+        world.tick(902)
+    assert world.table().number == first + 3 and world.table().closing_time()
