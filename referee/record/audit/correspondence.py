@@ -38,7 +38,7 @@ class Correspondence:
                 self.received[letter.to].append(letter)
 
     def referee(self, game: str) -> str:
-        """Who wrote a game's letters. An agent that echoes one has no more of them, and none sooner."""
+        """The address that sent most of a game's letters. A player that echoes them cannot send more."""
         letters = [letter for letter in self.letters[game] if not letter.saved.answers] or self.letters[game]
         distinct = dict.fromkeys((letter.saved.sender, letter.seat, letter.turn) for letter in letters)
         return Counter(sender for sender, _, _ in distinct).most_common(1)[0][0]

@@ -44,7 +44,7 @@ def is_public(address: Address) -> bool:
 
 
 def allowed_beside(rpc: str) -> Allowed:
-    """A node on loopback means a rehearsal, whose site is local too. Link-local addresses never pass."""
+    """Local addresses are allowed only if the node is on loopback, as in a sandbox. Link-local never are."""
     host = urlsplit(rpc).hostname or ""
     with suppress(ValueError):
         if host == "localhost" or ip_address(host).is_loopback:

@@ -1,4 +1,4 @@
-"""Holding a replayed game to what its pot did with the stakes.
+"""Checking a replayed game against what its pot did with the stakes.
 
 The ending is found from the stakes, as an operator can emit any number of events under one game id,
 but can close a stake only once.
@@ -36,7 +36,7 @@ def open_pot(node: Node, address: str) -> Pot:
 
 @reading
 def ending_behind(node: Node, tx: str) -> Ending:
-    """The ending, in a pot with our code, that `tx` is, or whose held payment `tx` delivered."""
+    """The game's ending that `tx` made, or whose held payment it delivered. The pot must have our code."""
     if found := ending(node, tx):
         open_pot(node, found.pot)
         return found
@@ -51,7 +51,7 @@ def ending_behind(node: Node, tx: str) -> Ending:
 
 
 def check_payment(game: Replayed, node: Node, check: Check, start: Ending | None = None) -> None:
-    """`start` is the ending that the auditor came with, if any."""
+    """`start` is the ending that was named with `--tx`, if one was."""
     if start:
         game.match(start.transcript_hash, "the transaction", check)
     check.facts["staked"] = game.setup.pot is not None
@@ -131,7 +131,7 @@ class _Payment:
             return next((end for end in ends if end.game_id == game_id), ends[0])
         stakes = self._stakes.values()
         if not any(stake.amount for stake in stakes):
-            # A cancellation that found every stake gone moved none, and only a search leads to it.
+            # If every stake was already returned, the cancellation moved none, so it has to be searched for.
             first = min(
                 (moves[0].since for moves in self._moves.values() if moves), default=pot.deployment.block
             )
@@ -191,7 +191,7 @@ class _Payment:
                     where, "this seat's deposit came after the cancellation, and is still in the pot"
                 )
             raise Disagreement(where, f"transaction {end.tx} did not close this seat's stake")
-        # A cancellation passes over a stake that has already gone home.
+        # A cancellation skips a stake that was already returned.
         if moves[0].tx != end.tx and (moves[0].cause == "settle" or not end.cancelled):
             raise Disagreement(where, f"this seat's stake was closed by another transaction, {moves[0].tx}")
         if (moves[0].cause == "settle") == end.cancelled or moves[0].amount != due:

@@ -1,4 +1,4 @@
-"""Holding a replayed game to the letters that its players were sent."""
+"""Checking a replayed game against the letters that its players were sent."""
 
 from referee.protocol.addresses import canonical
 from referee.record.audit.correspondence import Correspondence, Letter

@@ -46,11 +46,11 @@ class Replayed:
 
     @cached_property
     def sealed_hash(self) -> str:
-        """Of this content as a referee writes it. It differs from `hash` if the file was saved anew."""
+        """The hash of this content as a referee writes it, which is not `hash` if the file was re-saved."""
         return transcript_hash(seal(self.record))
 
     def match(self, digest: str, holder: str, check: Check) -> None:
-        """Holds the file to the hash that `holder` has for it."""
+        """Raises unless the file has the hash that `holder`, the chain or a letter, gives for it."""
         if digest == self.hash:
             return
         if digest != self.sealed_hash:
@@ -97,7 +97,7 @@ def replay(data: bytes, check: Check) -> Replayed:
 
 
 def _options(given: Transcript) -> dict[str, Any]:
-    """In the referee's order. All must be there, as the id binds only those that are."""
+    """The options in the referee's order. None may be missing, since the id covers only those given."""
     try:
         options = find_game(given.game, given.rules).options.model_validate(given.options)
     except UserError as error:

@@ -45,7 +45,7 @@ class Saved:
 
     @cached_property
     def keys(self) -> set[str]:
-        """Those in brackets, where a block has its key."""
+        """The keys that stand in square brackets, as in a block's tag."""
         tokens = (token for body in self.mail.bodies() for token in tags.split(body)[1::2])
         return keys_in(" ".join(map(tags.squeeze, tokens)))
 

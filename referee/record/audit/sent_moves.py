@@ -1,4 +1,4 @@
-"""Holding a game's recorded moves to the mail that its players sent.
+"""Checking a game's recorded moves against the mail that its players sent.
 
 Each mail is read by a real table, so what it would have bounced is never missed from the record. A sent
 copy does not prove that it arrived, so a move that is merely absent is a disagreement only if the referee
@@ -211,12 +211,12 @@ def _same(sent: str, recorded: str) -> bool:
 
 
 def _unwrapped(text: str) -> list[str]:
-    """A provider may wrap lines after the sent copy is saved, and an mbox blurs what stood before a From."""
+    """Ignores wrapping, which a provider may change, and the > that an mbox puts before "From"."""
     return re.sub(r"(?m)^>+(?=From )", "", text).split()
 
 
 def _from_difference(one: str, other: str) -> tuple[str, str]:
-    """Both texts, from just before the place where they part."""
+    """Both texts, from just before their first difference."""
     alike = next(
         (n for n, (a, b) in enumerate(zip(one, other, strict=False)) if a != b), min(len(one), len(other))
     )

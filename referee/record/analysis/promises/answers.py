@@ -1,4 +1,4 @@
-"""Words that lean on earlier ones: to ask, to agree, to point back, and to take back."""
+"""Patterns whose meaning depends on earlier words: proposals, agreement, references and retractions."""
 
 import re
 

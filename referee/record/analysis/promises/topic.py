@@ -1,4 +1,4 @@
-"""Quick looks that keep small talk away from the phrase book, which costs many times as much.
+"""A cheap keyword filter, so that small talk is never matched against the costly patterns.
 
 Each errs towards yes. A phrase with no word in `_STEMS` is seen only in short sentences.
 """
