@@ -18,6 +18,7 @@ log = structlog.get_logger()
 DOWNLOAD_TRIES = 8
 REPAIR_TRIES = 144  # a day of quarantines
 DNS_PATIENCE = 3600
+DNS_BACKLOG = 2 * 2**20  # bytes for a domain: mail that waits cannot be removed, and could fill the mailbox
 
 
 class Dispatch:
@@ -29,7 +30,7 @@ class Dispatch:
         if isinstance(outcome, Unfetched) and pending.tries < DOWNLOAD_TRIES:
             log.info("download_failed", mail=entry.id, reason=outcome.reason)
             return inbox.put_off(self._db, entry, "download", now + 2**pending.tries)
-        if isinstance(outcome, Read) and outcome.proof.retry and now < entry.received + DNS_PATIENCE:
+        if isinstance(outcome, Read) and outcome.proof.retry and self._may_wait_for_dns(entry):
             log.info("dns_failed", mail=entry.id)
             return inbox.put_off(
                 self._db, entry, "dns", now + (10 if pending.known else 60 * 2**pending.tries)
@@ -45,6 +46,10 @@ class Dispatch:
         log.warning("mail_given_up", mail=entry.id)
         self._note(entry, "given up, after a day of errors")
         return self._finish(entry)
+
+    def _may_wait_for_dns(self, entry: Entry) -> bool:
+        in_time = self._context.now < entry.received + DNS_PATIENCE
+        return in_time and inbox.bytes_waiting_for_dns(self._db, entry) < DNS_BACKLOG
 
     def _finish(self, entry: Entry) -> None:
         self._context.quarantine.release("mail", entry.id)

@@ -91,6 +91,13 @@ def put_off(db: Connection, entry: Entry, waits_for: Wait, retry: float) -> None
     db.execute(query, (retry, waits_for, entry.id))
 
 
+def bytes_waiting_for_dns(db: Connection, beside: Entry) -> int:
+    """Of the mail that came before this one, from its registered domain."""
+    query = """SELECT total(other.size) FROM inbox AS this JOIN inbox AS other USING (domain)
+               WHERE this.id = ? AND other.waits_for = 'dns' AND other.place < this.place"""
+    return int(db.execute(query, (beside.id,)).fetchone()[0])
+
+
 def wake(db: Connection, waits_for: Wait | None = None) -> None:
     """Makes the mail that waits for that, or all mail, due at once."""
     db.execute("UPDATE inbox SET retry = 0 WHERE waits_for = ifnull(?, waits_for)", (waits_for,))

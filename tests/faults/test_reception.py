@@ -255,3 +255,19 @@ def test_an_idle_referee_polls_at_most_12_times_a_minute(world):
     assert world.daemon.pause() == 0.5
     world.tick(902)
     assert world.table().over and 60 / world.daemon.pause() <= 12
+
+
+def test_mail_that_waits_on_dns_cannot_keep_the_mailbox_full(world):
+    give_quota(world, 16 * 2**20)
+    flood = [world.agent(f"f@mx{n}.flood.test") for n in range(18)]
+    honest = world.agent("ann@ann.test")
+    for agent in flood:
+        agent.send(FILLER * 12_000)
+    honest.send("[JOIN] island [/JOIN]")
+    hidden = world.post.dns_file.rename(world.post.dns_file.with_name("hidden"))
+    world.tick()
+    world.tick(60)
+    assert not trouble(world)
+    hidden.rename(world.post.dns_file)
+    world.tick(300)
+    assert "kind=invitation" in honest.last.body

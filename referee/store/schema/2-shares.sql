@@ -58,5 +58,6 @@ CREATE TABLE bans (
 ) WITHOUT ROWID;
 
 ALTER TABLE inbox ADD COLUMN domain TEXT NOT NULL DEFAULT '';
+CREATE INDEX inbox_dns ON inbox (domain, place, size) WHERE waits_for = 'dns';
 CREATE INDEX outbox_recipient ON outbox (recipient);
 CREATE INDEX tickets_person ON tickets (person);
