@@ -3,7 +3,7 @@
 from eth_account.signers.local import LocalAccount
 
 from referee.chain import token
-from referee.chain.interface import Call, ChainFault, Key, Stake
+from referee.chain.interface import Call, ChainFault, Key
 from referee.chain.node import Node
 from referee.chain.operated import encode_call
 from referee.chain.payment import Terms
@@ -44,11 +44,3 @@ def refund(rpc: str, account: LocalAccount, terms: Terms, key: Key, ceiling: int
     return node.wait(
         node.submit(account, terms.pot, encode_call(Call("refund", (key,), 0)), ceiling=ceiling)
     ).tx
-
-
-def stake(rpc: str, terms: Terms, wallet: str, ref: str) -> Stake:
-    return Pot(Node(rpc), terms.pot).stakes([Key(wallet, ref)])[0]
-
-
-def balance(rpc: str, terms: Terms, wallet: str) -> int:
-    return token.balance(Node(rpc), terms.token, wallet)

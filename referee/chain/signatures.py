@@ -22,7 +22,8 @@ def unwrapped(signature: bytes) -> bytes:
     """USDC knows no ERC-6492, and some wallets go on wrapping their signatures once they are deployed."""
     if signature.endswith(ERC_6492):
         with suppress(DecodingError, OverflowError):
-            return bytes(decode(["address", "bytes", "bytes"], signature[: -len(ERC_6492)])[2])
+            inner = bytes(decode(["address", "bytes", "bytes"], signature[: -len(ERC_6492)])[2])
+            return inner or signature  # with an empty one, the pot would take the dollar from its caller
     return signature
 
 

@@ -1,14 +1,17 @@
 from dataclasses import replace
 
 import pytest
+from eth_abi.abi import encode
 
 from referee.chain import player
 from referee.chain.artefact import artefact, immutables
 from referee.chain.deploy import deploy, standard_json
 from referee.chain.interface import Call, ChainFault, Fees, Key, SignedTransfer, WrongChain
+from referee.chain.key import operator_account
 from referee.chain.node import Node, unhex
 from referee.chain.operated import OperatedPot
 from referee.chain.pot import Pot, Transfer, ending
+from referee.chain.signatures import ERC_6492
 from referee.money import DOLLAR
 from tests.chain.relay import relay_to
 from tests.fixtures.chain import use_first_release
@@ -106,10 +109,8 @@ def test_a_player_pays_with_gas_once_and_takes_it_back_when_the_operator_is_gone
     key = Key(account.address, digest(1))
     assert player.pay_with_gas(rpc, account, terms, key.ref)
     assert player.pay_with_gas(rpc, account, terms, key.ref) is None
-    assert (player.stake(rpc, terms, *key).amount, player.balance(rpc, terms, key.wallet)) == (
-        DOLLAR,
-        9 * DOLLAR,
-    )
+    assert Pot(local.node, terms.pot).stakes([key])[0].amount == DOLLAR
+    assert local.balance(key.wallet) == 9 * DOLLAR
     with pytest.raises(ChainFault, match="revert"):
         player.refund(rpc, account, terms, key)
     local.rpc("evm_increaseTime", 14 * 86400 + 60)
@@ -156,3 +157,14 @@ def test_settings_that_do_not_fit_the_chain_are_named(embedded, monkeypatch):
 
 def test_the_explorers_input_ships_in_the_package():
     assert "contract Pot {" in standard_json()["sources"]["Pot.sol"]["content"]
+
+
+def test_a_wrapper_around_no_signature_does_not_stake_the_operators_own_dollar(anvil):
+    terms, pot = anvil.settings.terms, OperatedPot(anvil.settings)
+    anvil.fund(anvil.operator)
+    approval = (operator_account(anvil.settings), terms.token, terms.approve_calldata())
+    anvil.node.wait(anvil.node.submit(*approval, ceiling=10**15))
+    empty = encode(["address", "bytes", "bytes"], [terms.pot, b"", b""]) + ERC_6492
+    key = Key(anvil.new_wallet(0).address, digest("ref"))
+    call = Call("deposit", (key,), 400_000, valid_before=2**40, signature="0x" + empty.hex())
+    assert pot.simulate(call, pot.block("latest").number)
