@@ -28,7 +28,7 @@ def prepare(world: World) -> Path:
         "chain": chain.settings.model_dump(mode="json", exclude_defaults=True, exclude={"pot", "key_file"}),
         "site": world.settings.site.model_dump(mode="json", exclude_defaults=True),
     }
-    variables = {KEY_VARIABLE: operator.key.to_0x_hex()} | {
+    variables = {KEY_VARIABLE: f"0x{bytes(operator.key).hex()}"} | {
         f"{PREFIX}{section}__{name}".upper(): str(value)
         for section, values in sections.items()
         for name, value in values.items()
