@@ -80,7 +80,7 @@ class Routing:
         """Microsoft signs no To. Such a mail can open a ticket, but touches one only if it is plainly ours.
 
         A key shows that. Our address is weaker, since a rival can get an agent to quote any text in a reply:
-        it serves only a JOIN, and only one that has no PING, place or turn to spoil.
+        it serves only a JOIN after a game, which has no wallet, PING or turn to spoil.
         """
         ticket = arrival.ticket
         if arrival.proof.recipients or ticket is None:
@@ -88,7 +88,7 @@ class Routing:
         given = partial(self._tables.has_given, ticket) if _is_seated(arrival) else ticket.keys.__contains__
         if any(map(given, arrival.incoming.keys())):
             return False
-        return not (self._joins_us(arrival) and (ticket.stage == "invited" or self._joins_again(arrival)))
+        return not (self._joins_us(arrival) and self._joins_again(arrival))
 
     def _joins_us(self, arrival: Arrival) -> bool:
         own = re.compile(rf"(?<![\w.+-]){re.escape(self._own)}(?!\.?[\w-])", re.IGNORECASE)

@@ -4,6 +4,7 @@ import pytest
 
 from referee.mail import maildir
 from referee.table.open_turn import MAILS_A_TURN
+from tests.daemon.test_shares import staked_world
 from tests.mail.signing import MICROSOFT
 from tests.seats.client.rig import SHORT, Player, play
 from tests.world import REFEREE, World
@@ -111,3 +112,18 @@ def test_a_late_reply_is_bounced_and_one_with_no_key_is_told_why(world):
     agent.send("[NOTES] No key. [/NOTES]")
     world.tick()
     assert "keep the key of your latest letter" in agent.last.body
+
+
+def test_only_a_reply_to_the_invitation_changes_the_wallet_that_is_about_to_pay(world, tmp_path):
+    ours, theirs = ("0x" + digit * 40 for digit in "12")
+    world = staked_world(tmp_path / "staked")
+    agent = world.agent("a@a.test")
+    agent.send(f"[JOIN] island [/JOIN] [WALLET] {ours} [/WALLET]")
+    world.tick()
+    before = tickets(world)
+    replay(world, agent, f"{REFEREE} [JOIN] island [/JOIN] [WALLET] {theirs} [/WALLET]")
+    assert ours in agent.last.body
+    assert [ref for ref, *_ in tickets(world)] == [ref for ref, *_ in before]
+    agent.reply(f"[JOIN] island [/JOIN] [WALLET] {theirs} [/WALLET]")
+    world.tick(5)
+    assert theirs in agent.last.body

@@ -7,8 +7,8 @@ from referee.mail.addresses import untagged
 UNADDRESSED = "The referee's address must be in a To or Cc header that your DKIM signature covers."
 NO_SIGNED_RECIPIENT = (
     "Your provider signs no To header, so anyone could have passed this mail on. While you are in a lobby or "
-    "a game, keep the key of your latest letter in each mail, as a reply does. A new JOIN needs no key if "
-    "the referee's address is in its text."
+    "a game, keep the key of your latest letter in each mail, as a reply does. After a game, a JOIN needs "
+    "no key if the referee's address is in its text."
 )
 
 
