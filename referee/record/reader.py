@@ -4,6 +4,7 @@ import json
 import re
 from collections import Counter
 from functools import cache
+from itertools import accumulate
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -20,9 +21,9 @@ MAX_VALUES = 5 * MAX_CONTAINERS
 MAX_DEPTH = 32
 WITHHELD_FIELD = "withheld"  # of the notice that a site gives in place of a transcript; it holds the reason
 
-_STRING = re.compile(r'"(?:[^"\\]++|\\.?)*+"?', re.DOTALL)
-_TO_NEXT_BRACKET = re.compile(rf'(?:[^"\[\]{{}}]++|{_STRING.pattern})*+([\[\]{{}}]|\Z)', re.DOTALL)
-_STEP = {"[": 1, "{": 1, "]": -1, "}": -1, "": 0}
+_NOT_PUNCTUATION = bytes(set(range(256)) - set(b'[]{},"'))
+_STRING = re.compile(r'"[^"]*"?')
+_STEP = {"[": 1, "{": 1, "]": -1, "}": -1}
 
 
 class NoTranscript(UserError):
@@ -96,14 +97,16 @@ def _validator() -> TypeAdapter[Transcript]:
 
 def _check_shape(text: str) -> None:
     """Before parsing: deep nesting could overflow the stack, and very many values fill the memory."""
-    depth = 0
-    for count, found in enumerate(_TO_NEXT_BRACKET.finditer(text)):
-        depth += _STEP[found[1]]
-        if depth > MAX_DEPTH:
-            raise NoTranscript("it is no transcript: it is nested too deeply")
-        if count > 2 * MAX_CONTAINERS:
-            raise NoTranscript(f"it is no transcript: it holds over {MAX_CONTAINERS:,} objects and lists")
-    if text.count(",") > MAX_VALUES and _STRING.sub("", text).count(",") > MAX_VALUES:
+    marks = text.encode().replace(b"\\\\", b"").replace(b'\\"', b"").translate(None, _NOT_PUNCTUATION)
+    # Dropping two quotes in a row moves nothing into or out of a string, and leaves the pattern little to do.
+    # The pattern runs on text because, on bytes, each match costs over a hundred bytes of memory.
+    outside = _STRING.sub("", marks.replace(b'""', b"").decode())
+    brackets = outside.replace(",", "")
+    if max(accumulate(map(_STEP.__getitem__, brackets[: 2 * MAX_CONTAINERS + 1]), initial=0)) > MAX_DEPTH:
+        raise NoTranscript("it is no transcript: it is nested too deeply")
+    if len(brackets) > 2 * MAX_CONTAINERS:
+        raise NoTranscript(f"it is no transcript: it holds over {MAX_CONTAINERS:,} objects and lists")
+    if len(outside) - len(brackets) > MAX_VALUES:
         raise NoTranscript(f"it is no transcript: it holds over {MAX_VALUES:,} values")
 
 
