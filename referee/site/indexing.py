@@ -8,14 +8,14 @@ from pathlib import Path
 
 import structlog
 
-from referee.record.analysis.collusion import watch
+from referee.record.analysis.collusion import pairs_tested, watch
 from referee.record.analysis.findings import VERSION, find
-from referee.record.analysis.records import by_model, by_player
+from referee.record.analysis.records import Record, by_model, by_player
 from referee.record.analysis.summary import SeatSummary, Summary, summarise
 from referee.record.analysis.transcript import NoTranscript, parse
 from referee.site.folder import Finished
 from referee.site.slugs import model_slug, slug
-from referee.store.archive import Archive, Listing, open_archive
+from referee.store.archive import Archive, Listing, Ranking, open_archive
 
 log = structlog.get_logger()
 
@@ -62,4 +62,5 @@ def rate(data: Path) -> None:
         games = archive.summaries()
         models = {model_slug(record.name): record for record in by_model(games)}
         players = {slug(record.key): record for record in by_player(games)}
-        archive.save_ratings({"models": models, "players": players}, watch(games), len(games))
+        rankings: dict[Ranking, dict[str, Record]] = {"models": models, "players": players}
+        archive.save_ratings(rankings, watch(games), pairs_tested(games), len(games))

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from flask import abort
 from werkzeug import Response
 
-from referee.record.analysis.collusion import independent
+from referee.record.analysis.collusion import independent, pairs_tested
 from referee.record.analysis.records import Record
 from referee.record.analysis.summary import SeatSummary, Summary
 from referee.site.indexing import listings
@@ -42,7 +42,7 @@ class Standing:
 
 
 class Meeting(NamedTuple):
-    """A flagged pair in one game."""
+    """A tested pair in one game."""
 
     seats: list[SeatSummary]
     alike: int
@@ -88,19 +88,26 @@ def watch(page: int = 1) -> Response:
     return visit().render("watch", watch=watch, flags=flags, pager=pager)
 
 
+@pages.get("/record/watch/pairs/")
+@pages.get(f"/record/watch/pairs/{PAGE}")
+def pairs(page: int = 1) -> Response:
+    found, pager = paged(visit().archive.pairs, page, 50)
+    return visit().render("pairs", pairs=found, pager=pager)
+
+
 @pages.get("/record/watch/<one>/<other>/")
 @pages.get(f"/record/watch/<one>/<other>/{PAGE}")
-def flagged(one: str, other: str, page: int = 1) -> Response:
+def pair(one: str, other: str, page: int = 1) -> Response:
     archive = visit().archive
-    flags = (flag for flag in archive.watch().flags if tuple(map(slug, flag.players)) == (one, other))
-    flag = next(flags, None) or abort(404)
     shared = archive.on_both(Listing("players", one, "games"), Listing("players", other, "games"))
-    meetings = {
-        game.id: met for game in independent(g for _, g in shared) if (met := _met(game, flag.players))
-    }
+    counted = independent(game for _, game in shared)
+    named = (pair for pair in pairs_tested(counted) if tuple(map(slug, pair.players)) == (one, other))
+    pair = next(named, None) or abort(404)
+    flag = next((flag for flag in archive.watch().flags if flag.players == pair.players), None)
+    meetings = {game.id: met for game in counted if (met := _met(game, pair.players))}
     tested = [entry for entry in reversed(shared) if entry.summary.id in meetings]
     games, pager = paged(sliced(tested), page, GAMES_A_PAGE)
-    return visit().render("flagged", flag=flag, games=games, meetings=meetings, pager=pager)
+    return visit().render("pair", pair=pair, flag=flag, games=games, meetings=meetings, pager=pager)
 
 
 def _seats(game: Summary, listing: Listing) -> list[SeatSummary]:

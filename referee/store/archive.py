@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from referee.errors import UserError
-from referee.record.analysis.collusion import Watch
+from referee.record.analysis.collusion import Pair, Watch
 from referee.record.analysis.findings import Findings
 from referee.record.analysis.records import Record
 from referee.record.analysis.summary import Summary
@@ -37,6 +37,7 @@ CREATE TABLE IF NOT EXISTS records (
     ranking TEXT, place INTEGER, key TEXT NOT NULL, record TEXT NOT NULL, PRIMARY KEY (ranking, place)
 );
 CREATE INDEX IF NOT EXISTS records_by_key ON records (ranking, key);
+CREATE TABLE IF NOT EXISTS pairs (place INTEGER PRIMARY KEY, pair TEXT NOT NULL);
 """
 _ON_LIST = "ranking = ? AND key = ? AND name = ?"
 
@@ -110,6 +111,12 @@ class Archive:
         text = meta.get(self.db, "watch")
         return rows.load(Watch, text) if text else Watch(0, 0, ())
 
+    def pairs(self, skip: int, most: int) -> tuple[list[Pair], int]:
+        """Those that the watch tested, and how many there are in all."""
+        query = "SELECT pair FROM pairs WHERE place >= ? ORDER BY place LIMIT ?"
+        found = [rows.load(Pair, text) for (text,) in self.db.execute(query, (skip, most))]
+        return found, self._count("pairs")
+
     def known(self) -> dict[str, float]:
         """Every game in the index, with the time at which it became public."""
         return dict(self.db.execute("SELECT id, public_at FROM games").fetchall())
@@ -146,7 +153,9 @@ class Archive:
     def summaries(self) -> list[Summary]:
         return [game for _, game in self._entries("SELECT public_at, summary FROM games ORDER BY rowid")]
 
-    def save_ratings(self, rankings: dict[Ranking, dict[str, Record]], watch: Watch, games: int) -> None:
+    def save_ratings(
+        self, rankings: dict[Ranking, dict[str, Record]], watch: Watch, pairs: list[Pair], games: int
+    ) -> None:
         with transaction(db := self.db):
             db.execute("DELETE FROM records")
             for ranking, records in rankings.items():
@@ -154,6 +163,8 @@ class Archive:
                     "INSERT INTO records VALUES (?, ?, ?, ?)",
                     ((ranking, place, key, rows.dump(records[key])) for place, key in enumerate(records)),
                 )
+            db.execute("DELETE FROM pairs")
+            db.executemany("INSERT INTO pairs VALUES (?, ?)", enumerate(map(rows.dump, pairs)))
             meta.put(db, "watch", rows.dump(watch))
             meta.put(db, "rated", games)
 

@@ -74,6 +74,17 @@ def test_a_flagged_pair_leads_to_its_games_and_what_passed_in_each(league):
     assert league.get(links(league, path, "//li/p/a")[0][1]).status_code == 200
 
 
+def test_the_count_of_pairs_tested_leads_to_them_and_each_to_its_games(league):
+    [(count, path)] = links(league, "/en/record/watch/", "//p[@class='quiet prose']/a")
+    pairs = links(league, path, "//tbody//td/a")
+    assert len(set(pairs)) == int(count) == 15
+    for games, shared in pairs:
+        assert len(listed(league, shared)) == int(games) == 33
+    assert "not flagged" not in league.get(pairs[0][1]).text
+    assert "not flagged" in league.get(pairs[-1][1]).text
+    assert league.get("/en/record/watch/nobody/else/").status_code == 404
+
+
 def test_the_record_counts_a_win_for_the_whole_team(played):
     record = json.loads(tables.transcript(played.db, played.games["town"]))
     for seat, held in record["seats"].items():

@@ -28,10 +28,14 @@ Scores = NDArray[np.int16]
 
 
 @dataclass(frozen=True, slots=True)
-class Flag:
+class Pair:
     players: tuple[str, str]
     names: tuple[str, str]
     games: int
+
+
+@dataclass(frozen=True, slots=True)
+class Flag(Pair):
     votes: int
     """Votes for which both were in the game."""
     together: int
@@ -55,13 +59,7 @@ class Watch:
 def watch(summaries: Iterable[Summary]) -> Watch:
     """It reports; it changes nothing."""
     games = independent(summaries)
-    meetings: dict[tuple[str, str], list[tuple[int, int, int]]] = defaultdict(list)
-    for number, game in enumerate(games):
-        held = Counter(seat.player for seat in game.seats)
-        players = sorted((seat.player, i) for i, seat in enumerate(game.seats) if held[seat.player] == 1)
-        for (one, i), (other, j) in combinations(players, 2):
-            meetings[one, other].append((number, i, j))
-    tested = {pair: met for pair, met in meetings.items() if len(met) >= MIN_SHARED}
+    tested = _meetings(games)
     if not tested:
         return Watch(len(games), 0, ())
     size = max(len(game.seats) for game in games)
@@ -85,6 +83,15 @@ def watch(summaries: Iterable[Summary]) -> Watch:
     return Watch(len(games), len(tested), tuple(sorted(flags, key=lambda flag: flag.p)))
 
 
+def pairs_tested(summaries: Iterable[Summary]) -> list[Pair]:
+    """Those that `watch` tests, most games first, under their latest names."""
+    games, pairs = independent(summaries), []
+    for players, met in _meetings(games).items():
+        last, i, j = met[-1]
+        pairs.append(Pair(players, (games[last].seats[i].name, games[last].seats[j].name), len(met)))
+    return sorted(pairs, key=lambda pair: (-pair.games, pair.players))
+
+
 def independent(summaries: Iterable[Summary]) -> list[Summary]:
     """One game of each paired seed: its twins repeat the seating, and would count one chance twice."""
     games: dict[str | int, Summary] = {}
@@ -92,6 +99,17 @@ def independent(summaries: Iterable[Summary]) -> list[Summary]:
         if game.finished and game.votes:
             games.setdefault(game.pairing or number, game)
     return list(games.values())
+
+
+def _meetings(games: list[Summary]) -> dict[tuple[str, str], list[tuple[int, int, int]]]:
+    """For each pair that has met often enough: the number of each game, and of the two seats in it."""
+    meetings = defaultdict(list)
+    for number, game in enumerate(games):
+        held = Counter(seat.player for seat in game.seats)
+        players = sorted((seat.player, i) for i, seat in enumerate(game.seats) if held[seat.player] == 1)
+        for (one, i), (other, j) in combinations(players, 2):
+            meetings[one, other].append((number, i, j))
+    return {pair: met for pair, met in meetings.items() if len(met) >= MIN_SHARED}
 
 
 def _scores(game: Summary) -> tuple[Scores, Scores]:
