@@ -51,7 +51,7 @@ def kept_apart(db: Connection, refs: dict[str, str], now: float) -> dict[str, se
 def _flagged(db: Connection, games: Iterable[str]) -> Iterator[tuple[str, str]]:
     from referee.record.analysis.collusion import watch  # numpy takes longer to load than a tick takes
     from referee.record.analysis.summary import Summary, ballots_only
-    from referee.record.analysis.transcript import parse
+    from referee.record.analysis.transcript import parse_sealed
 
     stored, summaries, new = draws.watched_ballots(db), [], {}
     for game in games:
@@ -59,7 +59,7 @@ def _flagged(db: Connection, games: Iterable[str]) -> Iterator[tuple[str, str]]:
             summaries.append(Summary.from_json(stored.pop(game, "")))
         except ValueError:  # not stored, or stored by a release that wrote it otherwise
             with suppress(UserError):  # one damaged transcript must not stop every staked table
-                summaries.append(ballots_only(parse(tables.transcript(db, game) or b"")))
+                summaries.append(ballots_only(parse_sealed(tables.transcript(db, game) or b"")))
                 new[game] = summaries[-1].to_json()
     draws.keep_ballots(db, new, drop=stored)
     return (flag.players for flag in watch(summaries).flags)

@@ -12,8 +12,8 @@ from referee.record.analysis.collusion import pairs_tested, watch
 from referee.record.analysis.findings import VERSION, find
 from referee.record.analysis.records import Record, by_model, by_player
 from referee.record.analysis.summary import SeatSummary, Summary, summarise
-from referee.record.analysis.transcript import NoTranscript, parse
-from referee.site.folder import Finished
+from referee.record.analysis.transcript import NoTranscript, parse, parse_sealed
+from referee.site.folder import Finished, Folder
 from referee.site.slugs import model_slug, slug
 from referee.store.archive import Archive, Listing, Ranking, open_archive
 
@@ -45,9 +45,10 @@ def catch_up(archive: Archive, source: Finished) -> None:
         known = {}
     if len(new := ended.keys() - known.keys()) > MANY:
         log.warning("indexing", games=len(new), hint="this is done once")
+    read = parse if isinstance(source, Folder) else parse_sealed
     for game in sorted(new, key=lambda game: (ended[game], game)):
         try:
-            transcript = replace(parse(source.transcript(game) or b""), id=game)
+            transcript = replace(read(source.transcript(game) or b""), id=game)
         except NoTranscript as error:
             log.error("transcript_unreadable", game=game, reason=str(error))
             continue

@@ -8,10 +8,11 @@ from referee.record.analysis.corrections import Correction, correct
 from referee.record.analysis.course import follow
 from referee.record.analysis.findings import Ballot, Betrayal, Blindside, find
 from referee.record.analysis.summary import Summary
-from referee.record.analysis.transcript import NoTranscript, parse
+from referee.record.analysis.transcript import NoTranscript, parse, parse_sealed
 from referee.record.reader import read_json, typed
 from referee.table.transcript import seal
 from tests.record.analysis.games import island, move, parsed, summary, turn, vote
+from tests.record.audit.games import played
 
 
 def betrayals(*talk, **more):
@@ -142,6 +143,15 @@ def test_case_and_stray_spaces_hide_no_ballot():
     assert follow(parsed(untidy)).votes[0].ballots == {"A": "F"}
     with pytest.raises(NoTranscript, match="phase"):
         parsed(island(turns=[turn(1, "vote.")]))
+
+
+@pytest.mark.parametrize("game", ["island", "mafia"])
+@pytest.mark.parametrize("ending", ["\ud83d", "whole"])
+def test_the_quick_reading_of_a_sealed_transcript_is_the_full_one(game, ending):
+    sealed = seal(typed(played(game)))
+    assert rb"\ud83d" in sealed
+    sealed = sealed.replace(rb"\ud83d", ending.encode(errors="backslashreplace"))
+    assert parse_sealed(sealed) == parse(sealed)
 
 
 def test_half_a_surrogate_hides_no_game():
