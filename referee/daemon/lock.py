@@ -3,7 +3,7 @@
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -46,7 +46,7 @@ def _refusal(data: Path) -> UserError:
     now, signs = time.time(), []
     with suppress(FileNotFoundError):
         signs.append((data / "referee.started").stat().st_mtime)
-    with suppress(UserError), closing(database.connect(data / database.FILE_NAME, read_only=True)) as db:
+    with suppress(UserError), database.reading(data) as db:
         health = mail_health.load(db)
         signs += [health.ticked_at - health.skew] if health.ticked_at else []
     if (silence := now - max(signs, default=now)) > STALE_TICK:

@@ -1,7 +1,6 @@
 """The referee's state, as `referee status` shows it. It reads the database, and nothing secret in it."""
 
 import shutil
-from contextlib import closing
 from dataclasses import dataclass, field
 from sqlite3 import Connection
 from typing import Any
@@ -61,7 +60,7 @@ def read_status(settings: Settings, now: float) -> Status:
     free = shutil.disk_usage(next(folder for folder in file.absolute().parents if folder.exists())).free
     if not file.exists():
         return Status(now, settings.limits.quota, free, read_lobbies(None, settings.lobbies, now))
-    with closing(database.connect(file, read_only=True)) as db:
+    with database.reading(settings.data) as db:
         house_silent = None if (ran := house.last_ran(settings.data)) is None else now - ran
         stale = staleness.is_stale(db, settings.data)
         database.freeze(db)

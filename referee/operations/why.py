@@ -1,6 +1,5 @@
 """What `referee why` tells of a sender: its recent mail, what became of each, and its ticket."""
 
-from contextlib import closing
 from dataclasses import dataclass, field
 from sqlite3 import Connection
 
@@ -67,7 +66,7 @@ class Why:
 
 
 def why(settings: Settings, who: str) -> Why:
-    with closing(database.connect(settings.data / database.FILE_NAME, read_only=True)) as db:
+    with database.reading(settings.data) as db:
         database.freeze(db)
         found, ids = find(db, who), {seat.person: seat.id for seat in people.published(db)}
         senders = [_sender(db, person, ids.get(person)) for person in found[:SENDERS_SHOWN]]

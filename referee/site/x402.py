@@ -9,7 +9,6 @@ import json
 import math
 import threading
 import time
-from contextlib import closing
 from sqlite3 import Connection
 from typing import Annotated, Any, Literal
 
@@ -111,7 +110,7 @@ class _Bill:
 @pay.route("/pay/<ref>", methods=["GET", "POST"])
 def stake(ref: str) -> Response:
     data = visit().configuration.data
-    with closing(database.connect(data / database.FILE_NAME, read_only=True)) as db:
+    with database.reading(data) as db:
         terms, invited = rows.terms(db), rows.invited(db, ref.lower())
         if not (terms and invited and (address := terms.deposit_address(*invited.key))):
             return _answer(404, "No invitation has this URL. Copy it again from the line that begins x402:")

@@ -71,6 +71,11 @@ def connect(path: Path, *, read_only: bool = False) -> sqlite3.Connection:
     return db
 
 
+def reading(data: Path) -> closing[sqlite3.Connection]:
+    """For a `with` block: the database in a data folder, read-only."""
+    return closing(connect(data / FILE_NAME, read_only=True))
+
+
 def _version(db: sqlite3.Connection) -> int:
     return int(db.execute("PRAGMA user_version").fetchone()[0])
 

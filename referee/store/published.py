@@ -7,7 +7,7 @@ game that ended in secret still count as seated in it.
 
 import json
 from collections.abc import Iterator, Mapping
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from dataclasses import dataclass
 from math import inf
 from pathlib import Path
@@ -279,13 +279,9 @@ def _told(turn: int, events: list[Event], spoken: list[Move]) -> list[Told]:
     ]
 
 
-def connect(data: Path) -> Connection:
-    return database.connect(data / database.FILE_NAME, read_only=True)
-
-
 @contextmanager
 def published(data: Path, now: float, lobbies: Mapping[str, Lobby]) -> Iterator[Published]:
     """One snapshot: a tick that commits meanwhile changes nothing in it."""
-    with closing(connect(data)) as db:
-        db.execute("BEGIN")
+    with database.reading(data) as db:
+        database.freeze(db)
         yield Published(db, now, lobbies)

@@ -4,7 +4,6 @@ import socket
 import sqlite3
 import subprocess
 import sys
-from contextlib import closing
 from urllib.request import ProxyHandler, Request, build_opener
 
 import pytest
@@ -13,9 +12,8 @@ from referee.errors import UserError
 from referee.site.configuration import configuration_in, load_configuration
 from referee.site.export import export
 from referee.site.serving import Upkeep, prepare
-from referee.store import tables
+from referee.store import database, tables
 from referee.store.archive import open_archive
-from referee.store.published import connect
 from tests.site.show import SHORT_ISLAND, Show
 
 SITE = [sys.executable, "-m", "referee", "site"]
@@ -84,7 +82,7 @@ def test_the_site_neither_needs_nor_keeps_a_secret(tmp_path, monkeypatch):
 
 def test_the_sites_door_cannot_write(played):
     with (
-        closing(connect(played.settings.data)) as db,
+        database.reading(played.settings.data) as db,
         pytest.raises(sqlite3.OperationalError, match="readonly"),
     ):
         db.execute("DELETE FROM tables")

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Iterator
-from contextlib import closing, suppress
+from contextlib import suppress
 from typing import Any
 
 from referee.chain.interface import Block, Fees, WrongChain
@@ -83,10 +83,7 @@ def _pot(node: Node, chain: ChainSettings, operator: str | None) -> Finding:
 
 def _history(settings: Settings, chain: ChainSettings, operator: str) -> Iterator[Finding]:
     known: dict[str, Any] | None = None
-    with (
-        suppress(UserError),
-        closing(database.connect(settings.data / database.FILE_NAME, read_only=True)) as db,
-    ):
+    with suppress(UserError), database.reading(settings.data) as db:
         known = None if staleness.is_new(db) else meta.get(db, "chain_identity", {})
     if known is None and was_used(chain):
         fix = "correct `data`; or, if the database is lost, run `referee recover`"
@@ -104,10 +101,7 @@ def _gas(node: Node, settings: Settings, chain: ChainSettings, operator: str, he
     price = Fees.going(head.base_fee, max(node.number("eth_maxPriorityFeePerGas"), 1), chain.max_fee).most
     seats = max((lobby.table_options.seats for lobby in settings.lobbies.values() if lobby.staked), default=1)
     table, open_stakes = seats * (chain.sponsor_gas + CALL_GAS + STAKE_GAS) * price, 0
-    with (
-        suppress(UserError),
-        closing(database.connect(settings.data / database.FILE_NAME, read_only=True)) as db,
-    ):
+    with suppress(UserError), database.reading(settings.data) as db:
         open_stakes = ledger.summary(db, time.time()).open_stakes
     balance = node.number("eth_getBalance", operator, "latest")
     spare = balance - open_stakes * (CALL_GAS + STAKE_GAS) * price

@@ -3,7 +3,6 @@
 import os
 import stat
 from collections.abc import Iterator
-from contextlib import closing
 
 from referee.daemon import staleness
 from referee.daemon.pacing import can_carry
@@ -26,7 +25,7 @@ def check_data(settings: Settings) -> Iterator[Finding]:
         yield ok("data", f"the first tick will make {file}")
     else:
         try:
-            with closing(database.connect(file, read_only=True)) as db:
+            with database.reading(settings.data) as db:
                 stale = staleness.is_stale(db, settings.data)
         except UserError as fault:
             yield fail("data", fault, "if it is damaged, run `referee recover --from BACKUP`")

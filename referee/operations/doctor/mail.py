@@ -52,10 +52,7 @@ def check_mailbox(settings: Settings, wait: float) -> Iterator[Finding]:
 def _daemons_cursor(settings: Settings) -> str | None:
     """It spares listing years of mail. A Maildir has no cursor that is ours alone, so it is listed whole."""
     if settings.mail.kind != "maildir":
-        with (
-            suppress(UserError),
-            closing(database.connect(settings.data / database.FILE_NAME, read_only=True)) as db,
-        ):
+        with suppress(UserError), database.reading(settings.data) as db:
             cursor: str | None = meta.get(db, "mail_cursor")
             return cursor
     return None
