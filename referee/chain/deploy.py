@@ -5,7 +5,7 @@ from eth_account.signers.local import LocalAccount
 
 from referee.chain.artefact import artefact, standard_json
 from referee.chain.key import operator_account
-from referee.chain.node import Node, reading
+from referee.chain.node import Node, node_of, reading
 from referee.chain.payment import checksum
 from referee.chain.settings import ChainSettings
 from referee.chain.token import check_token
@@ -29,8 +29,7 @@ def create(node: Node, account: LocalAccount, code: str, ceiling: int) -> str:
 
 def deploy(settings: ChainSettings) -> str:
     """Deploys a pot that the settings' key operates, and gives its address."""
-    account, node = operator_account(settings), Node(settings.rpc, timeout=30)
-    node.expect_chain(settings.chain_id)
+    account, node = operator_account(settings), node_of(settings.rpc, settings.chain_id, timeout=30)
     check_token(node, settings.chain_id, settings.token, settings.token_name, settings.token_version)
     code = artefact()["bytecode"] + constructor_arguments(settings, account.address)
     return create(node, account, code, settings.max_fee)

@@ -287,3 +287,10 @@ class Node:
         if not receipt.ok:
             raise Refused(f"transaction {tx} was mined, and failed")
         return receipt
+
+
+def node_of(url: str, chain_id: int, timeout: float = TIMEOUT) -> Node:
+    """Raises WrongChain unless the node serves that chain."""
+    node = Node(url, timeout)
+    node.expect_chain(chain_id)
+    return node

@@ -4,7 +4,7 @@ from eth_account.signers.local import LocalAccount
 
 from referee.chain import token
 from referee.chain.interface import Call, ChainFault, Key
-from referee.chain.node import Node
+from referee.chain.node import node_of
 from referee.chain.operated import encode_call
 from referee.chain.payment import Terms
 from referee.chain.pot import Pot
@@ -23,8 +23,7 @@ def pay_with_gas(
     rpc: str, account: LocalAccount, terms: Terms, ref: str, ceiling: int = FEE_CEILING
 ) -> str | None:
     """Approves and deposits, if the pot's code is ours. Gives the transaction, or None if already paid."""
-    node = Node(rpc)
-    node.expect_chain(terms.chain_id)
+    node = node_of(rpc, terms.chain_id)
     pot = Pot(node, terms.pot)
     if pot.deployment.token != terms.token:
         raise ChainFault(f"the pot holds token {pot.deployment.token}, not {terms.token}")
@@ -39,8 +38,7 @@ def pay_with_gas(
 
 def refund(rpc: str, account: LocalAccount, terms: Terms, key: Key, ceiling: int = FEE_CEILING) -> str:
     """Sends home an unlocked stake, or else what is at its deposit address, whoever's it is."""
-    node = Node(rpc)
-    node.expect_chain(terms.chain_id)
+    node = node_of(rpc, terms.chain_id)
     return node.wait(
         node.submit(account, terms.pot, encode_call(Call("refund", (key,), 0)), ceiling=ceiling)
     ).tx

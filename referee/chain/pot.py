@@ -79,6 +79,13 @@ def _movement(log: dict[str, Any]) -> Movement:
     return Movement(*_key(log), amount, delivered, CAUSES[cause], since, log["transactionHash"])
 
 
+def _mined(node: Node, tx: str) -> Any:
+    """The transaction's receipt."""
+    if (receipt := node.ask("eth_getTransactionReceipt", tx)) is None:
+        raise ChainFault(f"the node knows no mined transaction {tx}")
+    return receipt
+
+
 def _transfers(receipt: dict[str, Any]) -> tuple[Transfer, ...]:
     return tuple(
         Transfer._make([*map(_address, [log["address"], *log["topics"][1:]]), int(log["data"], 16)])
@@ -90,9 +97,7 @@ def _transfers(receipt: dict[str, Any]) -> tuple[Transfer, ...]:
 @reading
 def ending(node: Node, tx: str, pot: str | None = None) -> Ending | None:
     """The game that `tx` ended in `pot`, if any. With no pot named, the event may be any contract's."""
-    receipt = node.ask("eth_getTransactionReceipt", tx)
-    if receipt is None:
-        raise ChainFault(f"the node knows no mined transaction {tx}")
+    receipt = _mined(node, tx)
     events = (log for log in receipt["logs"] if log["topics"][:1] == [ENDED])
     ended = next((log for log in events if pot in (None, _address(log["address"]))), None)
     if ended is None:
@@ -200,8 +205,7 @@ class Pot:
     @reading
     def plain_transfers(self, tx: str) -> list[Transfer]:
         """The token's transfers to the pot in a transaction that made no stake."""
-        if (receipt := self.node.ask("eth_getTransactionReceipt", tx)) is None:
-            raise ChainFault(f"the node knows no mined transaction {tx}")
+        receipt = _mined(self.node, tx)
         if any(_address(log["address"]) == self.address for log in receipt["logs"]):
             return []
         return [

@@ -9,7 +9,7 @@ from web3.utils.address import get_create_address
 from referee.chain import token
 from referee.chain.artefact import NEWEST
 from referee.chain.interface import WrongChain
-from referee.chain.node import Node
+from referee.chain.node import Node, node_of
 from referee.chain.pot import Pot
 from referee.chain.settings import ChainSettings
 from referee.store import ledger_rows
@@ -38,8 +38,7 @@ def earlier_pot(node: Node, settings: ChainSettings, operator: str) -> str | Non
 
 def was_used(settings: ChainSettings) -> bool:
     """Whether anyone has staked in the pot."""
-    node = Node(settings.rpc)
-    node.expect_chain(settings.chain_id)
+    node = node_of(settings.rpc, settings.chain_id)
     pot = Pot(node, settings.terms.pot)
     if pot.deployment.version > 1:
         return pot.total("count") > 0
@@ -60,8 +59,7 @@ def send_strays_home(db: Connection, settings: ChainSettings, cursor: int, now: 
 
     Gives their number, and the cursor from which to search next time.
     """
-    node = Node(settings.rpc)
-    node.expect_chain(settings.chain_id)
+    node = node_of(settings.rpc, settings.chain_id)
     pot = Pot(node, settings.terms.pot)
     bookmark, keys = pot.bookmark(), [key for page, _ in pot.listed(cursor) for key in page]
     held = [key for key, stake in zip(keys, pot.stakes(keys), strict=True) if stake.amount]

@@ -12,7 +12,7 @@ from typing import Literal
 from referee.chain.artefact import NEWEST, artefact, standard_json
 from referee.chain.deploy import constructor_arguments, deploy
 from referee.chain.key import operator_account
-from referee.chain.node import Node
+from referee.chain.node import node_of
 from referee.chain.operated import OperatedPot
 from referee.chain.settings import ChainSettings
 from referee.daemon.chain_history import earlier_pot, was_used
@@ -113,8 +113,7 @@ def _deployed(chain: ChainSettings, config: Path, origin: Origin, recorded: bool
 
 
 def _earlier(chain: ChainSettings, again: bool) -> str | None:
-    node, operator = Node(chain.rpc, timeout=30), operator_account(chain).address
-    node.expect_chain(chain.chain_id)
+    operator, node = operator_account(chain).address, node_of(chain.rpc, chain.chain_id, timeout=30)
     mined, sent = (node.number("eth_getTransactionCount", operator, tag) for tag in ("latest", "pending"))
     if sent > mined:
         raise UserError(

@@ -4,7 +4,7 @@ import re
 from sqlite3 import Connection
 
 from referee.chain.interface import Key, Stray
-from referee.chain.node import Node
+from referee.chain.node import node_of
 from referee.chain.pot import Pot
 from referee.chain.settings import ChainSettings
 from referee.errors import UserError
@@ -19,9 +19,7 @@ def hash_of(text: str, option: str) -> str:
 
 
 def open_pot(chain: ChainSettings) -> Pot:
-    node = Node(chain.rpc, timeout=30)
-    node.expect_chain(chain.chain_id)
-    pot = Pot(node, chain.terms.pot)
+    pot = Pot(node_of(chain.rpc, chain.chain_id, timeout=30), chain.terms.pot)
     if pot.deployment.version == 1:
         raise UserError("this pot is of the first release, which can send back nothing but stakes")
     return pot
