@@ -13,11 +13,9 @@ from referee.chain.token import check_token
 __all__ = ["constructor_arguments", "create", "deploy", "standard_json"]
 
 
-def constructor_arguments(settings: ChainSettings, operator: str) -> str:
+def constructor_arguments(token: str, operator: str, lock_seconds: int) -> str:
     """In hexadecimal with no 0x, as block explorers ask for them."""
-    return encode(
-        ["address", "address", "uint64"], [settings.token, operator, settings.lock_days * 86400]
-    ).hex()
+    return encode(["address", "address", "uint64"], [token, operator, lock_seconds]).hex()
 
 
 @reading
@@ -31,5 +29,7 @@ def deploy(settings: ChainSettings) -> str:
     """Deploys a pot that the settings' key operates, and gives its address."""
     account, node = operator_account(settings), node_of(settings.rpc, settings.chain_id, timeout=30)
     check_token(node, settings.chain_id, settings.token, settings.token_name, settings.token_version)
-    code = artefact()["bytecode"] + constructor_arguments(settings, account.address)
+    code = artefact()["bytecode"] + constructor_arguments(
+        settings.token, account.address, settings.lock_seconds
+    )
     return create(node, account, code, settings.max_fee)

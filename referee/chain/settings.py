@@ -8,6 +8,7 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validat
 
 from referee.chain.networks import network_of
 from referee.chain.payment import Terms, checksum
+from referee.durations import DAY
 from referee.errors import UserError
 
 PRIVATE_KEY = "(0[xX])?[0-9a-fA-F]{64}"
@@ -79,6 +80,14 @@ class ChainSettings(BaseModel):
     @property
     def daily_wei(self) -> int:
         return round(self.daily_ether * 10**18)
+
+    @property
+    def lock_seconds(self) -> int:
+        return self.lock_days * DAY
+
+    def confirmed(self, head: int) -> int:
+        """The number of the newest block that has enough confirmations."""
+        return max(head - self.confirmations + 1, 0)
 
     def link(self, tx: str) -> str | None:
         """A transaction's page on the block explorer, if there is one."""

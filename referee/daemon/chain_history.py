@@ -28,7 +28,7 @@ def earlier_pot(node: Node, settings: ChainSettings, operator: str) -> str | Non
     for nonce in sorted({*nonces[:NONCES_SEARCHED], *nonces[-NONCES_SEARCHED:]}, reverse=True):
         pot = Pot(node, created_at(operator, nonce))
         try:
-            ours = pot.deployment[:3] == (settings.token, operator, settings.lock_days * 86400)
+            ours = pot.deployment[:3] == (settings.token, operator, settings.lock_seconds)
             if ours and pot.deployment.version == NEWEST:
                 return pot.address
         except WrongChain:

@@ -230,7 +230,7 @@ class Lobbies:
         person = self._settings.person(address)
         journal.add(self._db, person, context.now, "note", f"JOIN {wish.lobby}", wish.wallet)
         draining = meta.get(self._db, meta.DRAINING, False)
-        lock = self._settings.chain.lock_days * DAY if self._settings.chain else 0
+        lock = self._settings.chain.lock_seconds if self._settings.chain else 0
         takes_stakes = lobby.staked and ledger.may_invite(self._db)
         cause = refusal(lobby, context.now, draining=draining, takes_stakes=takes_stakes, lock=lock)
         if not unpaid and tickets.ref_of(self._db, person):  # the settings have just made two spellings one

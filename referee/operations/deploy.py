@@ -92,10 +92,10 @@ def _chain_of(settings: Settings, config: Path) -> ChainSettings:
 def _deployed(chain: ChainSettings, config: Path, origin: Origin, recorded: bool) -> Deployed:
     """Checks the pot, and writes what a block explorer needs."""
     pot, input_file = OperatedPot(chain), config.with_name(INPUT_FILE)
-    version, lock_days = NEWEST, chain.lock_days
+    version, lock = NEWEST, chain.lock_seconds
     if origin == "configured":
         found = pot.verify()
-        version, lock_days = found.version, found.lock_period // 86400
+        version, lock = found.version, found.lock_period
     input_file.write_text(json.dumps(standard_json(version), indent=1) + "\n", encoding="utf-8")
     return Deployed(
         pot=chain.terms.pot,
@@ -106,9 +106,7 @@ def _deployed(chain: ChainSettings, config: Path, origin: Origin, recorded: bool
         standard_json=str(input_file),
         contract="Pot.sol:Pot",
         compiler=artefact(version)["compiler"],
-        constructor_arguments=constructor_arguments(
-            chain.model_copy(update={"lock_days": lock_days}), pot.operator
-        ),
+        constructor_arguments=constructor_arguments(chain.token, pot.operator, lock),
     )
 
 

@@ -34,7 +34,7 @@ def stray_in(pot: Pot, tx: str) -> Stray:
 
 
 def return_surplus(db: Connection, chain: ChainSettings, pot: Pot, stray: Stray, source: str | None) -> None:
-    confirmed = max(pot.node.block("latest").number - chain.confirmations + 1, 0)
+    confirmed = chain.confirmed(pot.node.block("latest").number)
     promised = [*ledger_rows.strays(db).values()]
     promised += (
         one.call.stray for one in ledger_rows.open_transactions(db) if one.on_its_way and one.call.stray

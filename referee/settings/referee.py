@@ -20,7 +20,6 @@ from pydantic_core import InitErrorDetails, PydanticCustomError
 from pydantic_settings import SettingsConfigDict, SettingsError
 
 from referee.chain.settings import ChainSettings
-from referee.durations import DAY
 from referee.errors import UserError
 from referee.games import GAMES
 from referee.lobby.settings import Lobby
@@ -104,7 +103,7 @@ class Settings(FileAndEnvironment):
         for name, lobby in self.lobbies.items():
             if lobby.staked and self.chain is None:
                 raise ValueError(f"the lobby {name} is staked, so a [chain] section is needed")
-            if lobby.staked and self.chain and lobby.lock_needed >= self.chain.lock_days * DAY:
+            if lobby.staked and self.chain and lobby.lock_needed >= self.chain.lock_seconds:
                 raise ValueError(f"a game in the lobby {name} could outlast the lock on its stakes")
         return self
 

@@ -52,7 +52,7 @@ def test_it_deploys_once_records_the_pot_and_writes_what_an_explorer_needs(tmp_p
     config.write_text(before)
     other = deploy_once(load_settings(config), config, again=True)
     assert other.pot != chain.pot
-    assert other.constructor_arguments == constructor_arguments(chain, operator)
+    assert other.constructor_arguments == constructor_arguments(chain.token, operator, chain.lock_seconds)
 
 
 def test_it_waits_for_a_transaction_that_may_be_a_deployment(anvil, new):

@@ -112,9 +112,7 @@ def _blocks(chain: Chain, watch: Watch, settings: ChainSettings, now: float) -> 
         raise Lagging(f"the node is at block {head.number}, and block {watch.head} was already seen")
     if head.number == watch.head and now - watch.head_at > settings.stall_seconds:
         raise Lagging(f"the node has stayed at block {head.number} for {now - watch.head_at:.0f} s")
-    deep = (
-        head if settings.confirmations == 1 else chain.block(max(head.number - settings.confirmations + 1, 0))
-    )
+    deep = head if settings.confirmations == 1 else chain.block(settings.confirmed(head.number))
     return head, deep, min(final, deep)
 
 

@@ -13,7 +13,7 @@ from referee.chain.settings import ChainSettings
 from referee.chain.token import check_token
 from referee.daemon import staleness
 from referee.daemon.chain_history import was_used
-from referee.durations import ago
+from referee.durations import DAY, ago
 from referee.errors import UserError
 from referee.money import ether
 from referee.operations.doctor.finding import Finding, fail, ok, warn
@@ -75,7 +75,7 @@ def _pot(node: Node, chain: ChainSettings, operator: str | None) -> Finding:
         return fail("pot", f"it holds token {pot.token}", "correct chain.pot or chain.token")
     if operator and pot.operator != operator:
         return fail("pot", f"its operator is {pot.operator}", "use that operator's key, or correct chain.pot")
-    if (days := pot.lock_period / 86400) != chain.lock_days:
+    if (days := pot.lock_period / DAY) != chain.lock_days:
         found = f"it locks stakes for {days:g} days, and invitations say {chain.lock_days}"
         return fail("pot", found, f"set chain.lock_days = {days:g}")
     return ok("pot", f"{chain.pot} has our code and token, and the operator {pot.operator}")

@@ -18,7 +18,7 @@ NOT_SERVED = re.compile(r"method|not (allowed|available|enabled|whitelisted)|una
 
 
 def check_calls(node: Node, chain: ChainSettings, pot: Pot, head: Block) -> Iterator[Finding]:
-    operator, deep = pot.deployment.operator, max(head.number - chain.confirmations + 1, 0)
+    operator, deep = pot.deployment.operator, chain.confirmed(head.number)
     oldest, key = hex(max(deep - BLOCKS_A_LOOK, 0)), Key(operator, NO_HASH)
     other_node, shallower = (
         "use another node",
