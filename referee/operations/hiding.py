@@ -55,8 +55,8 @@ def _message(db: Connection, game: str, place: str) -> str:
     if not place:
         raise UserError("give the link of the # beside the message, such as https://…/games/0x…/#t3-A-to-B")
     kinds = find_game(*tables.rules_of(db, game)).kinds
-    for number, moves in enumerate(tables.moves(db, game), 1):
-        for move in moves:
+    for number, turn in enumerate(tables.turns(db, game), 1):
+        for move in turn.moves:
             if anchor(number, move.seat, move.name, move.to) == place and move.name != "MODEL":
                 if kinds.get(move.name) in ("seat", "choice"):
                     raise UserError(f"{place} holds no text of a player's, and the result depends on it")

@@ -5,7 +5,6 @@ nothing that is handed out here: a live game is a fold over its public turns onl
 game that ended in secret still count as seated in it.
 """
 
-import json
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -134,12 +133,11 @@ class Published:
         first_dawn = pace.next_dawn(play.options, setup.started)
         resumes = first_dawn if self.now < first_dawn else None
         begun = resumes is None
-        query = "SELECT public_at, moves, tally FROM turns WHERE game = ? ORDER BY number"
-        for public_at, moves, tally in self._db.execute(query, (game,)).fetchall() if begun else ():
+        for public_at, moves, tally in tables.turns(self._db, game) if begun else ():
             if public_at > self.now:
                 resumes = public_at
                 break
-            play.close([Move(*move) for move in json.loads(moves)], json.loads(tally))
+            play.close(moves, tally)
         turn, poll, deadline = play.turn, None, None
         assert turn, "a game's last turn and its ending are published together"
         if resumes is None:

@@ -3,6 +3,7 @@
 import json
 from dataclasses import dataclass
 from sqlite3 import Connection
+from typing import NamedTuple
 
 from referee.games.rules import Move
 from referee.store import rows
@@ -20,6 +21,12 @@ class TableState:
     closes: float | None  # None while one of the turn's letters is yet to be tried
     over: bool  # only the afterword is open
     cancelling: bool
+
+
+class StoredTurn(NamedTuple):
+    public_at: float
+    moves: list[Move]
+    tally: dict[str, int]
 
 
 def add(db: Connection, table: Table, letters: int, expires: float | None) -> None:
@@ -63,8 +70,7 @@ def abandon(db: Connection, game: str, now: float) -> bool:
 def load(db: Connection, game: str, url: str | None = None) -> Table:
     """An open table."""
     setup, open_turn = db.execute("SELECT setup, sitting FROM tables WHERE id = ?", (game,)).fetchone()
-    turns = db.execute("SELECT moves, tally FROM turns WHERE game = ? ORDER BY number", (game,)).fetchall()
-    closed = (([Move(*move) for move in json.loads(moves)], json.loads(tally)) for moves, tally in turns)
+    closed = ((turn.moves, turn.tally) for turn in turns(db, game))
     return Table(rows.load(Setup, setup), closed, open_turn and rows.load(OpenTurn, open_turn), url)
 
 
@@ -75,10 +81,13 @@ def rules_of(db: Connection, game: str) -> tuple[str, int]:
     return name, version
 
 
-def moves(db: Connection, game: str) -> list[list[Move]]:
-    """Of each closed turn."""
-    turns = db.execute("SELECT moves FROM turns WHERE game = ? ORDER BY number", (game,))
-    return [[Move(*move) for move in json.loads(sent)] for (sent,) in turns]
+def turns(db: Connection, game: str) -> list[StoredTurn]:
+    """The closed ones, in order."""
+    query = "SELECT public_at, moves, tally FROM turns WHERE game = ? ORDER BY number"
+    return [
+        StoredTurn(public_at, [Move(*move) for move in json.loads(moves)], json.loads(tally))
+        for public_at, moves, tally in db.execute(query, (game,))
+    ]
 
 
 def transcript(db: Connection, game: str) -> bytes | None:
