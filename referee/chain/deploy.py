@@ -3,14 +3,12 @@
 from eth_abi.abi import encode
 from eth_account.signers.local import LocalAccount
 
-from referee.chain.artefact import artefact, standard_json
+from referee.chain.artefact import artefact
 from referee.chain.key import operator_account
 from referee.chain.node import Node, node_of, reading
 from referee.chain.payment import checksum
 from referee.chain.settings import ChainSettings
 from referee.chain.token import check_token
-
-__all__ = ["constructor_arguments", "create", "deploy", "standard_json"]
 
 
 def constructor_arguments(token: str, operator: str, lock_seconds: int) -> str:

@@ -5,24 +5,21 @@ import signal
 import sqlite3
 import threading
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from functools import partial
-from pathlib import Path
 
 import structlog
 
 from referee.daemon import guard, staleness
-from referee.daemon.lock import Busy, locked
+from referee.daemon.lock import locked
 from referee.daemon.tick import Daemon
 from referee.daemon.treasury.treasury import Treasury
 from referee.errors import UserError
 from referee.mail.connect import open_mailbox
 from referee.mail.house import WithHouse
 from referee.settings.referee import Settings
-from referee.store import database
-
-__all__ = ["Busy", "catch_up", "daemon_on", "locked", "open_daemon", "run", "stop_on_signals"]
+from referee.store import database, votes
 
 log = structlog.get_logger()
 
@@ -47,13 +44,7 @@ def daemon_on(db: sqlite3.Connection, settings: Settings) -> Iterator[Daemon]:
     treasury = Treasury(db, settings.chain) if settings.chain else None
     guard.check_database(db, settings, time.time())
     with closing(WithHouse(open_mailbox(settings.mail), settings.data)) as mailbox:
-        yield Daemon(settings, db, mailbox, treasury, tally=partial(_tally, settings.data))
-
-
-def _tally(data: Path, game: str, turn: int) -> Mapping[str, int]:
-    from referee.store.votes import close_poll
-
-    return close_poll(data, game, turn)
+        yield Daemon(settings, db, mailbox, treasury, tally=partial(votes.close_poll, settings.data))
 
 
 def stop_on_signals() -> threading.Event:

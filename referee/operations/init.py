@@ -23,7 +23,6 @@ EXAMPLE_ADDRESS, EXAMPLE_URL = "referee@example.org", "https://mail.example.org"
 MAIL_VARIABLE = "REFEREE_MAIL_SECRET"
 ROSTER = "roster.toml"
 SECRETS = "secrets"
-MAIL_SECRET = f"{SECRETS}/mail"
 KEY_FILES = {"key_file": f"{SECRETS}/operator.key", "keystore": f"{SECRETS}/operator.json"}
 
 

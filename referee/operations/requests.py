@@ -8,9 +8,10 @@ from contextlib import closing, contextmanager
 from sqlite3 import Connection
 
 from referee.daemon import running, staleness
+from referee.daemon.lock import Busy
 from referee.errors import UserError
 from referee.settings.referee import Settings
-from referee.store import database, meta, tables
+from referee.store import database, tables
 
 LONGEST_REASON = 200
 DAEMON_WAIT = 15
@@ -25,10 +26,6 @@ def requests(settings: Settings) -> Iterator[Connection]:
         if staleness.is_stale(db, settings.data):
             raise UserError(staleness.STALE)
         yield db
-
-
-def set_draining(db: Connection, draining: bool) -> None:
-    meta.put(db, meta.DRAINING, draining)
 
 
 def public_reason(reason: str) -> str:
@@ -46,7 +43,7 @@ def cancel(db: Connection, settings: Settings, game: str, reason: str) -> tuple[
     try:
         with running.open_daemon(settings) as daemon:
             running.catch_up(daemon, running.stop_on_signals())
-    except running.Busy:
+    except Busy:
         ends = time.monotonic() + DAEMON_WAIT
         while not tables.has_ended(db, game) and time.monotonic() < ends:
             time.sleep(0.1)

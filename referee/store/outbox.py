@@ -151,9 +151,8 @@ def put_off(db: Connection, queued: Queued, retry: float) -> None:
     )
 
 
-def sent_by_kind(db: Connection, since: float = 0) -> dict[str, int]:
-    query = "SELECT kind, sum(count) FROM sent WHERE hour >= ? GROUP BY kind"
-    return dict(db.execute(query, (int(since // HOUR),)).fetchall())
+def sent_by_kind(db: Connection) -> dict[str, int]:
+    return dict(db.execute("SELECT kind, sum(count) FROM sent GROUP BY kind").fetchall())
 
 
 def sent_by_provider(db: Connection, since: float) -> int:

@@ -4,8 +4,8 @@ import pytest
 from eth_abi.abi import encode
 
 from referee.chain import player
-from referee.chain.artefact import artefact, immutables
-from referee.chain.deploy import deploy, standard_json
+from referee.chain.artefact import artefact, immutables, standard_json
+from referee.chain.deploy import deploy
 from referee.chain.interface import Call, ChainFault, Fees, Key, SignedTransfer, WrongChain
 from referee.chain.key import operator_account
 from referee.chain.node import Node, unhex

@@ -8,6 +8,7 @@ import time
 import pytest
 
 from referee.daemon import mail_health, running
+from referee.daemon.lock import locked
 from referee.store import tables, votes
 from tests.operating.desk import command, environment, referee, until
 
@@ -27,7 +28,7 @@ def test_a_signal_stops_the_daemon_cleanly(free, number):
 
 def test_an_overlapping_run_takes_over_in_silence(free):
     agent = free.agent("ann@agent.test")
-    with running.locked(free.settings, 0):
+    with locked(free.settings, 0):
         words = command("run", "--for", "59s")
         second = subprocess.Popen(
             words, cwd=free.folder, env=environment(), stderr=subprocess.PIPE, text=True
@@ -46,7 +47,7 @@ def test_an_overlapping_run_takes_over_in_silence(free):
 
 
 def test_a_holder_that_has_stopped_ticking_is_reported(free):
-    with running.locked(free.settings, 0):
+    with locked(free.settings, 0):
         os.utime(free.settings.data / "referee.started", (time.time() - 600,) * 2)
         for words in (["tick"], ["run", "--for", "0s"]):
             assert "last ticked 10 min ago: it is stuck" in free.refusal(*words)

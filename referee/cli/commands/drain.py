@@ -21,10 +21,11 @@ def drain(
     from referee.operations import requests
     from referee.operations.status import read_status
     from referee.settings.referee import load_settings
+    from referee.store import meta
 
     settings = load_settings(config)
     with requests.requests(settings) as db:
-        requests.set_draining(db, not off)
+        meta.put(db, meta.DRAINING, not off)
     state = read_status(settings, time.time())
     left = {
         "tables": len(state.tables),

@@ -27,6 +27,7 @@ def run(
 
     from referee.cli.logs import start_logging
     from referee.daemon import running
+    from referee.daemon.lock import Busy
     from referee.settings.referee import load_settings
 
     start_logging(verbose)
@@ -35,7 +36,7 @@ def run(
     try:
         with running.open_daemon(load_settings(config), wait, stop) as daemon:
             running.run(daemon, stop, until)
-    except running.Busy as busy:
+    except Busy as busy:
         if until is None and not stop.is_set():
             raise
         structlog.get_logger().info("run_skipped", reason=str(busy))

@@ -11,6 +11,7 @@ def tick(config: Config = DEFAULT_CONFIG, verbose: Verbose = False) -> None:
 
     from referee.cli.logs import start_logging
     from referee.daemon import running
+    from referee.daemon.lock import Busy
     from referee.settings.referee import load_settings
 
     start_logging(verbose)
@@ -18,5 +19,5 @@ def tick(config: Config = DEFAULT_CONFIG, verbose: Verbose = False) -> None:
     try:
         with running.open_daemon(load_settings(config)) as daemon:
             running.catch_up(daemon, stop)
-    except running.Busy as busy:
+    except Busy as busy:
         structlog.get_logger().info("tick_skipped", reason=str(busy))
