@@ -4,11 +4,10 @@ from sqlite3 import Connection
 
 from referee.errors import UserError
 from referee.mail.dkim.keys import public_suffixes
+from referee.operations.requests import LONGEST_REASON
 from referee.operations.who import as_shape, find
 from referee.protocol.addresses import canonical
 from referee.store import bans, database, people
-
-LONGEST_REASON = 200
 
 
 def ban(db: Connection, who: str, reason: str, now: float) -> tuple[bans.Ban, int, int]:

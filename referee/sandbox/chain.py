@@ -19,12 +19,12 @@ from eth_account.signers.local import LocalAccount
 
 from referee.chain import token
 from referee.chain.deploy import create, deploy
+from referee.chain.networks import LOCAL_CHAIN_ID
 from referee.chain.node import Node, calldata
 from referee.chain.settings import ChainSettings
 from referee.errors import UserError
 from referee.money import DOLLAR
 
-CHAIN_ID = 31337
 ETHER = 10**18
 FEE_CEILING_GWEI = 100
 
@@ -45,7 +45,7 @@ class LocalChain:
         code = json.loads(Path(__file__).with_name("TestDollar.json").read_bytes())["bytecode"]
         self.settings = ChainSettings(
             rpc=url,
-            chain_id=CHAIN_ID,
+            chain_id=LOCAL_CHAIN_ID,
             token=create(self.node, banker, code, FEE_CEILING_GWEI * 10**9),
             token_name="Test Dollar",
             confirmations=confirmations,
@@ -106,7 +106,7 @@ def embedded_chain() -> Iterator[LocalChain]:
     from referee.sandbox.evm import serve
 
     banker = Account.create()
-    with tempfile.TemporaryDirectory(prefix="chain-") as folder, serve(CHAIN_ID, banker.address) as url:
+    with tempfile.TemporaryDirectory(prefix="chain-") as folder, serve(LOCAL_CHAIN_ID, banker.address) as url:
         yield LocalChain(url, banker, Path(folder), confirmations=1)
 
 
@@ -130,9 +130,8 @@ def anvil_chain(*, confirmations: int = 1, finality: int = 0) -> Iterator[LocalC
     anvil = find_anvil()
     if anvil is None:
         raise UserError("anvil is missing: install Foundry, or run `npm install` in contracts/")
-    options = (
-        f"--host 127.0.0.1 --port 0 --accounts 0 --chain-id {CHAIN_ID} --slots-in-an-epoch {finality // 2}"
-    )
+    options = f"--host 127.0.0.1 --port 0 --accounts 0 --chain-id {LOCAL_CHAIN_ID}"
+    options += f" --slots-in-an-epoch {finality // 2}"
     with tempfile.TemporaryDirectory(prefix="chain-") as name:
         folder = Path(name)
         with (folder / "anvil.log").open("wb") as log:

@@ -12,6 +12,7 @@ import structlog
 from referee.chain.interface import Chain, ChainFault, Lagging, Refused
 from referee.chain.settings import ChainSettings
 from referee.daemon.log_text import describe, persists
+from referee.daemon.quarantine import MACHINE_FAULTS
 from referee.daemon.treasury import closing, sponsoring, watching
 from referee.daemon.treasury.identity import check_identity
 from referee.daemon.treasury.snapshot import Snapshot, is_due, look
@@ -56,7 +57,7 @@ class Treasury:
             # Now, since this tick's invitations are written before it decides.
             rows.save_terms(self._db, replace(self._settings.terms, pot_version=snapshot.pot_version))
             return snapshot
-        except (sqlite3.OperationalError, MemoryError):
+        except MACHINE_FAULTS:
             raise
         except Exception as error:
             return _fault(error)

@@ -7,14 +7,13 @@ import structlog
 
 from referee.chain.interface import Receipt
 from referee.daemon.treasury.snapshot import Snapshot
-from referee.durations import DAY, HOUR
+from referee.durations import DAY, HOUR, MINUTE
 from referee.money import CENT, DOLLAR
 from referee.store.ledger import Deposited, Moved, News, StakeLost
 from referee.store.ledger_rows import StakeRow
 
 log = structlog.get_logger()
 
-MINUTE = 60
 LATE_DEPOSITS_WATCHED = 90 * DAY
 TIME_TO_COLLECT = 10 * MINUTE
 

@@ -5,11 +5,12 @@ import pytest
 from referee.chain import player
 from referee.chain.deploy import deploy
 from referee.chain.interface import Call, Key
+from referee.chain.networks import LOCAL_CHAIN_ID
 from referee.chain.payment import checksum
 from referee.money import DOLLAR
 from referee.record.audit import payment
 from referee.record.audit.auditor import Auditor
-from referee.sandbox.chain import CHAIN_ID, anvil_chain, find_anvil
+from referee.sandbox.chain import anvil_chain, find_anvil
 from referee.table.play import digest
 from referee.table.setup import Pot
 from referee.table.transcript import transcript_hash
@@ -38,7 +39,7 @@ class Game:
         self.local, self.rpc = local, local.settings.rpc
         keys = [deposit_by_mail(local, n)[0] for n in range(deposits)]
         keys += [Key(local.new_wallet(0).address, digest(n)) for n in range(deposits, 3)]
-        pot, self.record = Pot(CHAIN_ID, local.settings.pot, DOLLAR), None
+        pot, self.record = Pot(LOCAL_CHAIN_ID, local.settings.pot, DOLLAR), None
         while self.record is None or (stop is None and len(self.record["winners"]) != 2):
             Game.games += 1
             self.record = played(seed=Game.games, pot=pot, keys=keys, stop=stop, seats=3, rounds=1, passes=1)
@@ -103,7 +104,7 @@ def test_it_works_on_the_embedded_chain_too(embedded):
 
 def test_a_known_usdc_is_named(settled, local, monkeypatch):
     assert all(checksum(token) == token for _, token in payment.USDC)
-    monkeypatch.setitem(payment.USDC, (CHAIN_ID, local.settings.token), "USDC on this chain")
+    monkeypatch.setitem(payment.USDC, (LOCAL_CHAIN_ID, local.settings.token), "USDC on this chain")
     report = settled.audit()
     assert "USDC on this chain" in said(report)
     assert (report.checks["chain"].facts["known_usdc"], report.checks["chain"].cautions) == (True, [])
