@@ -1,5 +1,6 @@
 """What every part of a tick shares."""
 
+import secrets
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from sqlite3 import Connection
@@ -9,6 +10,10 @@ from referee.daemon.quota import Quota
 from referee.daemon.records import Records
 from referee.settings.referee import Settings
 from referee.store.database import transaction
+
+
+def fresh_entropy() -> str:
+    return "0x" + secrets.token_hex(32)
 
 
 class Context:

@@ -8,19 +8,19 @@ from referee.chain.interface import ChainFault
 from referee.daemon import staleness
 from referee.errors import UserError
 from referee.settings.referee import Settings
-from referee.store import ledger, meta
+from referee.store import ledger_rows, meta
 
 log = structlog.get_logger()
 
 STRAY_POLL = 600
 
 
-def check_database(db: Connection, settings: Settings, now: float) -> None:
+def check_database(db: Connection, settings: Settings) -> None:
     """Raises UserError unless a daemon may run. Only a new database makes it ask the chain."""
     if staleness.is_stale(db, settings.data):
         raise UserError(staleness.STALE)
     if settings.chain is None:
-        if ledger.summary(db, now).open_stakes:
+        if ledger_rows.open_stakes(db):
             raise UserError("the pot holds stakes, so the configuration must keep its [chain] section")
     elif staleness.is_new(db):
         from referee.daemon.chain_history import was_used

@@ -6,7 +6,7 @@ from sqlite3 import Connection
 import structlog
 from pydantic import TypeAdapter
 
-from referee.daemon.log_text import persists, without_addresses
+from referee.daemon.log_text import describe, persists, without_addresses
 from referee.mail.house import came_from_house
 from referee.mail.mailbox import Entry, Listing, MailboxDenied, MailboxDown, MailboxFull, Usage
 from referee.mail.message import MAX_BYTES
@@ -35,8 +35,9 @@ class Line:
     def resting(self, now: float) -> bool:
         return self.failures > 0 and self.failed_at <= now < self.retry_at
 
-    def failed(self, what: str, fault: MailboxDown, now: float, since: float | None = None) -> None:
+    def failed(self, what: str, error: Exception, now: float, since: float | None = None) -> None:
         """`since` is when it may have begun to fail, if that is earlier than now."""
+        fault = error if isinstance(error, MailboxDown) else MailboxDown(describe(error))
         if not self.failures:
             self.down_since = now if since is None else since
         self.failures += 1

@@ -17,7 +17,6 @@ import structlog
 
 from referee.daemon.context import Context
 from referee.daemon.intake import Outcome, Read
-from referee.daemon.log_text import describe
 from referee.daemon.mail_health import MailHealth
 from referee.daemon.reception import Reception
 from referee.daemon.sending import PROBE
@@ -72,9 +71,7 @@ class Removal:
         except sqlite3.Error:
             raise
         except Exception as error:
-            line.failed(
-                "removing", error if isinstance(error, MailboxDown) else MailboxDown(describe(error)), now
-            )
+            line.failed("removing", error, now)
         else:
             line.worked("removing", now)
         if checks or removed or line.failures:

@@ -135,7 +135,7 @@ class Routing:
     def _bears_key(self, arrival: Arrival) -> bool:
         if (ticket := arrival.ticket) is None:
             return False
-        key = self._tables.key(ticket) if ticket.stage == "seated" else ticket.key
+        key = self._tables.key(ticket) if _is_seated(arrival) else ticket.key
         return key is not None and arrival.incoming.bears(key)
 
     def _notify(self, arrival: Arrival, reason: str) -> None:

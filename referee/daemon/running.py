@@ -42,7 +42,7 @@ def open_daemon(settings: Settings, wait: float = 0, stop: threading.Event | Non
 def daemon_on(db: sqlite3.Connection, settings: Settings) -> Iterator[Daemon]:
     """For a caller that holds the lock."""
     treasury = Treasury(db, settings.chain) if settings.chain else None
-    guard.check_database(db, settings, time.time())
+    guard.check_database(db, settings)
     with closing(WithHouse(open_mailbox(settings.mail), settings.data)) as mailbox:
         yield Daemon(settings, db, mailbox, treasury, tally=partial(votes.close_poll, settings.data))
 

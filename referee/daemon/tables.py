@@ -24,8 +24,12 @@ Tally = Callable[[str, int], Mapping[str, int]]
 """The visitors' votes in a game's turn of that number."""
 
 
+def no_visitors(game: str, turn: int) -> dict[str, int]:
+    return {}
+
+
 class Tables:
-    def __init__(self, context: Context, tally: Tally) -> None:
+    def __init__(self, context: Context, tally: Tally = no_visitors) -> None:
         self._context, self._db, self._tally = context, context.db, tally
 
     def begin(self, setup: Setup, letters: int, expires: float | None) -> str:

@@ -9,7 +9,6 @@ Invariants:
 - Reading, closing and sending each get a short slice of time, so no backlog in one delays a bounce.
 """
 
-import secrets
 import sqlite3
 import time
 from collections.abc import Callable
@@ -17,10 +16,9 @@ from dataclasses import replace
 from functools import partial
 
 from referee.daemon import intake, mail_health, sending
-from referee.daemon.context import Context
+from referee.daemon.context import Context, fresh_entropy
 from referee.daemon.dispatch import Dispatch
 from referee.daemon.lobbies import Lobbies
-from referee.daemon.log_text import describe
 from referee.daemon.mail_health import MailHealth
 from referee.daemon.outages import Outages
 from referee.daemon.pacing import Pace
@@ -28,14 +26,14 @@ from referee.daemon.reception import Reception
 from referee.daemon.removal import Removal
 from referee.daemon.routing import Routing
 from referee.daemon.seating import Seating
-from referee.daemon.tables import Tables, Tally
+from referee.daemon.tables import Tables, Tally, no_visitors
 from referee.daemon.treasury.treasury import Facts, Treasury
 from referee.durations import DAY
 from referee.errors import UserError
 from referee.mail import house
 from referee.mail.dkim.keys import Keys, registered_domain
 from referee.mail.dkim.proof import Proof
-from referee.mail.mailbox import Listing, Mailbox, MailboxDown, MailboxFull
+from referee.mail.mailbox import Listing, Mailbox, MailboxFull
 from referee.settings.referee import Settings
 from referee.store import inbox, journal, ledger, meta, outbox, shares, tables, tickets, x402
 
@@ -44,10 +42,6 @@ REMEMBERED = 30 * DAY  # older mail is refused, so its fingerprints need not be 
 COUNTED_BY_THE_HOUR = 7 * DAY
 IDLE_POLLS = 10  # with nothing open, the mailbox is polled this many times less often
 STAKE_LOST = "one of its stakes is no longer in the pot"
-
-
-def _no_visitors(game: str, turn: int) -> dict[str, int]:
-    return {}
 
 
 def _prove(raw: bytes, keys: Keys) -> Proof:
@@ -69,11 +63,11 @@ class Daemon:
         mailbox: Mailbox,
         treasury: Treasury | None = None,
         *,
-        tally: Tally = _no_visitors,
+        tally: Tally = no_visitors,
         clock: Callable[[], float] = time.time,
         stopwatch: Callable[[], float] = time.monotonic,
         uptime: Callable[[], float] = time.monotonic,
-        entropy: Callable[[], str] = lambda: "0x" + secrets.token_hex(32),
+        entropy: Callable[[], str] = fresh_entropy,
         prove: Callable[[bytes, Keys], Proof] = _prove,
     ) -> None:
         self.settings, self.db, self._mailbox, self._treasury = settings, db, mailbox, treasury
@@ -173,8 +167,7 @@ class Daemon:
         except UserError:
             raise
         except Exception as error:
-            fault = error if isinstance(error, MailboxDown) else MailboxDown(describe(error))
-            line.failed("reading", fault, self._now(health), since=worked_at)
+            line.failed("reading", error, self._now(health), since=worked_at)
             return None
         self._told_time = listing.server_time is not None
         if not self._told_time:

@@ -3,7 +3,6 @@
 The database stays marked as stale until the last step commits, and every step can be repeated.
 """
 
-import secrets
 import sqlite3
 import threading
 import time
@@ -16,7 +15,7 @@ from sqlite3 import Connection
 from referee.chain.interface import Chain, ChainFault, Key
 from referee.chain.operated import OperatedPot
 from referee.daemon import mail_health, running, staleness
-from referee.daemon.context import Context
+from referee.daemon.context import Context, fresh_entropy
 from referee.daemon.lock import Busy, locked
 from referee.daemon.shares import Purpose
 from referee.daemon.tables import Tables
@@ -83,7 +82,7 @@ def start_again(db: Connection, settings: Settings, now: float, done: Recovered)
     undecided = [table.id for table in tables.states(db) if not table.over]
     ended_since = [game for game in undecided if chain and _has_ended(db, chain, game)]
 
-    context = Context(db, settings, lambda: "0x" + secrets.token_hex(32))
+    context = Context(db, settings, fresh_entropy)
     with context.deciding(now):
         # Only these letters are still true, whatever has happened since the backup.
         outbox.keep_only(db, "result", "paid", "recovered")
@@ -93,7 +92,7 @@ def start_again(db: Connection, settings: Settings, now: float, done: Recovered)
         for game in ended_since:
             # Its true transcript went out with the results, and no other may be published under its id.
             tables.delete(db, game)
-        games = Tables(context, lambda game, turn: {})
+        games = Tables(context)
         cancelled = [game for game in undecided if tables.request_cancel(db, game, REASON)]
         for game in cancelled:  # now, so that the stakes go home under the game's id and transcript
             context.quarantine.attempt("table", game, partial(games.cancel, game, REASON))

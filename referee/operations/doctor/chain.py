@@ -19,7 +19,7 @@ from referee.money import ether
 from referee.operations.doctor.finding import Finding, fail, ok, warn
 from referee.operations.doctor.node_calls import check_calls
 from referee.settings.referee import Settings
-from referee.store import database, ledger, meta
+from referee.store import database, ledger_rows, meta
 from referee.store.ledger_rows import CALL_GAS, STAKE_GAS
 
 TABLES_OF_GAS = 10  # less than this is worth a warning
@@ -102,7 +102,7 @@ def _gas(node: Node, settings: Settings, chain: ChainSettings, operator: str, he
     seats = max((lobby.table_options.seats for lobby in settings.lobbies.values() if lobby.staked), default=1)
     table, open_stakes = seats * (chain.sponsor_gas + CALL_GAS + STAKE_GAS) * price, 0
     with suppress(UserError), database.reading(settings.data) as db:
-        open_stakes = ledger.summary(db, time.time()).open_stakes
+        open_stakes = len(ledger_rows.open_stakes(db))
     balance = node.number("eth_getBalance", operator, "latest")
     spare = balance - open_stakes * (CALL_GAS + STAKE_GAS) * price
     found = f"{ether(balance)} covers {max(spare, 0) // table} more tables at today's gas price"
