@@ -68,7 +68,7 @@ def _player(db: Connection, given: str) -> tuple[str, set[str]]:
     """Its id, and every name under which it has been seated."""
     given = found[1] if (found := re.search(r"/players/(\w+)", given)) else given
     persons = who.find(db, given)
-    seats = [seat for seat in people.published(db) if seat.person in persons]
+    seats = [seat for seat in people.seats(db) if seat.person in persons]
     ids = sorted({seat.id for seat in seats})
     if not ids:
         raise UserError("that player has not been seated, so the site shows nothing of it")

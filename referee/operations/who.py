@@ -45,7 +45,7 @@ def find(db: Connection, who: str) -> list[str]:
 
 def _by_id_or_name(db: Connection, text: str) -> list[str]:
     """A whole id comes first, since a player may choose another's id for its name."""
-    seats = people.published(db)
+    seats = people.seats(db)
     if exact := [seat.person for seat in seats if seat.id == text]:
         return exact
     names = [*people.names(db), *((seat.person, seat.name) for seat in seats)]

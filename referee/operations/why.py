@@ -68,7 +68,7 @@ class Why:
 def why(settings: Settings, who: str) -> Why:
     with database.reading(settings.data) as db:
         database.freeze(db)
-        found, ids = find(db, who), {seat.person: seat.id for seat in people.published(db)}
+        found, ids = find(db, who), {seat.person: seat.id for seat in people.seats(db)}
         senders = [_sender(db, person, ids.get(person)) for person in found[:SENDERS_SHOWN]]
     return Why(senders, found[SENDERS_SHOWN:])
 

@@ -5,13 +5,14 @@ from typing import NamedTuple
 
 from referee.lobby.ticket import Ticket
 from referee.store import rows
+from referee.store.tickets import json_field
 
 _SEATS = """SELECT DISTINCT person, json_extract(value, '$.id'), json_extract(value, '$.name')
             FROM tables, json_each(CASE WHEN json_valid(setup) THEN setup ELSE '{}' END, '$.seats')
             JOIN tickets ON ref = json_extract(value, '$.ref') ORDER BY tables.rowid"""
 
 
-class Published(NamedTuple):
+class Seat(NamedTuple):
     """How a player was shown in a game."""
 
     person: str
@@ -19,14 +20,13 @@ class Published(NamedTuple):
     name: str
 
 
-def published(db: Connection) -> list[Published]:
-    return [Published(*row) for row in db.execute(_SEATS)]
+def seats(db: Connection) -> list[Seat]:
+    return [Seat(*row) for row in db.execute(_SEATS)]
 
 
 def _by_field(db: Connection, field: str) -> list[tuple[str, str]]:
-    query = """SELECT DISTINCT person, CASE WHEN json_valid(ticket) THEN json_extract(ticket, ?) END AS found
-               FROM tickets WHERE found NOT NULL"""
-    return db.execute(query, (f"$.{field}",)).fetchall()
+    query = f"SELECT DISTINCT person, {json_field(field)} AS found FROM tickets WHERE found NOT NULL"
+    return db.execute(query).fetchall()
 
 
 def names(db: Connection) -> list[tuple[str, str]]:
@@ -53,6 +53,5 @@ def latest_ticket(db: Connection, person: str) -> Ticket | None:
 
 def present(db: Connection) -> list[tuple[str, str | None, str]]:
     """The person, wallet and stage of each open ticket."""
-    query = """SELECT person, CASE WHEN json_valid(ticket) THEN json_extract(ticket, '$.wallet') END, stage
-               FROM tickets WHERE stage != 'gone'"""
+    query = f"SELECT person, {json_field('wallet')}, stage FROM tickets WHERE stage != 'gone'"
     return db.execute(query).fetchall()

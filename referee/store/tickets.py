@@ -16,7 +16,7 @@ class Pooled(NamedTuple):
     first_due: float | None  # when the outsider who has waited longest is let go
 
 
-def _field(name: str) -> str:
+def json_field(name: str) -> str:
     """SQL for a field of the ticket's JSON, which is NULL if that is damaged."""
     return f"CASE WHEN json_valid(ticket) THEN json_extract(ticket, '$.{name}') END"
 
@@ -42,7 +42,7 @@ def refs_at(db: Connection, stage: str, lobby: str | None = None) -> list[str]:
 def outsiders_by_table(db: Connection) -> list[tuple[str, int]]:
     """For each table in play that has any: its lobby, and its seats that are not the house's."""
     query = f"""SELECT lobby, count(*) FROM tickets WHERE stage = 'seated' AND NOT {IS_HOUSE}
-                GROUP BY {_field("game")}"""
+                GROUP BY {json_field("game")}"""
     return [tuple(row) for row in db.execute(query)]
 
 
@@ -51,7 +51,7 @@ def refs_open(db: Connection) -> list[str]:
 
 
 def refs_seated(db: Connection, game: str) -> list[str]:
-    query = f"SELECT ref FROM tickets WHERE stage = 'seated' AND {_field('game')} = ?"
+    query = f"SELECT ref FROM tickets WHERE stage = 'seated' AND {json_field('game')} = ?"
     return [row[0] for row in db.execute(query, (game,))]
 
 
@@ -63,7 +63,7 @@ def ref_of(db: Connection, person: str) -> str | None:
 def holder(db: Connection, address: str) -> str | None:
     """The person under whom this very address holds a ticket, whatever the settings now make of it."""
     query = f"""SELECT person FROM tickets WHERE stage != 'gone' AND person IN (?1, ?2)
-                AND (person = ?1 OR {_field("address")} = ?1)"""
+                AND (person = ?1 OR {json_field("address")} = ?1)"""
     row = db.execute(query, (address, canonical(address))).fetchone()
     return str(row[0]) if row else None
 
@@ -85,8 +85,8 @@ def refs_due(db: Connection, time: float) -> list[str]:
 def refs_behind_pings(db: Connection, time: float) -> list[str]:
     """Those who answered a set start's PING and are due by then, while another's PING for it is open."""
     query = f"""SELECT ref FROM tickets WHERE due <= ? AND stage = 'pooled'
-                AND (lobby, {_field("start")}) IN (
-                    SELECT lobby, {_field("start")} FROM tickets WHERE stage = 'pinged')"""
+                AND (lobby, {json_field("start")}) IN (
+                    SELECT lobby, {json_field("start")} FROM tickets WHERE stage = 'pinged')"""
     return [row[0] for row in db.execute(query, (time,))]
 
 
@@ -98,7 +98,7 @@ def refs_waiting(db: Connection) -> list[str]:
 def refs_to_draw(db: Connection, lobby: str, now: float) -> list[str]:
     """The pool, with those whom a PING has called out of it. For set starts, all whose start has come."""
     query = f"""SELECT ref FROM tickets WHERE stage IN ('pinged', 'pooled') AND lobby = ?
-                AND ifnull({_field("start")} <= ?, stage = 'pooled' OR {_field("pong_at")} > 0)"""
+                AND ifnull({json_field("start")} <= ?, stage = 'pooled' OR {json_field("pong_at")} > 0)"""
     return [row[0] for row in db.execute(query, (lobby, now))]
 
 
@@ -114,7 +114,7 @@ def signed_up(db: Connection, lobby: str, until: float, of_a_domain: int) -> int
     query = f"""SELECT total(min(count, ?)) FROM (
                     SELECT count(*) AS count FROM tickets
                     WHERE stage IN ('booked', 'pinged', 'pooled') AND lobby = ?
-                    AND NOT {IS_HOUSE} AND {_field("start")} <= ? GROUP BY {_field("domain")})"""
+                    AND NOT {IS_HOUSE} AND {json_field("start")} <= ? GROUP BY {json_field("domain")})"""
     return int(db.execute(query, (of_a_domain, lobby, until)).fetchone()[0])
 
 
