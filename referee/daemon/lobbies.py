@@ -14,7 +14,7 @@ from referee.durations import DAY
 from referee.lobby.joining import Application, is_for_ticket, lapsed, read_join, refusal
 from referee.lobby.stages import Outlook, Stages
 from referee.lobby.ticket import Ticket
-from referee.mail.dkim.keys import registered_domain
+from referee.mail.addresses import registered_domain
 from referee.protocol.blocks import Dropped, read_bodies
 from referee.protocol.incoming import Incoming
 from referee.protocol.letters import Letter, write

@@ -14,8 +14,7 @@ import structlog
 from referee.daemon.shares import TICKET_LETTERS, Purpose, Share, Shares
 from referee.durations import DAY
 from referee.lobby.ticket import Ticket
-from referee.mail.addresses import domain_of
-from referee.mail.dkim.keys import registered_domain
+from referee.mail.addresses import domain_of, registered_domain
 from referee.protocol.addresses import is_house
 from referee.protocol.letter_reader import LetterText
 from referee.protocol.letters import Letter

@@ -31,7 +31,8 @@ from referee.daemon.treasury.treasury import Facts, Treasury
 from referee.durations import DAY
 from referee.errors import UserError
 from referee.mail import house
-from referee.mail.dkim.keys import Keys, registered_domain
+from referee.mail.addresses import registered_domain
+from referee.mail.dkim.keys import Keys
 from referee.mail.dkim.proof import Proof
 from referee.mail.mailbox import Listing, Mailbox, MailboxFull
 from referee.settings.referee import Settings

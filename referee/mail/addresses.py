@@ -1,6 +1,11 @@
 """Mail addresses, read strictly: a header that two programs could read differently holds no address."""
 
+import functools
 import re
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from publicsuffixlist import PublicSuffixList
 
 LONGEST_ADDRESS = 254
 LONGEST_FROM = 2000
@@ -42,3 +47,16 @@ def domain_of(address: str) -> str:
 def untagged(address: str) -> str:
     """The mailbox to which a +tag spelling delivers."""
     return f"{address.rpartition('@')[0].partition('+')[0].lower()}@{domain_of(address)}"
+
+
+@functools.cache
+def public_suffixes() -> "PublicSuffixList":
+    from publicsuffixlist import PublicSuffixList
+
+    return PublicSuffixList()
+
+
+def registered_domain(address: str) -> str:
+    """An address's domain as its owner registered it, so that all its subdomains count as one."""
+    domain = domain_of(address)
+    return public_suffixes().privatesuffix(domain) or domain

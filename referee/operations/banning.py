@@ -3,7 +3,7 @@
 from sqlite3 import Connection
 
 from referee.errors import UserError
-from referee.mail.dkim.keys import public_suffixes
+from referee.mail.addresses import public_suffixes
 from referee.operations.requests import LONGEST_REASON
 from referee.operations.who import as_shape, find
 from referee.protocol.addresses import canonical

@@ -1,6 +1,5 @@
 """DKIM keys: from DNS, or from a file that stands in for it."""
 
-import functools
 import json
 import time
 from collections.abc import Callable, MutableMapping
@@ -8,11 +7,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 from referee.errors import UserError
+from referee.mail.addresses import public_suffixes
 from referee.protocol.addresses import HOUSE
 
 if TYPE_CHECKING:
     from dns.resolver import Resolver
-    from publicsuffixlist import PublicSuffixList
 
 DNS_FILE = "dns.json"  # in a post office
 TIME_OUT = 3.0
@@ -31,19 +30,6 @@ class DnsFailed(Exception):
 
 class DnsHung(DnsFailed):
     pass
-
-
-@functools.cache
-def public_suffixes() -> "PublicSuffixList":
-    from publicsuffixlist import PublicSuffixList
-
-    return PublicSuffixList()
-
-
-def registered_domain(address: str) -> str:
-    """An address's domain as its owner registered it, so that all its subdomains count as one."""
-    domain = address.rpartition("@")[2].lower()
-    return public_suffixes().privatesuffix(domain) or domain
 
 
 def read_dns_file(file: Path) -> dict[str, str]:

@@ -10,8 +10,8 @@ from dataclasses import dataclass
 from typing import Generic, TypeVar
 
 from referee.mail import headers
-from referee.mail.addresses import domain_of
-from referee.mail.dkim.keys import DnsFailed, public_suffixes
+from referee.mail.addresses import domain_of, public_suffixes
+from referee.mail.dkim.keys import DnsFailed
 from referee.mail.dkim.signature import Parsed, Signature
 
 FEWEST_RSA_BITS = 1024

@@ -6,8 +6,8 @@ import dns.exception
 import dns.resolver
 
 from referee.errors import UserError
-from referee.mail.addresses import domain_of
-from referee.mail.dkim.keys import TIME_OUT, public_suffixes, read_dns_file
+from referee.mail.addresses import domain_of, registered_domain
+from referee.mail.dkim.keys import TIME_OUT, read_dns_file
 from referee.mail.settings import MailSettings
 from referee.operations.doctor.finding import Finding, fail, ok, warn
 
@@ -41,7 +41,7 @@ def _published(domain: str, resolver: dns.resolver.Resolver) -> Iterator[Finding
         yield fail(
             "dns", f"{domain} has no MX record for players' mail", "publish the one that your provider gives"
         )
-    policies = {f"_dmarc.{name}" for name in (domain, public_suffixes().privatesuffix(domain) or domain)}
+    policies = {f"_dmarc.{name}" for name in (domain, registered_domain(domain))}
     for title, names in (("SPF", {domain}), ("DMARC", policies)):
         start = f"v={title.lower()}1"
         if not any(text.startswith(start) for name in names for text in records(name, "TXT")):
