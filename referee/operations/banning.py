@@ -28,7 +28,7 @@ def ban(db: Connection, who: str, reason: str, now: float) -> tuple[bans.Ban, in
 def lift(db: Connection, who: str) -> str:
     _, name = _target(db, who)
     if not bans.remove(db, name):
-        wider = bans.covering(db, name if "@" in name else f"@{name}")
+        wider = bans.covering_name(db, name)
         raise UserError(f"there is no ban on {name}" + (f" itself, but one on {wider.who}" if wider else ""))
     return name
 

@@ -27,9 +27,7 @@ def as_lines(state: Status) -> Iterator[str]:
     now, mail = state.now, state.mail
     ticked = "never" if state.ticked_at is None else ago(now - state.ticked_at)
     yield f"Last tick  {ticked}" + ("; draining, so nobody new is seated" if state.draining else "")
-    full = (
-        f"; the mailbox is {(mail.bytes_used or 0) / mail.bytes_quota:.0%} full" if mail.bytes_quota else ""
-    )
+    full = f"; the mailbox is {mail.part_used:.0%} full" if mail.bytes_quota else ""
     yield f"Mail       {mail.unread} to read, {mail.outbox} in the outbox{full}"
     for doing, line in mail.lines.items():
         if line.error:

@@ -14,6 +14,7 @@ from referee.chain.networks import Network
 from referee.errors import UserError
 from referee.mail import house
 from referee.mail.providers import provider_at
+from referee.mail.settings import MailSettings
 from referee.operations.rendering import render
 from referee.settings.files import mistakes
 from referee.settings.referee import Settings
@@ -44,6 +45,10 @@ class Created:
     key: Path | None  # None if the environment holds it, or no key is needed
     key_is_new: bool
     mail_secret: Path | None
+
+
+def names_example(mail: MailSettings) -> bool:
+    return mail.address == EXAMPLE_ADDRESS or mail.url == EXAMPLE_URL
 
 
 def configuration(wishes: Wishes) -> str:

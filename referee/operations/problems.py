@@ -62,7 +62,7 @@ def _problems(state: Status) -> Iterator[tuple[str, str]]:
             yield "mailbox", f"the mailbox cannot receive, so no turn or PING closes: {line.error}"
         elif line.down_since is not None and now - line.down_since > PATIENCE:
             yield "mailbox", f"{doing} mail has failed for {roughly(now - line.down_since)}: {line.error}"
-    if mail.bytes_quota and (full := (mail.bytes_used or 0) / mail.bytes_quota) > CROWDED:
+    if (full := mail.part_used) > CROWDED:
         yield "mailbox", f"the mailbox is {full:.0%} full of mail that the referee may not remove: make room"
     if mail.untried_since is not None and now - mail.untried_since > PATIENCE:
         yield "outbox", f"the outbox is stuck: its oldest letter was written {ago(now - mail.untried_since)}"

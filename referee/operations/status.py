@@ -32,6 +32,10 @@ class MailState:
     bytes_used: int | None = None  # of the mailbox, if its server tells
     bytes_quota: int | None = None
 
+    @property
+    def part_used(self) -> float:
+        return (self.bytes_used or 0) / self.bytes_quota if self.bytes_quota else 0
+
 
 @dataclass(frozen=True)
 class Status:
@@ -82,13 +86,9 @@ def read_status(settings: Settings, now: float) -> Status:
             mail=_mail(db, health, now),
             money=ledger.summary(db, now) if settings.chain else None,
             set_aside=aside.everything(db),
-            shortages=[short for short in shares.shortages(db, now) if not _is_banned(db, short.who)],
+            shortages=[s for s in shares.shortages(db, now) if not bans.covering_name(db, s.who)],
             bans=len(bans.everything(db)),
         )
-
-
-def _is_banned(db: Connection, who: str) -> bool:
-    return bans.covering(db, who if "@" in who else f"@{who}") is not None
 
 
 def _mail(db: Connection, health: dict[str, Any], now: float) -> MailState:

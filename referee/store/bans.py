@@ -36,6 +36,11 @@ def covering(db: Connection, address: str, wallet: str | None = None) -> Ban | N
     return Ban(*row) if row else None
 
 
+def covering_name(db: Connection, who: str) -> Ban | None:
+    """For a name that may be an address or a domain."""
+    return covering(db, who if "@" in who else f"@{who}")
+
+
 def any_new(db: Connection) -> bool:
     return db.execute("SELECT 1 FROM bans WHERE NOT applied").fetchone() is not None
 

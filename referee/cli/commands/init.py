@@ -41,14 +41,7 @@ def init(
     It replaces no file. A key that is in secrets/ or in REFEREE_OPERATOR_KEY is used as it is.
     """
     from referee.chain.networks import NETWORKS
-    from referee.operations.init import (
-        EXAMPLE_ADDRESS,
-        EXAMPLE_URL,
-        MAIL_VARIABLE,
-        ROSTER,
-        Wishes,
-        create_referee,
-    )
+    from referee.operations.init import MAIL_VARIABLE, ROSTER, Wishes, create_referee, names_example
 
     network = NETWORKS.get(preset)
     made = create_referee(config, Wishes(network, address, url, smtp_url, user, rpc, keystore))
@@ -57,11 +50,8 @@ def init(
         lines += [f"Made the operator key {made.key}. Keep a copy elsewhere: backups do not hold it."]
     elif made.operator:
         lines += [f"The operator key is the one already in {made.key or 'REFEREE_OPERATOR_KEY'}."]
-    mail = made.settings.mail
     steps = (
-        []
-        if mail.address != EXAMPLE_ADDRESS and mail.url != EXAMPLE_URL
-        else [f"Set `address` and `url` under [mail] in {config}."]
+        [f"Set `address` and `url` under [mail] in {config}."] if names_example(made.settings.mail) else []
     )
     steps += [f"Put the mailbox's token or password in {made.mail_secret or MAIL_VARIABLE}."]
     named = "" if config == DEFAULT_CONFIG else f" --config {config}"

@@ -6,7 +6,7 @@ from referee.operations.doctor import files
 from referee.operations.doctor.dns import check_dns
 from referee.operations.doctor.finding import Finding, fail
 from referee.operations.doctor.mail import check_mailbox
-from referee.operations.init import EXAMPLE_ADDRESS, EXAMPLE_URL
+from referee.operations.init import names_example
 from referee.settings.referee import Settings
 
 
@@ -15,7 +15,7 @@ def examine(settings: Settings, wait: float) -> Iterator[Finding]:
     yield from files.check_data(settings)
     yield from files.check_secrets(settings)
     yield from files.check_lobbies(settings)
-    if settings.mail.address == EXAMPLE_ADDRESS or settings.mail.url == EXAMPLE_URL:
+    if names_example(settings.mail):
         yield fail("mailbox", "the settings still name the example's", "set `address` and `url` under [mail]")
     else:
         yield from check_mailbox(settings, wait)
