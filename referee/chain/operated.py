@@ -35,10 +35,8 @@ REF_USED = "0x" + keccak(b"RefUsed()")[:4].hex()
 
 def encode_call(call: Call, version: int = NEWEST) -> str:
     keys = encodable(call.keys)
-    types, game = (
-        ["bytes32", "bytes32", "string", KEYS],
-        (unhex(call.game_id), unhex(call.transcript_hash), call.url),
-    )
+    types = ["bytes32", "bytes32", "string", KEYS]
+    game = (unhex(call.game_id), unhex(call.transcript_hash), call.url)
     match call.function:
         case "deposit":
             return calldata("deposit", ["address", "bytes32", "uint256", "bytes"], *keys[0], *_proof(call))

@@ -178,9 +178,8 @@ class Pot:
         """A cursor before which no reorganisation will add a stake."""
         if self.deployment.version == 1:
             return self.node.block("finalized").number
-        return max(
-            self.total("count") - KEYS_A_PAGE, 0
-        )  # the state of a final block is too old for many nodes
+        # The state of a final block is too old for many nodes, so this steps back by a page.
+        return max(self.total("count") - KEYS_A_PAGE, 0)
 
     def _page(self, first: int) -> list[Key]:
         found = self.node.view(self.address, calldata("list", ["uint256"] * 2, first, KEYS_A_PAGE), KEYS)

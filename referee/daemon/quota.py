@@ -83,10 +83,8 @@ class Quota:
                 if not refusal:
                     shares.charge(db, share.name, once or purpose, reader, 1, now)
             priority = self._priority(share, reader)
-        elif (
-            once or purpose is Purpose.NOTICE
-        ):  # only mail from outside, in a house seat's name, causes these
-            return
+        elif once or purpose is Purpose.NOTICE:
+            return  # only mail from outside, in a house seat's name, causes these
         if purpose is not Purpose.GAME:
             answers = thread or purpose is not Purpose.LOBBY
             journal.add(db, person, now, "answer" if answers else "letter", _summary(letter, refusal))

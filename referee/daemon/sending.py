@@ -39,9 +39,7 @@ class Try:
 @dataclass(slots=True)
 class Round:
     tries: list[Try] = field(default_factory=list)
-    delayed: list[tuple[Queued, str | None]] = field(
-        default_factory=list
-    )  # with the throttle, if there was one
+    delayed: list[tuple[Queued, str | None]] = field(default_factory=list)  # each with its throttle, if any
     fault: MailboxDown | None = None
     probes: int = 0  # that were accepted
 

@@ -33,9 +33,7 @@ def bare(text: str) -> str:
 
 
 def asks_to_join(reading: Reading) -> bool:
-    return any(block.name == "JOIN" for block in reading.blocks) or any(
-        block.name == "JOIN" for block in reading.dropped
-    )
+    return "JOIN" in [block.name for block in reading.blocks] + [block.name for block in reading.dropped]
 
 
 def is_for_ticket(reading: Reading, wish: Application | list[Dropped], ticket: Ticket) -> bool:
@@ -100,12 +98,8 @@ def read_join(
     for label in ("NAME", "MODEL"):
         text = " ".join(texts.get(label, "").split())
         if len(text) > LABEL_LIMIT:
-            dropped.append(
-                Dropped(
-                    label,
-                    Reason("too-long", f"it has {len(text)} characters, and the limit is {LABEL_LIMIT}"),
-                )
-            )
+            words = f"it has {len(text)} characters, and the limit is {LABEL_LIMIT}"
+            dropped.append(Dropped(label, Reason("too-long", words)))
         elif fault := hazard(text, vocabulary_of(lobbies[name].rules)):  # the game's result letter prints it
             dropped.append(Dropped(label, fault))
         elif text:

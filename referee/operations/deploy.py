@@ -74,11 +74,9 @@ def move_to_new_pot(settings: Settings, config: Path) -> Deployed:
                 chain = chain.model_copy(update={"pot": earlier or deploy(chain)})
                 origin, recorded = "found" if earlier else "new", record(config, chain.terms.pot)
             done = _deployed(chain, config, origin, recorded)
-            return (
-                done
-                if done.pot == old
-                else replace(done, moved_from=old, needs_recovery=move.adopt(db, chain))
-            )
+            if done.pot == old:
+                return done
+            return replace(done, moved_from=old, needs_recovery=move.adopt(db, chain))
     except Busy as busy:
         raise UserError(f"{busy}: stop it first") from None
 

@@ -219,18 +219,10 @@ class Cyrus:
 
     def _configure(self, extra: str) -> None:
         home, owner = self._home, "cyrus" if os.geteuid() == 0 else getpass.getuser()
-        for name in (
-            "spool",
-            "search",
-            "sieve",
-            "tmp",
-            "jwt",
-            "conf/db",
-            "conf/socket",
-            "conf/proc",
-            "conf/lock",
-        ):
-            (home / name).mkdir(parents=True)
+        for name in ("spool", "search", "sieve", "tmp", "jwt", "conf"):
+            (home / name).mkdir()
+        for name in ("db", "socket", "proc", "lock"):
+            (home / "conf" / name).mkdir()
         values = {"home": home, "owner": owner, "bin": BIN, "relay": self._relay.port, "extra": extra}
         for name in ("imapd.conf", "cyrus.conf"):
             template = (files("referee.sandbox") / "cyrus_config" / name).read_text()

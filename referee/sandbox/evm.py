@@ -72,10 +72,8 @@ class Evm:
 
     def _run(self, call: dict[str, str], tag: str) -> Any:
         vm, to, sender = self._vm(tag), unhex(call["to"]), unhex(call.get("from") or "00" * 20)
-        data, gas = (
-            unhex(call.get("data") or call.get("input") or ""),
-            int(call.get("gas") or hex(CALL_GAS), 16),
-        )
+        data = unhex(call.get("data") or call.get("input") or "")
+        gas = int(call.get("gas") or hex(CALL_GAS), 16)
         run = vm.execute_bytecode(sender, 0, gas, to, sender, 0, data, vm.state.get_code(to))
         if run.is_error:
             raise _Reverted("0x" + run.output.hex())

@@ -40,10 +40,8 @@ def refund(
     if [tx, amount, ref].count(None) != 2 or (wallet is None) == (tx is None):
         raise UserError("give --tx HASH, or WALLET --dollars AMOUNT, or WALLET --ref REF")
     try:
-        wallet, units = (
-            None if wallet is None else checksum(wallet.strip()),
-            0 if amount is None else read_dollars(amount),
-        )
+        wallet = None if wallet is None else checksum(wallet.strip())
+        units = 0 if amount is None else read_dollars(amount)
     except ValueError as error:
         raise UserError(str(error)) from None
     tx = None if tx is None else refunds.hash_of(tx, "--tx")

@@ -169,11 +169,8 @@ def _history(
 
 
 def look(db: sqlite3.Connection, chain: Chain, settings: ChainSettings, now: float) -> Snapshot:
-    watch, sent, pays = (
-        rows.watch(db),
-        rows.open_transactions(db),
-        rows.authorizations(db, now, TRIALS_A_LOOK),
-    )
+    watch, sent = rows.watch(db), rows.open_transactions(db)
+    pays = rows.authorizations(db, now, TRIALS_A_LOOK)
     pot = chain.verify()
     head, deep, final = _blocks(chain, watch, settings, now)
     hashes = {block.number: block.hash for block in (head, deep, final)}

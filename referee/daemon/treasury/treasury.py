@@ -121,9 +121,9 @@ class Treasury:
         for stake in stakes:
             news += watching.observe(stake, snapshot, stake.key in deposits, now)
         for sweep, receipt in transactions.swept:
-            news += (
-                n for s in stakes if s.key in sweep.call.keys for n in watching.swept(s, sweep.nonce, receipt)
-            )
+            for stake in stakes:
+                if stake.key in sweep.call.keys:
+                    news += watching.swept(stake, sweep.nonce, receipt)
         news += sponsoring.report_failures(db, failed, stakes, snapshot, now)
         ending = closing.close(db, stakes, failed, snapshot, transactions, now)
         for stake in stakes:
@@ -155,10 +155,8 @@ class Treasury:
             log.warning("gas_low", operator=self.chain.operator, ether=watch.ether, needed=needed)
         if spent >= self._settings.daily_wei and not watch.over_budget:
             log.warning("budget_spent", spent=spent, budget=self._settings.daily_wei)
-        watch.over_budget, watch.surplus = (
-            spent >= self._settings.daily_wei,
-            snapshot.surplus - transactions.strays(),
-        )
+        watch.over_budget = spent >= self._settings.daily_wei
+        watch.surplus = snapshot.surplus - transactions.strays()
         if watch.look_at is None and (watch.ether < needed or watch.over_budget):
             watch.look_at = now + GAS_POLL
         elif watch.look_at is None and snapshot.pot_version > 1:

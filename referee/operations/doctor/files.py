@@ -30,11 +30,12 @@ def check_data(settings: Settings) -> Iterator[Finding]:
         except UserError as fault:
             yield fail("data", fault, "if it is damaged, run `referee recover --from BACKUP`")
         else:
-            yield (
-                fail("data", f"{file} is a backup, or has lost its latest part", "run `referee recover`")
-                if stale
-                else ok("data", str(file))
-            )
+            if stale:
+                yield fail(
+                    "data", f"{file} is a backup, or has lost its latest part", "run `referee recover`"
+                )
+            else:
+                yield ok("data", str(file))
 
 
 def check_secrets(settings: Settings) -> Iterator[Finding]:

@@ -20,10 +20,8 @@ NOT_SERVED = re.compile(r"method|not (allowed|available|enabled|whitelisted)|una
 def check_calls(node: Node, chain: ChainSettings, pot: Pot, head: Block) -> Iterator[Finding]:
     operator, deep = pot.deployment.operator, chain.confirmed(head.number)
     oldest, key = hex(max(deep - BLOCKS_A_LOOK, 0)), Key(operator, NO_HASH)
-    other_node, shallower = (
-        "use another node",
-        "lower chain.confirmations, or use a node that keeps more state",
-    )
+    other_node = "use another node"
+    shallower = "lower chain.confirmations, or use a node that keeps more state"
     calls: list[tuple[str, Callable[[], object], str]] = [
         ("read an old balance", partial(node.number, "eth_getBalance", operator, oldest), shallower),
         (
