@@ -34,5 +34,5 @@ def invoice(db: Connection, settings: Settings, ticket: Ticket, now: float) -> d
         "typed_data": json.dumps(terms.typed_data(wallet, ref, ticket.pay_by)),
         "seen": stake,
         "missing": DOLLAR - stake.waiting if stake else DOLLAR,
-        "blind": rows.watch(db).failures > 0,
+        "node_down": rows.watch(db).failures > 0,
     }

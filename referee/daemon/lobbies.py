@@ -37,7 +37,7 @@ class Lobbies:
     def __init__(self, context: Context) -> None:
         self._context, self._db, self._settings = context, context.db, context.settings
         self.stages = Stages(context.settings.lobbies, self._payment, self._outlook)
-        self._edition = {  # all that decides whether a waiting ticket still stands
+        self._terms = {  # all that decides whether a waiting ticket still stands
             name: [lobby.terms, lobby.invited, lobby.starts, lobby.zone]
             for name, lobby in context.settings.lobbies.items()
         }
@@ -112,13 +112,13 @@ class Lobbies:
     def review(self) -> None:
         """Lets go of all who wait while the referee drains, and of those whose terms the settings changed."""
         draining = meta.get(self._db, meta.DRAINING, False)
-        if not draining and meta.get(self._db, REVIEWED) == self._edition:
+        if not draining and meta.get(self._db, REVIEWED) == self._terms:
             return
         review = partial(self.close, why="closed") if draining else self._review
         attempt = self._context.quarantine.attempt
         done = [attempt("ticket", ref, partial(review, ref)) for ref in tickets.refs_waiting(self._db)]
         if all(done) and not draining:
-            meta.put(self._db, REVIEWED, self._edition)
+            meta.put(self._db, REVIEWED, self._terms)
 
     def apply_bans(self) -> None:
         """Lets go of the waiting tickets that a new ban covers. A game in play is left to finish."""

@@ -94,7 +94,7 @@ class MailHealth:
     crowding: Usage | None = None  # the usage, or a guess at it, less what has been removed since
 
     @property
-    def whole(self) -> bool:
+    def all_works(self) -> bool:
         lines = (self.reading, self.fetching, self.sending, self.receiving)
         return self.clock_known and not any(line.failures for line in lines)
 

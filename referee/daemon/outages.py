@@ -64,7 +64,7 @@ class Outages:
         meta.put(db, "mail_floor", min(meta.get(db, "mail_floor", now - DAY), now))
         self._change_all(lambda window, _: _pull_in(window, now))
 
-    def cancel_doomed(self, time: float) -> None:
+    def cancel_due(self, time: float) -> None:
         """Cancels the games that were asked to be, and those whose stakes' lock is too near at that time."""
         for game, reason in tables.to_cancel(self._db, time):
             self._cancel(game, reason or OUT_OF_TIME)

@@ -84,7 +84,7 @@ class Daemon:
         self._outages = Outages(context, self._lobbies, self._tables)
         self._reception = Reception(context, mailbox)
         self._removal = Removal(context, mailbox, self._reception)
-        self._earliest, self._told_time = 0.0, True
+        self._earliest, self._server_tells_time = 0.0, True
         self.awaits_probe = False  # the last tick ended with a test letter on its way
 
     def pause(self) -> float:
@@ -120,7 +120,7 @@ class Daemon:
                 self._context.quarantine.attempt(
                     "treasury", "pot", partial(self._run_treasury, treasury, chain)
                 )
-            closed = self._decide(health, read_until if health.whole else None)
+            closed = self._decide(health, read_until if health.all_works else None)
             if self._dkim_keys != self._dkim_keys_stored:
                 inbox.save_dkim_keys(self.db, self._dkim_keys_stored, self._dkim_keys)
             if now // DAY != (health.ticked_at or 0) // DAY:
@@ -141,7 +141,7 @@ class Daemon:
         return busy
 
     def _probe(self, health: MailHealth, read_until: float) -> bool:
-        if health.received_until < read_until - DAY and not self._told_time:
+        if health.received_until < read_until - DAY and not self._server_tells_time:
             self._reception.wanted = True  # a clock also drifts
         tried = self._reception.send_probe(health, read_until, self._now(health))
         self.awaits_probe = health.awaits_probe and not health.receiving.failures
@@ -170,18 +170,18 @@ class Daemon:
         except Exception as error:
             line.failed("reading", error, self._now(health), since=worked_at)
             return None
-        self._told_time = listing.server_time is not None
-        if not self._told_time:
+        self._server_tells_time = listing.server_time is not None
+        if not self._server_tells_time:
             health.notice_clock_change(began, uptime)
         probe_came = self._reception.arrival(health, listing, began)
-        leapt = health.compare_clocks(began, self._clock(), listing, probe_came)
+        server_jumped = health.compare_clocks(began, self._clock(), listing, probe_came)
         self._earliest = began + health.skew
         read_until = self._earliest if listing.server_time is None else listing.server_time
         receives_again = self._reception.judge(health, probe_came is not None, read_until, self._earliest)
         if _waits_for_clock(health):  # the cursor stays, so all this is listed again
             return read_until
         down_since = line.worked("reading", self._earliest)
-        if leapt:  # the time that the server's clock skipped counts as an outage
+        if server_jumped:  # the time that the server's clock skipped counts as an outage
             down_since = worked_at
         if receives_again:  # senders' servers wait minutes before they try again, so all time starts anew
             down_since = 0
@@ -239,7 +239,7 @@ class Daemon:
 
     def _decide(self, health: MailHealth, read_until: float | None) -> int:
         """Acts on deadlines, the operator's requests and the pools. Gives the number of turns closed."""
-        self._outages.cancel_doomed(self._context.now if health.clock_known else 0)
+        self._outages.cancel_due(self._context.now if health.clock_known else 0)
         self._lobbies.review()
         self._lobbies.apply_bans()
         if read_until is None:

@@ -52,13 +52,13 @@ class Commentary:
             self._say(f"To {to}: {letter.opening}")
 
     def _game(self, table: Table) -> None:
-        play, story = table.play, Narration(table.play)
+        play, narration = table.play, Narration(table.play)
         if table.id not in self._told:
             self._say(f"{play.game.title} begins: game {table.id}")
             if self._secrets:
                 self._cast(table)
         for closed in play.closed[self._told.get(table.id, 0) :]:
-            self._turn(table.id, closed, story)
+            self._turn(table.id, closed, narration)
         self._told[table.id] = len(play.closed)
         if tables.transcript(self._db, table.id) is not None:
             winners = play.outcome.winners if play.outcome else ()
@@ -73,7 +73,7 @@ class Commentary:
         for seat, player in table.setup.seats.items():
             self._say(f"  {seat} is {', '.join(filter(None, (player.name, player.model, roles.get(seat))))}")
 
-    def _turn(self, game: str, closed: Closed, story: Narration) -> None:
+    def _turn(self, game: str, closed: Closed, narration: Narration) -> None:
         for move in closed.played.moves:
             block = f"{move.name} {move.to}" if move.to else move.name
             if block in self._bounced.get((game, move.seat), ()):
@@ -88,7 +88,7 @@ class Commentary:
             )
         for event in events:
             if not event.fleeting:
-                head, *quoted = story.tell([event]).strip().split("\n| ")
+                head, *quoted = narration.tell([event]).strip().split("\n| ")
                 self._say("  " + " ".join([*head.split("\n"), _short(" ".join(quoted))]).strip())
 
 

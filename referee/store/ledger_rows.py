@@ -306,6 +306,7 @@ def open_transactions(db: sqlite3.Connection) -> list[TransactionRow]:
 
 
 def unsent_transactions(db: sqlite3.Connection) -> list[TransactionRow]:
+    """The first condition only lets SQLite use the index of open transactions."""
     return _transactions(db, "state != 'final' AND state = 'pending' AND sent_at IS NULL ORDER BY nonce")
 
 

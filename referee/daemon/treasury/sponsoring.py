@@ -107,7 +107,7 @@ def answer(stake: StakeRow) -> list[News]:
     return [Seen(stake.ref, refusals.TRANSACTION_HASH if asked else None)]
 
 
-def answer_blind(db: sqlite3.Connection) -> list[News]:
+def answer_without_node(db: sqlite3.Connection) -> list[News]:
     """While the node is down, those who ask are told so."""
     news: list[News] = []
     for stake in rows.asked_about(db):

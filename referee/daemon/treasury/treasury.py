@@ -70,7 +70,7 @@ class Treasury:
         elif facts is not None:
             news += self._act(facts, now)
         if rows.watch(self._db).failures:
-            news += sponsoring.answer_blind(self._db)
+            news += sponsoring.answer_without_node(self._db)
         return news
 
     def send(self, now: float) -> None:
