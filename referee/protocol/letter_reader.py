@@ -10,8 +10,7 @@ from datetime import datetime
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
-from referee.games.rules import Form
-from referee.protocol.forms import read_forms
+from referee.games.rules import Form, Kind
 from referee.protocol.letters import FOR_PROGRAMS
 
 _HASH = "(0x[0-9a-f]{64})"
@@ -24,6 +23,16 @@ _GAME = re.compile(rf"\nGame {_HASH}(?:\s+Turn ([0-9]{{1,6}}), receipt\s+{_HASH}
 _DEADLINE = re.compile(r"\nReply by ([-0-9]{10} [:0-9]{8}) UTC")
 _LIMIT = re.compile(r"^([A-Z]+)\b.*, up to ([0-9]{1,6}) characters\.", re.MULTILINE)
 _LONGEST_LAST_LINE = 600
+
+# As the `forms` macro of `parts.txt` words them.
+_FORM_KINDS: dict[str, Kind] = {
+    "Write only its letter,": "seat",
+    "Write only one word,": "choice",
+    "In place of the ? write": "addressed",
+    "": "text",
+}
+_WORDINGS = "|".join(map(re.escape, filter(None, _FORM_KINDS)))
+_FORM = re.compile(rf"(?m)^([A-Z]+)( \(required\))?: .*?(?:({_WORDINGS}) one of: ([A-Z, ]+))?\.\n\[\1 ")
 
 # The first release wrote no line for programs, so its letters are known by how they open.
 _KINDS = {
@@ -58,6 +67,14 @@ class Cause(NamedTuple):
 def _fields(line: str) -> Mapping[str, str]:
     """Of the line for programs, which a provider may have wrapped or put a footer under."""
     return dict(word.split("=", 1) for word in line.partition("\n\n")[0].split() if "=" in word)
+
+
+@lru_cache(maxsize=4096)
+def _forms(text: str) -> Mapping[str, Form]:
+    return {
+        name: Form(name, tuple(targets.split(", ")) if targets else (), bool(required), _FORM_KINDS[wording])
+        for name, required, wording, targets in _FORM.findall(text)
+    }
 
 
 class LetterText:
@@ -101,7 +118,7 @@ class LetterText:
     @cached_property
     def forms(self) -> Mapping[str, Form]:
         keyless = self._asked.replace(self.key, "")  # so that many letters share one reading
-        return read_forms(keyless)
+        return _forms(keyless)
 
     @property
     def limits(self) -> dict[str, int]:
@@ -149,7 +166,7 @@ class LetterText:
         """One of won, lost, draw and cancelled."""
         return self._find(r"(?:You|It is a|It was) (won|lost|draw|cancelled)\b")
 
-    @property
+    @cached_property
     def transcript_hash(self) -> str:
         return self._find(rf"Its keccak-256 is\s+{_HASH}")
 
@@ -171,7 +188,7 @@ class LetterText:
         ends = [start for start, _ in cuts[1:]] + [len(self.body)]
         return [Section(name, self.body[start:end]) for (start, name), end in zip(cuts, ends, strict=True)]
 
-    @property
+    @cached_property
     def _closing(self) -> tuple[str, str, str]:
         """The last match, since a provider that wraps lines can bring a player's words to the margin."""
         return next(reversed(_GAME.findall(self.body)), ("", "", ""))

@@ -1,7 +1,6 @@
 """Saved mail, sorted into the referee's letters of each game and what each address sent."""
 
 from collections import Counter, defaultdict
-from dataclasses import dataclass
 from math import inf
 
 from referee.protocol.addresses import canonical
@@ -9,18 +8,17 @@ from referee.protocol.letter_reader import LetterText
 from referee.record.audit.saved_mail import Saved
 
 
-@dataclass(frozen=True, slots=True)
-class Letter:
-    saved: Saved
-    to: str
-    game: str
-    seat: str
-    key: str | None
-    turn: int | None  # counting from 1; a turn letter has it, and a receipt
-    receipt: str | None
-    deadline: float | None
-    transcript_hash: str | None  # a result has it
-    first_release: bool  # whose reading of replies was not today's
+class Letter(LetterText):
+    """A saved mail, read as a letter of the referee's."""
+
+    def __init__(self, saved: Saved) -> None:
+        super().__init__(saved.text)
+        self.saved, self.to = saved, min(saved.recipients, default="")
+
+    @property
+    def turn(self) -> int | None:
+        """Counting from 1. Only a turn letter has it, and a receipt."""
+        return self.number if self.receipt else None
 
 
 class Correspondence:
@@ -33,7 +31,8 @@ class Correspondence:
             self._sent[canonical(saved.sender)].append(saved)
             if saved.answers:
                 self._answers[saved.answers].append(saved)
-            if letter := _letter(saved):
+            letter = Letter(saved)
+            if letter.seat and letter.game and len(saved.recipients) == 1:
                 self.letters[letter.game].append(letter)
                 self.received[letter.to].append(letter)
 
@@ -54,21 +53,3 @@ class Correspondence:
 
     def answers(self, saved: Saved, referee: str) -> list[Saved]:
         return [answer for answer in self._answers[saved.mail.message_id or ""] if answer.sender == referee]
-
-
-def _letter(saved: Saved) -> Letter | None:
-    text = LetterText(saved.text)
-    if not (text.seat and text.game and len(saved.recipients) == 1):
-        return None
-    return Letter(
-        saved=saved,
-        to=min(saved.recipients),
-        game=text.game,
-        seat=text.seat,
-        key=text.key or None,
-        turn=text.number if text.receipt else None,
-        receipt=text.receipt or None,
-        deadline=text.deadline or None,
-        transcript_hash=text.transcript_hash or None,
-        first_release=text.first_release,
-    )

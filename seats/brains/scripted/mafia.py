@@ -161,6 +161,6 @@ def _without_alibi(suspects: list[str], verdicts: list[tuple[str, str, str]], co
 def _long_term_notes(turn: TurnLetter) -> str:
     earlier = _GAMES.search(turn.section("YOUR NOTES FROM EARLIER GAMES"))
     games, wins = map(int, earlier.groups()) if earlier else (0, 0)
-    won = "\nYou won. " in turn.body
+    won = turn.outcome == "won"
     lesson = "Last time my plan held." if won else "Last time I trusted the wrong voice."
     return turn.block("NOTES", f"Games played: {games + 1}. Won: {wins + won}. {lesson}")
