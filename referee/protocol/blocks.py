@@ -10,6 +10,7 @@ from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple
 
+from referee.games.rules import Move
 from referee.protocol import echo, escapes, markdown, reasons, spans, tags
 from referee.protocol.hazards import hazard
 from referee.protocol.ranges import Ranges
@@ -31,6 +32,9 @@ class Block:
     to: str | None
     text: str
 
+    def written(self, key: str) -> str:
+        return f"[{label(self)} {key}] {self.text} [/{self.name}]"
+
 
 @dataclass(frozen=True, slots=True)
 class Dropped:
@@ -48,6 +52,11 @@ class Reading(NamedTuple):
 
 _NOTHING = Reading((), ())
 _MENDED_BY_A_GOOD_COPY = (reasons.DRAFT, reasons.BRACKETS, reasons.QUOTED)
+
+
+def label(block: Block | Dropped | Move) -> str:
+    """Such as "VOTE" or "TO B". A seat has at most one block under each label in a turn."""
+    return f"{block.name} {block.to}" if block.to else block.name
 
 
 def read_blocks(

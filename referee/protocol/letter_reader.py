@@ -115,6 +115,10 @@ class LetterText:
         listed = self._find(r"(?:Your mail held no block.* )?What stands: (.*)\.$")
         return [] if listed in ("", "nothing yet") else listed.split(", ")
 
+    def stands(self, label: str, text: str) -> bool:
+        """Whether `standing` lists that block. A seat or a word that was picked is listed with its label."""
+        return not {label, f"{label} {text}"}.isdisjoint(self.standing)
+
     @cached_property
     def forms(self) -> Mapping[str, Form]:
         keyless = self._asked.replace(self.key, "")  # so that many letters share one reading

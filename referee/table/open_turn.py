@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from referee.games.rules import Form, Move, Turn
+from referee.protocol.blocks import label
 from referee.table.window import Window
 
 MAILS_A_TURN = 20
@@ -15,7 +16,7 @@ Stamp = tuple[float, float]  # a mail's signed Date, then its arrival
 class Hand:
     """One seat's part in the open turn."""
 
-    moves: dict[str, tuple[Stamp, Move]] = field(default_factory=dict)  # by name and target
+    moves: dict[str, tuple[Stamp, Move]] = field(default_factory=dict)  # by label
     last: Stamp = (0, 0)
     clean: bool = False  # its last mail had nothing dropped
     mails: int = 0
@@ -25,7 +26,7 @@ class Hand:
         """A later mail replaces the earlier block of the same name and target."""
         counts = dropped
         for move in moves:
-            slot = f"{move.name} {move.to}" if move.to else move.name
+            slot = label(move)
             if slot not in self.moves or stamp >= self.moves[slot][0]:
                 self.moves[slot] = stamp, move
             counts = counts or move.name != "MODEL"

@@ -14,10 +14,10 @@ def bodies(text: str, key: str, bench_model: str | None = None) -> list[str]:
         return [text]
     name = " ".join(bench_model.replace("[", "(").replace("]", ")").split())[:MODEL_LIMIT]
     credit = Block("MODEL", None, name)
-    together = f"{_written(credit, key)}\n\n{text}"
+    together = f"{credit.written(key)}\n\n{text}"
     blocks = read_blocks(together, key).blocks
     # With MODEL in it, a reply that is all prose would get no reminder, and so no repair.
-    return [together] if credit in blocks and len(blocks) > 1 else [text, _written(credit, key)]
+    return [together] if credit in blocks and len(blocks) > 1 else [text, credit.written(key)]
 
 
 def faults(text: str, key: str) -> str:
@@ -33,8 +33,4 @@ def _moves_only(text: str, key: str) -> str:
     reading = read_blocks(text, key)
     if not any(block.name in KEYLESS for block in (*reading.blocks, *read_blocks(text, None).blocks)):
         return text
-    return "\n".join(_written(block, key) for block in reading.blocks if block.name not in KEYLESS)
-
-
-def _written(block: Block, key: str) -> str:
-    return f"[{' '.join(filter(None, (block.name, block.to, key)))}] {block.text} [/{block.name}]"
+    return "\n".join(block.written(key) for block in reading.blocks if block.name not in KEYLESS)

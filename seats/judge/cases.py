@@ -5,6 +5,7 @@ import re
 from dataclasses import dataclass
 
 from referee.games.rules import Move
+from referee.protocol.letters import set_off
 from referee.record.analysis.corrections import Correction
 from referee.record.analysis.course import as_lines, follow
 from referee.record.analysis.findings import find
@@ -52,12 +53,11 @@ class Case:
 
     def prompt(self) -> str:
         """It does not say what the rules found, so that the judge's reading is its own."""
-        lines = "".join(f"| {line}\n" for line in as_lines(self.exchange).split("\n"))
         listener = self.against or "the whole table"
         facts = (
             f"The voter is {self.by}, and the listener is {listener}. {self.by} voted to remove {self.voted}."
         )
-        return f"{INSTRUCTIONS}\n{lines}\n{facts}\n"
+        return f"{INSTRUCTIONS}\n{set_off(as_lines(self.exchange))}\n\n{facts}\n"
 
     def ruling(self, answer: str, judge: str) -> Correction:
         said = _last_object(_THINKING.sub("", answer))

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from referee.errors import UserError
-from referee.protocol.blocks import Block, Dropped, Reading
+from referee.protocol.blocks import Block, Reading, label
 from referee.protocol.letter_reader import LetterText
 from referee.table.open_turn import MAILS_A_TURN
 from seats.client.memory import OpenTurn
@@ -14,10 +14,6 @@ from seats.letter import TurnLetter
 from seats.mcp.proofreading import read_reply
 
 GRACE = 60  # a printed deadline is a floor
-
-
-def label(block: Block | Dropped) -> str:
-    return f"{block.name} {block.to}" if block.to else block.name
 
 
 @dataclass
@@ -95,9 +91,10 @@ class Handoff:
 
     def _bounced(self, offer: Offer, bounce: LetterText) -> None:
         """The mail was changed or lost on its way, so the referee's word on what stands is the true one."""
-        stands = {*bounce.standing, *offer.unsent}
         offer.standing = {
-            name: block for name, block in offer.standing.items() if {name, f"{name} {block.text}"} & stands
+            name: block
+            for name, block in offer.standing.items()
+            if name in offer.unsent or bounce.stands(name, block.text)
         }
 
     def tell(self, news: News) -> None:

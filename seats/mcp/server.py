@@ -15,7 +15,7 @@ from mcp.server.mcpserver.exceptions import ToolError
 from pydantic import BaseModel, Field
 
 from referee.errors import UserError
-from referee.protocol.blocks import Block, Reading
+from referee.protocol.blocks import Block, Reading, label
 from referee.protocol.letters import utc
 from referee.protocol.vocabulary import EVERY_GAME, LOBBY
 from seats.client.memory import Stage
@@ -24,7 +24,7 @@ from seats.client.runner import Runner, open_runner
 from seats.client.seat import Entrant
 from seats.client.settings import SeatSettings, check_label
 from seats.letter import TurnLetter
-from seats.mcp.handoff import Handoff, label
+from seats.mcp.handoff import Handoff
 from seats.mcp.proofreading import read_moves, read_reply
 
 SHORT_WAIT = 50  # many clients give up on a call after a minute

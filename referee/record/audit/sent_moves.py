@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from referee.games.rules import Move
 from referee.protocol.addresses import canonical
-from referee.protocol.blocks import written_blocks
+from referee.protocol.blocks import label, written_blocks
 from referee.protocol.incoming import Incoming
 from referee.protocol.keys import keys_in
 from referee.protocol.letter_reader import LetterText
@@ -134,18 +134,18 @@ class SentMoves:
         if rivals:
             saved, _, sent = rivals[-1]
             recorded, written = _from_difference(move.text, sent.text)
-            what = f"{_label(move)} is recorded as {recorded}, but {saved.file} has {written}"
+            what = f"{_named(move)} is recorded as {recorded}, but {saved.file} has {written}"
             raise Disagreement(where, f"{what}; unless a mail is missing here, it was changed")
-        what = f"no sent mail holds {_label(move)}, {shown(move.text)}"
+        what = f"no sent mail holds {_named(move)}, {shown(move.text)}"
         self._doubts.append(Unsettled(where, f"{what}; if the sent mail is complete, the move was made up"))
 
     def _unrecorded(self, where: str, block: _Sent, letter: Letter, closing: float) -> None:
         saved, key, move = block
-        what = f"{_label(move)}, {shown(move.text)}, in {saved.file} is not recorded"
+        what = f"{_named(move)}, {shown(move.text)}, in {saved.file} is not recorded"
         answers = self._mail.answers(saved, self._referee)
         in_turn = [answer for answer in answers if key in keys_in(answer.mail.subject)]
         for answer in in_turn:
-            if _stands(move, answer.text):
+            if LetterText(answer.text).stands(label(move), move.text):
                 raise Disagreement(where, f"{what}, though the referee's answer {answer.file} says it stands")
         if in_turn:
             why = f"the referee's answer {in_turn[0].file} did not take it, and this program would have"
@@ -201,11 +201,6 @@ def _replaces(saved: Saved, holders: list[Saved]) -> bool:
     )
 
 
-def _stands(move: Move, bounce: str) -> bool:
-    block = f"{move.name} {move.to}" if move.to else move.name
-    return not {block, f"{block} {move.text}"}.isdisjoint(LetterText(bounce).standing)
-
-
 def _same(sent: str, recorded: str) -> bool:
     return sent == recorded or _unwrapped(sent) == _unwrapped(recorded)
 
@@ -224,5 +219,5 @@ def _from_difference(one: str, other: str) -> tuple[str, str]:
     return shown("..." * bool(start) + one[start:]), shown("..." * bool(start) + other[start:])
 
 
-def _label(move: Move) -> str:
-    return f"seat {move.seat}'s {move.name}" + (f" {move.to}" if move.to else "")
+def _named(move: Move) -> str:
+    return f"seat {move.seat}'s {label(move)}"
