@@ -8,18 +8,20 @@ from pydantic import AliasChoices, AliasPath, BaseModel, Field
 from seats.brains import caching
 from seats.brains.prompt import Prompt
 from seats.brains.settings import BrainSettings
-from seats.brains.usage import Usage
+from seats.brains.usage import NO_USAGE, Usage
 
 ANTHROPIC_MAX_TOKENS = 16_000  # its API has no default
 
 
 class Answer(NamedTuple):
-    text: str
-    model: str | None
-    usage: Usage
+    """What an endpoint or a program gave back."""
+
+    text: str = ""
+    model: str | None = None
+    usage: Usage = NO_USAGE
     total: int = 0  # from a server that gives no other count
     cut_off: bool = False  # by the limit on output
-    error: Any = None  # routers report an upstream failure inside a 200
+    error: Any = None  # a failure that it reports in its answer, as routers do inside a 200
 
 
 class Api(Protocol):

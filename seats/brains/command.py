@@ -8,8 +8,9 @@ from pathlib import Path
 from referee.errors import UserError
 from referee.table.play import MODEL_LIMIT
 from seats.brains import process
+from seats.brains.apis import Answer
 from seats.brains.brain import BrainError, Reply
-from seats.brains.presets import PRESETS, Answer, Program
+from seats.brains.presets import PRESETS, Program
 from seats.brains.prompt import arrange
 from seats.brains.settings import BrainSettings
 from seats.brains.trouble import hide, trouble

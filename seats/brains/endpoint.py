@@ -11,9 +11,9 @@ from pydantic import ValidationError
 from referee.errors import UserError
 from referee.table.play import MODEL_LIMIT
 from seats.brains.apis import APIS, Answer
+from seats.brains.background import within
 from seats.brains.brain import BrainError, OutOfUsage, Reply
 from seats.brains.caching import after_the_first
-from seats.brains.deadline import within
 from seats.brains.prompt import Prompt, arrange
 from seats.brains.settings import BrainSettings
 from seats.brains.trouble import trouble

@@ -9,8 +9,8 @@ from pathlib import Path
 from types import ModuleType
 
 from referee.errors import UserError
+from seats.brains.background import within
 from seats.brains.brain import BrainError, Reply
-from seats.brains.deadline import within
 from seats.brains.usage import NO_USAGE, Usage
 
 

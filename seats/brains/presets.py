@@ -5,15 +5,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
-from seats.brains.apis import MessageUsage
-from seats.brains.usage import NO_USAGE, Usage
-
-
-class Answer(NamedTuple):
-    text: str = ""
-    model: str | None = None
-    usage: Usage = NO_USAGE
-    error: str | None = None
+from seats.brains.apis import Answer, MessageUsage
+from seats.brains.usage import Usage
 
 
 class Program(NamedTuple):
@@ -92,12 +85,8 @@ PRESETS = {
     "gemini": Program(
         (
             *("gemini", "--output-format", "json", "--skip-trust", "--approval-mode", "default"),
-            *(
-                "--admin-policy",
-                _GEMINI_POLICY,
-                "--policy",
-                _GEMINI_POLICY,
-            ),  # a system policy voids the first
+            # A system policy voids the first of these two.
+            *("--admin-policy", _GEMINI_POLICY, "--policy", _GEMINI_POLICY),
             *("--extensions", "none", "--allowed-mcp-server-names", "none"),
         ),
         _read_gemini,

@@ -10,8 +10,8 @@ from subprocess import PIPE, Popen, TimeoutExpired
 from tempfile import TemporaryDirectory, TemporaryFile
 from typing import NamedTuple
 
+from seats.brains.background import too_slow
 from seats.brains.brain import BrainError
-from seats.brains.deadline import too_slow
 
 OUTPUT_LIMIT = 1_000_000  # bytes, on each of the two streams
 _LOOK_EVERY = 0.05  # seconds, for a program that has ended while a child of its own holds the pipes

@@ -6,14 +6,13 @@ from concurrent.futures import Future
 from functools import partial
 from typing import Protocol
 
+from seats.brains.background import in_background
 from seats.brains.brain import OutOfUsage, Reply
-from seats.brains.job import in_background
 from seats.client import replies
 from seats.client.lineup import Lineup
 from seats.client.memory import OpenTurn
-from seats.letter import repair_prompt
+from seats.letter import REPAIRS, repair_prompt
 
-REPAIRS = 2
 LATE_TRY = 30  # seconds. A printed deadline is a floor, so a letter that is read after it still gets one try
 LONGEST_REST = 60
 BOUNCE_PATIENCE = 60

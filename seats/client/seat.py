@@ -18,7 +18,7 @@ from referee.errors import UserError
 from referee.protocol.letter_reader import Cause
 from referee.protocol.letters import FOR_PROGRAMS
 from referee.protocol.reasons import TRY_LATER
-from seats.brains.job import in_background
+from seats.brains.background import in_background
 from seats.client.answering import Answerer, Answering, bounced
 from seats.client.lineup import Lineup
 from seats.client.memory import Bill, Memory, OpenTurn, Position, Stage
@@ -117,7 +117,7 @@ class Seat:
         at, turn, self._now = self.at, self.at.turn, now
         for body in self._answering.advance(turn, at.game, now):
             assert turn
-            self._write(f"Re: {turn.subject}", body, turn.message_id)
+            self._post.queue(f"Re: {turn.subject}", body, turn.message_id)
         if self.leaving:
             self._leave()
         if at.stage == "over" and not (
@@ -164,7 +164,7 @@ class Seat:
         elif at.stage != "idle" and (letter.key != at.ponged or at.asked or _cause(letter, "PONG")):
             self._enter("waiting")
             at.ponged = letter.key
-            self._write(f"Re: {letter.subject}", f"PONG {letter.key}", letter.message_id)
+            self._post.queue(f"Re: {letter.subject}", f"PONG {letter.key}", letter.message_id)
             self._say("answered the PING")
 
     def _invited(self, letter: Received) -> None:
@@ -189,7 +189,7 @@ class Seat:
         wallet = self._wallet
         assert wallet
         if wallet.settings.pay == "mail":
-            self._write(f"Payment (key {bill.key})", f"[PAY {bill.key}] {wallet.authorize(bill)} [/PAY]")
+            self._post.queue(f"Payment (key {bill.key})", f"[PAY {bill.key}] {wallet.authorize(bill)} [/PAY]")
             self._paid = True
             self._say(f"signed a dollar to the pot {wallet.settings.pot}")
         elif self._deposit is None:
@@ -257,7 +257,7 @@ class Seat:
         }
         lines = [f"[{name}] {text} [/{name}]" for name, text in blocks.items() if text]
         # The address says whom the JOIN is for, where our provider signs no To.
-        self._write("JOIN", "\n".join([f"For {self._settings.referee}", *lines]))
+        self._post.queue("JOIN", "\n".join([f"For {self._settings.referee}", *lines]))
         self.at.stage, self._heard_at = "joining", self._now
         self._say(f"asked {self._settings.referee} to join {self._settings.lobby}")
 
@@ -269,7 +269,7 @@ class Seat:
             self._say("the game has begun, and cannot be left", "trouble")
         elif at.stage in ("invited", "waiting") and at.key and at.key != self._left_with:
             self._left_with = at.key
-            self._write(f"Leaving (key {at.key})", f"[LEAVE {at.key}] yes [/LEAVE]")
+            self._post.queue(f"Leaving (key {at.key})", f"[LEAVE {at.key}] yes [/LEAVE]")
         elif at.stage in ("invited", "waiting") and not (at.key or at.asked):
             self._break_silence()
 
@@ -280,7 +280,7 @@ class Seat:
         else:
             at = self.at
             at.asked, key = True, at.turn.key if at.turn else at.bill.key if at.bill else at.ponged
-            self._write(
+            self._post.queue(
                 f"Position (key {key})" if key else "Position",
                 "No letter has come for a while. Where do I stand?",
             )
@@ -304,9 +304,6 @@ class Seat:
             self._silences = 0
         at.stage, at.asked, at.bill, at.turn = stage, False, None, None
         self._rest_until = 0
-
-    def _write(self, subject: str, body: str, in_reply_to: str | None = None) -> None:
-        self._post.queue(subject, body, in_reply_to)
 
     def _say(
         self,

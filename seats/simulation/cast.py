@@ -22,7 +22,10 @@ class Actor(NamedTuple):
     brain: Brain
     name: str  # of the player. A brain with two seats at a table is two players
     settings: BrainSettings
-    scripted: bool
+
+    @property
+    def scripted(self) -> bool:
+        return self.settings.kind == "scripted"
 
 
 class Cast:
@@ -96,9 +99,7 @@ class Cast:
             if (kind := (entry, settings.persona_name)) not in self._brains:
                 self._brains[kind] = self._make(settings)
             name = f"{settings.model_name} {number + 1}"
-            self._actors[number, persona] = Actor(
-                self._brains[kind], name, settings, settings.kind == "scripted"
-            )
+            self._actors[number, persona] = Actor(self._brains[kind], name, settings)
         return self._actors[number, persona]
 
 

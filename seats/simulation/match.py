@@ -13,10 +13,8 @@ from referee.table.play import MODEL_LIMIT
 from referee.table.setup import Setup
 from referee.table.table import Table
 from seats.brains.brain import Reply
-from seats.letter import repair_prompt
+from seats.letter import REPAIRS, repair_prompt
 from seats.simulation.cast import Actor
-
-REPAIRS = 2  # further tries that a seat gets in a turn, after a bounce or a reply with no block
 
 
 class Question(NamedTuple):

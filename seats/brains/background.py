@@ -5,6 +5,8 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from typing import TypeVar
 
+from seats.brains.brain import BrainError
+
 Result = TypeVar("Result")
 
 
@@ -21,3 +23,17 @@ def in_background(work: Callable[[], Result], wake: threading.Event) -> Future[R
 
     threading.Thread(target=run, daemon=True).start()
     return future
+
+
+def too_slow(seconds: float) -> BrainError:
+    return BrainError(f"it did not answer in the {max(0, seconds):.0f} seconds that were left")
+
+
+def within(seconds: float, call: Callable[[], Result]) -> Result:
+    """Python cannot stop a call, so one that overruns is left behind in a thread that holds up nothing."""
+    if seconds <= 0:
+        raise too_slow(seconds)
+    outcome = in_background(call, ended := threading.Event())
+    if not ended.wait(seconds):
+        raise too_slow(seconds)
+    return outcome.result()
