@@ -50,9 +50,13 @@ def chain_words(chain_id: int) -> str:
     return "a local test chain" if chain_id == LOCAL_CHAIN_ID else f"the chain with id {chain_id}"
 
 
-def token_words(chain_id: int, token: str, token_name: str) -> str:
-    """Only Circle's own contract is called USDC here, since any token can give itself that name."""
+def usdc_network(chain_id: int, token: str) -> Network | None:
+    """The network, if `token` is Circle's own contract on it. Any token can give itself the name USDC."""
     network = network_of(chain_id)
-    if network and token.lower() == network.token.lower():
+    return network if network and token.lower() == network.token.lower() else None
+
+
+def token_words(chain_id: int, token: str, token_name: str) -> str:
+    if network := usdc_network(chain_id, token):
         return "USDC" if network.real else "test USDC"
     return f'the token "{token_name}"'

@@ -10,6 +10,7 @@ from flask import Flask, abort, g, redirect, request
 from werkzeug import Response
 from werkzeug.exceptions import HTTPException
 
+from referee.durations import MINUTE
 from referee.record.analysis.corrections import read_corrections
 from referee.record.reader import WITHHELD_FIELD
 from referee.site.agents import agents
@@ -18,7 +19,7 @@ from referee.site.records import pages
 from referee.site.replay import Replay, replay
 from referee.site.updates import Updates
 from referee.site.visit import POLICY, Site, Visit, href, visit
-from referee.site.visitors import MINUTE, RateLimit, is_cross_site
+from referee.site.visitors import RateLimit, is_cross_site
 from referee.site.x402 import pay
 from referee.store.hidden import Hidden
 

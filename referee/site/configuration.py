@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 from pydantic import BaseModel, Field, computed_field
 from pydantic_settings import SettingsConfigDict
 
-from referee.chain.networks import LOCAL_CHAIN_ID, chain_words, network_of, token_words
+from referee.chain.networks import LOCAL_CHAIN_ID, chain_words, network_of, token_words, usdc_network
 from referee.errors import UserError
 from referee.lobby.settings import Lobby
 from referee.settings.files import has_settings, load_toml
@@ -30,8 +30,7 @@ class PublicChain(BaseModel):
 
     @property
     def is_usdc(self) -> bool:
-        network = network_of(self.chain_id)
-        return network is not None and network.token.lower() == (self.token or "").lower()
+        return usdc_network(self.chain_id, self.token or "") is not None
 
     @computed_field  # type: ignore[prop-decorator]
     @property

@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 
 from werkzeug import Request
 
-MINUTE = 60
+from referee.durations import MINUTE
 
 
 def visitor(request: Request, proxies: Sequence[IPv4Network | IPv6Network]) -> bytes:

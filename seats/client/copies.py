@@ -9,6 +9,7 @@ import shutil
 from pathlib import Path
 
 from referee.record.audit.verdict import Report
+from referee.table.transcript import FILE_NAME
 
 GAMES_KEPT = 100  # of those that agreed; the others stay
 CURRENT, FINDINGS = "current", "audit.txt"
@@ -29,9 +30,8 @@ class Copies:
         from referee.record.audit.auditor import Auditor
 
         folder = self.folder / game
-        if not (
-            file := folder / "transcript.json"
-        ).exists():  # else this is a repeat, perhaps in the next game
+        file = folder / FILE_NAME
+        if not file.exists():  # else this is a repeat, perhaps in the next game
             folder.mkdir(exist_ok=True)
             for mail in list((self.folder / CURRENT).iterdir()):
                 mail.replace(folder / mail.name)

@@ -13,6 +13,7 @@ from referee.mail.mailbox import Entry, Mailbox, Outgoing
 from referee.mail.message import Unreadable, read_mail
 from referee.protocol.addressee import is_for_another
 from referee.protocol.addresses import is_house
+from referee.table.transcript import FILE_NAME
 from seats.client.copies import Copies
 from seats.client.memory import MemoryFile
 from seats.client.received import Received
@@ -35,9 +36,8 @@ class Post:
         self._mailbox, self._keys, self._referee, self._file = mailbox, keys, referee, file
         self._memory, self._warn, self._clock = file.memory, warn, clock
         folder = file.file.with_name(file.file.name.removesuffix(".state.json") + ".mail")
-        self._copies = (
-            None if is_house(mailbox.address) else Copies(folder)
-        )  # the house is the operator's own
+        # A house seat is the operator's own, so it has no reason to audit the referee.
+        self._copies = None if is_house(mailbox.address) else Copies(folder)
         self._retry_at: dict[str, float] = {}
         self.active_at = clock()  # when a mail last came or went
         if self._memory.mailbox != (name := untagged(mailbox.address)):
@@ -125,7 +125,7 @@ class Post:
             entry.received if proof.date is None else proof.date,
             proof.fingerprint,
             mail.message_id,
-            mail.attachment("transcript.json"),
+            mail.attachment(FILE_NAME),
         )
         if self._copies:
             self._copies.keep(raw)

@@ -5,7 +5,7 @@ from typing import Annotated, Literal, Self
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstraints, model_validator
 
 from referee.chain.payment import Terms
-from referee.chain.settings import Address, KeyFile
+from referee.chain.settings import Address, KeyFile, Url
 from referee.lobby.joining import LABEL_LIMIT
 from referee.mail.settings import MailAddress, MailSettings, Variable
 from seats.brains.settings import BrainSettings
@@ -36,7 +36,7 @@ class WalletSettings(Section):
     cap: int = Field(ge=0)
     """The most dollars that this seat ever stakes, over all its runs."""
     pay: Literal["mail", "gas"] = "mail"
-    rpc: str | None = Field(None, pattern=r"^https?://\S+$", repr=False)
+    rpc: Url | None = Field(None, repr=False)
     key_file: KeyFile | None = None
     key_env: Variable = "SEATS_WALLET_KEY"
 

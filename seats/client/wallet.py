@@ -10,13 +10,14 @@ from eth_account import Account
 
 from referee.chain.player import authorize, pay_with_gas
 from referee.chain.settings import PRIVATE_KEY
+from referee.durations import DAY
 from referee.errors import UserError
 from referee.settings.writing import create
 from seats.client.memory import Bill
 from seats.client.received import Received
 from seats.client.settings import WalletSettings
 
-LONGEST_VALIDITY = 7 * 86_400
+LONGEST_VALIDITY = 7 * DAY
 
 
 class Wallet:

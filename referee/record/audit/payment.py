@@ -12,16 +12,17 @@ from eth_utils.address import to_checksum_address
 
 from referee.chain.history import history
 from referee.chain.interface import Key, Lagging, Movement, Refused, WrongChain
+from referee.chain.networks import NETWORKS
 from referee.chain.node import Node, reading
 from referee.chain.pot import MOVED, TRANSFER, Ending, Pot, ending
+from referee.durations import DAY
 from referee.money import DOLLAR, dollars
 from referee.record.audit.replay import Replayed
 from referee.record.audit.verdict import Check, Disagreement, Unsettled, counted
 
-USDC = {
-    (1, "0xA0b86991c6218b36c1d19D4a2e9Eb0cE3606eB48"): "USDC on Ethereum",
-    (8453, "0x833589fCD6eDb6E08f4c7C32D4f71b54bdA02913"): "USDC on Base",
-    (84532, "0x036CbD53842c5426634e7929541eC2318f3dCF7e"): "test USDC on Base Sepolia, worth nothing",
+USDC = {(1, "0xA0b86991c6218b36c1d19D4a2e9Eb0cE3606eB48"): "USDC on Ethereum"} | {
+    (n.chain_id, n.token): f"USDC on {n.name}" if n.real else f"test USDC on {n.name}, worth nothing"
+    for n in NETWORKS.values()
 }
 
 
@@ -82,7 +83,7 @@ def describe(pot: Pot, chain_id: int, check: Check) -> None:
         known_usdc=bool(usdc),
     )
     check.lines += [
-        f"pot {pot.address} on chain {chain_id} has our code, and locks stakes for {lock / 86_400:g} days",
+        f"pot {pot.address} on chain {chain_id} has our code, and locks stakes for {lock / DAY:g} days",
         f"operator {operator}",
         f"token {token}: {usdc or 'not a known USDC'}",
     ]

@@ -33,8 +33,6 @@ _BACK = re.compile(
     r"\b(?:them|him|her|there|accordingly|same|that (?:way|is)|that['’]s|"
     r"doing|do (?:it|that)|i will\W*$)\b"
 )
-_ASSENTS = ("agree", "deal", "me in", "m in", "sounds", "works", "accept", "do it", "do th", "will do",
-            "board", "confirm", "yes", "yep")  # fmt: skip
 
 
 @lru_cache(maxsize=8192)
@@ -48,10 +46,6 @@ def touches(sentence: str) -> bool:
 
 def refers_back(sentence: str) -> bool:
     return _BACK.search(_lower(sentence)) is not None
-
-
-def may_assent(text: str) -> bool:
-    return any(map(_lower(text).__contains__, _ASSENTS))
 
 
 def _lower(text: str) -> str:
