@@ -101,9 +101,8 @@ class _Reply:
         self.pieces = tags.split(text)
         self._marks = spans.find_marks(self.pieces, key, vocabulary)
         self._pair()
-        self._drafts = self._doubted = (
-            0  # blocks that `read` found in reasoning, and others that it set aside
-        )
+        # Counts of the blocks that `read` found in reasoning, and of the others that it set aside.
+        self._drafts = self._doubted = 0
 
     @classmethod
     def of(cls, text: str, key: str | None, vocabulary: Vocabulary) -> "_Reply | None":

@@ -127,10 +127,8 @@ def _tokens(text: str) -> Iterator[Marker]:
         elif not control and name.lstrip("/") in _EMPHASIS:
             continue
         else:
-            role, family = (
-                "boundary" if control or closing else "element",
-                "" if control else name.lstrip("/"),
-            )
+            role = "boundary" if control or closing else "element"
+            family = "" if control else name.lstrip("/")
         yield Marker(token.start(), end, role, family)
 
 

@@ -16,9 +16,8 @@ _FENCE = re.compile(r"^```(.*)(\n\n|\n?\Z)?", re.MULTILINE)
 _WORDS = re.compile(r"[^\W\d]{2,}")
 _MARKUP = re.compile(r"<[^<>\n]{1,80}+>")
 _LABEL_OR_NOTHING = re.compile(r"(?:.*[:：])?[\W\d_]*+")
-_LABEL = re.compile(
-    r"(?m)^(?:[^\w\n]|\d){0,8}+(?:\w{1,20}+ ?){1,4}+[*_]{0,2}[:：]|^#.*|^```.*"
-)  # such as "My vote:"
+# Such as "My vote:", a Markdown heading or a code fence.
+_LABEL = re.compile(r"(?m)^(?:[^\w\n]|\d){0,8}+(?:\w{1,20}+ ?){1,4}+[*_]{0,2}[:：]|^#.*|^```.*")
 _BREAKS_OFF = re.compile(r"(?: [\w'’,]++){6}\s*+\Z")
 _DOTS = re.compile(r"\][\s>|]*+(?:\.\.\.|…)[\s>|]*+\[")
 _LINE_IS_NEAR = 200

@@ -28,6 +28,7 @@ from referee.table.window import Window
 
 AFTERWORD = "afterword"
 NO_TALLY: Mapping[str, int] = {}
+_NO_TURN = Reason("no-turn", "no turn is open for you")
 
 
 class Table:
@@ -135,18 +136,11 @@ class Table:
         if blocks and dropped:  # a quotation of the seat's own earlier mail needs no answer
             stands = {(move.name, move.to) for move in hand.standing()}
             dropped = [d for d in dropped if d.reason is not QUOTED or (d.name, d.to) not in stands]
-        if not KEYLESS.isdisjoint(
-            [block.name for block in blocks]
-        ):  # a JOIN is not for a table, nor is its MODEL
+        if any(block.name in KEYLESS for block in blocks):  # a JOIN is not for a table, nor is its MODEL
             blocks = tuple(block for block in blocks if block.name not in (*KEYLESS, "MODEL"))
         for block in blocks:
             move = Move(seat, block.name, block.to, block.text)
-            reason = (
-                refusal(self.play.options, turn, move)
-                if key
-                else Reason("no-turn", "no turn is open for you")
-            )
-            if reason:
+            if reason := refusal(self.play.options, turn, move) if key else _NO_TURN:
                 dropped.append(Dropped(block.name, reason, block.to))
             else:
                 moves.append(move)

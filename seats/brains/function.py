@@ -35,10 +35,8 @@ class FunctionBrain:
         text, model, tokens, usage = result[:4] if isinstance(result, Reply) else (result, None, 0, None)
         if not isinstance(text, str):
             raise BrainError(f"it must return a str, not {type(text).__name__}")
-        tokens, usage = (
-            tokens if isinstance(tokens, int) else 0,
-            usage if isinstance(usage, Usage) else NO_USAGE,
-        )
+        tokens = tokens if isinstance(tokens, int) else 0
+        usage = usage if isinstance(usage, Usage) else NO_USAGE
         return Reply(text, str(model or self.model), tokens, usage)
 
     def _call(self, letter: str) -> object:

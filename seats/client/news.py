@@ -14,6 +14,4 @@ class News:
     kind: Literal["step", "trouble", "out", "result"]
     text: str
     letter: Received | None = None
-    usage: Mapping[str, Usage] = field(
-        default_factory=dict
-    )  # with a result: what each model took in the game
+    usage: Mapping[str, Usage] = field(default_factory=dict)  # with a result: each model's, in that game

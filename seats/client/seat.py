@@ -155,9 +155,7 @@ class Seat:
             self._say(f"ignored an invitation to the lobby {letter.lobby}", "trouble")
         elif letter.kind == "invitation" and letter.value("Ref"):
             self._invited(letter)
-        elif (
-            letter.kind == "invitation" and not letter.deadline
-        ):  # to a free set start, whose PING comes later
+        elif letter.kind == "invitation" and not letter.deadline:  # a free set start, whose PING comes later
             if at.stage == "joining":
                 self._enter("waiting")
                 self._say("signed up for a set start")

@@ -36,7 +36,7 @@ class _Sent(NamedTuple):
     move: Move
 
 
-class _Rehearsal(Table):
+class _KeyedTable(Table):
     """A table that takes a key from a letter, as the secret that made the keys is never published."""
 
     _key: str | None = None
@@ -72,9 +72,9 @@ class SentMoves:
         for seat, letters in seats.items():
             keys = tuple(letter.key for letter in letters if letter.key)
             players[seat] = replace(players[seat], address=letters[0].to, old_keys=keys)
-        self._table = _Rehearsal(replace(game.setup, seats=players))
+        self._table = _KeyedTable(replace(game.setup, seats=players))
         self._doubts: list[Unsettled] = []
-        self._unlettered: Counter[str] = Counter()
+        self._missing_letters: Counter[str] = Counter()
 
     def check(self) -> None:
         check = self._check
@@ -88,7 +88,7 @@ class SentMoves:
         if self._sent:
             moves = counted(check.facts["moves"], "recorded move")
             check.lines.append(f"sent mail of {', '.join(self._sent)} holds {moves}")
-        for seat, turns in self._unlettered.items():
+        for seat, turns in self._missing_letters.items():
             check.cautions.append(f"seat {seat}'s letter is missing for {counted(turns, 'turn')}")
         if self._doubts:
             check.cautions += [str(doubt) for doubt in self._doubts[1:]]
@@ -97,7 +97,7 @@ class SentMoves:
     def _check_turn(self, index: int, closed: Closed, seat: str) -> None:
         letters = [letter for letter in self._letters[seat] if letter.turn == index + 1]
         if not letters:
-            self._unlettered[seat] += 1
+            self._missing_letters[seat] += 1
         if seat not in self._sent:
             return
         keys = {letter.key for letter in letters if letter.key}

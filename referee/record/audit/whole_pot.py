@@ -76,10 +76,8 @@ class WholePot:
         # A backend that is behind shows a listed stake as never made.
         unsure = [key for key, s in stakes.items() if s.amount or not s.deposited or s.changed_in > block]
         stakes.update(zip(unsure, pot.stakes(unsure, block), strict=True))
-        has, made = (
-            balance(pot.node, pot.deployment.token, pot.address, block),
-            [s for s in stakes.values() if s.deposited],
-        )
+        has = balance(pot.node, pot.deployment.token, pot.address, block)
+        made = [s for s in stakes.values() if s.deposited]
         if (missed := pot.total("count", block) - len(made)) > 0:
             raise Unsettled("node", f"it did not list {counted(missed, 'stake')} of the pot")
         came, held = DOLLAR * len(made), sum(stake.amount for stake in made)
