@@ -8,7 +8,9 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
+from referee.daemon.staleness import LETTERS_FILE
 from referee.errors import UserError
+from referee.store.database import FILE_NAME
 
 CONFIG = "referee.toml"
 REFEREE = "referee@island.test"
@@ -53,5 +55,5 @@ def _clear(folder: Path) -> None:
     for name in ("mail", "post", "site"):
         if (folder / name).is_dir():
             shutil.rmtree(folder / name)
-    for name in ("referee.sqlite", "referee.sqlite-wal", "referee.sqlite-shm", "players/bots.log"):
+    for name in (FILE_NAME, f"{FILE_NAME}-wal", f"{FILE_NAME}-shm", LETTERS_FILE, "players/bots.log"):
         (folder / name).unlink(missing_ok=True)

@@ -1,13 +1,18 @@
 import json
 import threading
+import time
 import tomllib
 
 import pytest
 
+from referee.daemon import running
 from referee.errors import UserError
+from referee.mail.mailbox import Outgoing
 from referee.sandbox.demo import check_payouts
+from referee.sandbox.folder import REFEREE
 from referee.sandbox.refereeing import refereeing
 from referee.sandbox.world import make_lobby, open_world
+from referee.store import outbox
 
 
 def test_a_transcript_that_differs_from_the_chain_fails_the_demo(tmp_path):
@@ -39,3 +44,14 @@ def test_a_folder_holds_one_sandbox_at_a_time_and_keeps_an_authors_brain(tmp_pat
         text = world.player("You").read_text()
     assert 'strategy = "quiet"' in text
     assert tomllib.loads(text)["bench"] == [{"seed": 2}]
+
+
+def test_a_sandbox_starts_in_a_folder_where_the_operators_commands_have_ticked(tmp_path):
+    lobby = make_lobby("island", False, {})
+    with open_world(tmp_path, lobby) as world, running.open_daemon(world.settings) as daemon:
+        join = Outgoing("<1@ada.test>", REFEREE, "Hello", "[JOIN] island [/JOIN]", time.time())
+        world.post.open("ada@ada.test").send([join])
+        running.catch_up(daemon, threading.Event())
+        assert outbox.ever_written(daemon.db) == 1
+    with open_world(tmp_path, lobby) as world, refereeing(world, print) as referee:
+        assert outbox.ever_written(referee.db) == 0
