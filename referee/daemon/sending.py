@@ -11,12 +11,13 @@ from sqlite3 import Connection
 
 import structlog
 
+from referee.daemon.context import Context
 from referee.daemon.log_text import describe, without_addresses
 from referee.daemon.pacing import Pace
 from referee.durations import DAY
 from referee.mail.mailbox import Mailbox, MailboxDenied, MailboxDown, Outgoing, Throttled
 from referee.protocol.addressee import with_addressee
-from referee.protocol.addresses import canonical, is_house
+from referee.protocol.addresses import is_house
 from referee.protocol.letters import with_deadline
 from referee.store import journal, outbox
 from referee.store.outbox import Queued
@@ -115,15 +116,15 @@ class Sending:
         self._done.probes += 1
 
 
-def record(db: Connection, attempt: Try) -> None:
+def record(context: Context, attempt: Try) -> None:
     """A refused recipient is the player's problem and not the operator's, so it is logged as info."""
-    queued = attempt.queued
+    db, queued = context.db, attempt.queued
     about = {"kind": queued.kind, "letter": queued.letter.message_id, "reason": attempt.refusal}
     if attempt.refusal is None:
         outbox.sent(db, queued, attempt.when)
         return
     refused = f"{queued.kind}, refused by the mail server: {attempt.refusal}"
-    journal.add(db, canonical(queued.letter.to), attempt.when, "letter", refused)
+    journal.add(db, context.records.person(queued.letter.to), attempt.when, "letter", refused)
     if queued.tries < len(RETRIES):
         log.info("letter_refused", **about)
         outbox.put_off(db, queued, attempt.when + RETRIES[queued.tries])

@@ -263,7 +263,7 @@ class Daemon:
             return False
         with self._context.deciding(clock()):
             for attempt in done.tries:
-                sending.record(self.db, attempt)
+                sending.record(self._context, attempt)
                 if attempt.queued.hold:
                     self._outages.tried(attempt.queued.hold, attempt.when)
             for queued, throttle in done.delayed:

@@ -109,8 +109,8 @@ def a_dismissed_player_is_not_repaid(patch):
 def a_refused_letter_holds_its_clock(patch):
     record = sending.record
 
-    def forgetful(db, attempt):
-        record(db, attempt)
+    def forgetful(context, attempt):
+        record(context, attempt)
         if attempt.refusal:
             object.__setattr__(attempt, "queued", attempt.queued._replace(hold=None))
 

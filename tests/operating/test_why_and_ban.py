@@ -48,6 +48,17 @@ def test_why_finds_a_seat_by_what_is_published_and_shows_what_stands(free):
     assert "private thought" not in told
 
 
+def test_why_shows_a_refused_letter_under_the_listed_spelling_that_it_was_for(free):
+    lobby = {"game": "island", "invited": ["ada+1@agents.test"]}
+    free.restart(lobbies={"island": lobby})
+    free.agent("ada+1@agents.test").send(JOIN)
+    free.post.refuse("ada+1@agents.test")
+    free.tick()
+    (sender,) = free.json("why", "ada+1@agents.test")["senders"]
+    assert sender["address"] == "ada+1@agents.test"
+    assert sender["events"][-1]["outcome"][0].startswith("invitation, refused by the mail server")
+
+
 def test_a_flood_in_a_senders_name_hides_none_of_its_own_mail_and_a_name_stays_text(free):
     free.agent("ada@agents.test").send(f"{JOIN} [NAME] {{{{ 7*7 }}}} %s [/NAME]")
     free.tick()
