@@ -1,6 +1,5 @@
 """The pot as its operator drives it: the `Chain` of a real node."""
 
-from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Literal
 
@@ -14,11 +13,7 @@ from referee.chain.interface import (
     Call,
     Deployment,
     Fees,
-    Key,
-    Movement,
-    Receipt,
     Signed,
-    Stake,
     Stray,
     WrongChain,
 )
@@ -68,12 +63,11 @@ def _cause(error: Reverted) -> Reason:
     return refusals.CALL_FAILS
 
 
-class OperatedPot:
+class OperatedPot(Pot):
     def __init__(self, settings: ChainSettings, patience: float = 0) -> None:
         self._terms = settings.terms
         self._account = operator_account(settings)
-        self._node = Node(settings.rpc, 30 if patience else TIMEOUT, patience)
-        self._pot = Pot(self._node, self._terms.pot)
+        super().__init__(Node(settings.rpc, 30 if patience else TIMEOUT, patience), self._terms.pot)
         self._token_checked = False
 
     @property
@@ -83,50 +77,35 @@ class OperatedPot:
     @property
     def _version(self) -> int:
         """Needs no network once `verify` has run, as it has before anything is signed."""
-        return self._pot.deployment.version
+        return self.deployment.version
 
     def verify(self) -> Deployment:
-        self._node.expect_chain(self._terms.chain_id)
-        found = self._pot.deployment
+        self.node.expect_chain(self._terms.chain_id)
+        found = self.deployment
         if found.token != self._terms.token:
             raise WrongChain(f"the pot holds token {found.token}, not {self._terms.token}")
         if found.operator != self.operator:
             raise WrongChain(f"the pot's operator is {found.operator}, and this key is {self.operator}'s")
         if not self._token_checked:
             terms = self._terms
-            check_token(self._node, terms.chain_id, terms.token, terms.token_name, terms.token_version)
+            check_token(self.node, terms.chain_id, terms.token, terms.token_name, terms.token_version)
             self._token_checked = True
         return found
 
     def block(self, which: int | Literal["latest", "finalized"]) -> Block:
-        return self._node.block(which)
-
-    def stakes(self, keys: Sequence[Key], block: int | None = None) -> list[Stake]:
-        return self._pot.stakes(keys, block)
-
-    def movements(self, block: int) -> list[Movement]:
-        return self._pot.movements(block)
+        return self.node.block(which)
 
     def surplus(self, block: int) -> int:
-        return self._pot.total("surplus", block)
-
-    def listed(self, cursor: int) -> Iterator[tuple[list[Key], int]]:
-        return self._pot.listed(cursor)
-
-    def bookmark(self) -> int:
-        return self._pot.bookmark()
+        return self.total("surplus", block)
 
     def nonce(self, block: int) -> int:
-        return self._node.number("eth_getTransactionCount", self.operator, hex(block))
+        return self.node.number("eth_getTransactionCount", self.operator, hex(block))
 
     def ether(self, block: int) -> int:
-        return self._node.number("eth_getBalance", self.operator, hex(block))
+        return self.node.number("eth_getBalance", self.operator, hex(block))
 
     def tip(self) -> int:
-        return self._node.number("eth_maxPriorityFeePerGas")
-
-    def receipt(self, tx: str) -> Receipt | None:
-        return self._pot.receipt(tx)
+        return self.node.number("eth_maxPriorityFeePerGas")
 
     def simulate(self, call: Call, block: int) -> Reason | None:
         draft = {
@@ -136,13 +115,13 @@ class OperatedPot:
             "data": encode_call(call, self._version),
         }
         try:
-            self._node.ask("eth_call", draft, hex(block))
+            self.node.ask("eth_call", draft, hex(block))
         except Reverted as error:
             cause = _cause(error)
             if cause is not refusals.WRONG_SIGNATURE:
                 return cause
             signer = call.transfer.sender if call.transfer else call.keys[0].wallet
-            code = self._node.ask("eth_getCode", signer, hex(block))
+            code = self.node.ask("eth_getCode", signer, hex(block))
             return signatures.near_miss(call, replace(self._terms, pot_version=self._version), code)
         return None
 
@@ -153,4 +132,4 @@ class OperatedPot:
         )
 
     def send(self, raw: str) -> None:
-        self._node.send(raw)
+        self.node.send(raw)
