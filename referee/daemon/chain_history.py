@@ -54,7 +54,9 @@ def was_used(settings: ChainSettings) -> bool:
     return any(keys for keys, _ in pot.listed())
 
 
-def send_strays_home(db: Connection, settings: ChainSettings, cursor: int, now: float) -> tuple[int, int]:
+def return_unknown_stakes(
+    db: Connection, settings: ChainSettings, cursor: int, now: float
+) -> tuple[int, int]:
     """Has the treasury return each open stake since `cursor` in the pot's list that the ledger does not know.
 
     Gives their number, and the cursor from which to search next time.
@@ -63,4 +65,4 @@ def send_strays_home(db: Connection, settings: ChainSettings, cursor: int, now: 
     pot = Pot(node, settings.terms.pot)
     bookmark, keys = pot.bookmark(), [key for page, _ in pot.listed(cursor) for key in page]
     held = [key for key, stake in zip(keys, pot.stakes(keys), strict=True) if stake.amount]
-    return ledger_rows.add_strays(db, held, now), max(cursor, bookmark)
+    return ledger_rows.add_unknown_stakes(db, held, now), max(cursor, bookmark)

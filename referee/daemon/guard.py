@@ -1,18 +1,12 @@
-"""Refusing to run on a database that is out of date, and returning stray deposits after a recovery."""
+"""Refusing to run on a database that is out of date."""
 
 from sqlite3 import Connection
-
-import structlog
 
 from referee.chain.interface import ChainFault
 from referee.daemon import staleness
 from referee.errors import UserError
 from referee.settings.referee import Settings
-from referee.store import ledger_rows, meta
-
-log = structlog.get_logger()
-
-STRAY_POLL = 600
+from referee.store import ledger_rows
 
 
 def check_database(db: Connection, settings: Settings) -> None:
@@ -34,22 +28,3 @@ def check_database(db: Connection, settings: Settings) -> None:
                 f"the pot has taken stakes that the database in {settings.data} knows nothing of: "
                 "correct the setting `data`, or, if the database is lost, run `referee recover`"
             )
-
-
-def watch_for_strays(db: Connection, settings: Settings, now: float) -> None:
-    """For a while after a recovery, a player may still pay on an invitation that the database never held."""
-    watch = meta.get(db, staleness.STRAYS)
-    if not watch or not settings.chain or abs(now - watch["looked_at"]) < STRAY_POLL:
-        return
-    from referee.daemon.chain_history import send_strays_home
-
-    try:
-        strays, watch["cursor"] = send_strays_home(db, settings.chain, watch["cursor"], now)
-    except ChainFault as fault:
-        log.warning(fault.event, reason=str(fault), during="the search for stray deposits")
-    else:
-        if strays:
-            log.warning("strays_found", stakes=strays)
-        if now > watch["until"]:
-            watch = None
-    meta.put(db, staleness.STRAYS, watch and watch | {"looked_at": now})

@@ -11,7 +11,7 @@ from functools import partial
 
 import structlog
 
-from referee.daemon import guard, staleness
+from referee.daemon import guard, staleness, unknown_stakes
 from referee.daemon.lock import locked
 from referee.daemon.tick import Daemon
 from referee.daemon.treasury.treasury import Treasury
@@ -84,7 +84,7 @@ def _tick(daemon: Daemon) -> bool:
     """A tick that hangs would hold the lock for ever, so it kills the process. That is safe at any moment."""
     faulthandler.dump_traceback_later(HUNG, exit=True, file=STANDARD_ERROR)
     try:
-        guard.watch_for_strays(daemon.db, daemon.settings, time.time())
+        unknown_stakes.watch(daemon.db, daemon.settings, time.time())
         if busy := daemon.tick():
             staleness.note_progress(daemon.db, daemon.settings.data)
         return busy

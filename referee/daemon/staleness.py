@@ -8,8 +8,6 @@ from referee.store import meta, outbox
 
 # Set in every backup, and while a recovery is under way. The world has moved on since such a database.
 STALE_SINCE = "stale_since"
-# Where and until when to look for dollars that are paid on invitations which were lost with a database.
-STRAYS = "strays"
 
 # Beside the database, the number of letters ever written. An older copy put in its place has fewer.
 LETTERS_FILE = "referee.letters"

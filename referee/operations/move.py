@@ -6,7 +6,7 @@ from contextlib import closing, contextmanager
 from sqlite3 import Connection
 
 from referee.chain.settings import ChainSettings
-from referee.daemon import staleness
+from referee.daemon import staleness, unknown_stakes
 from referee.daemon.chain_history import was_used
 from referee.daemon.treasury.identity import check_identity
 from referee.errors import UserError
@@ -51,7 +51,7 @@ def adopt(db: Connection, chain: ChainSettings) -> bool:
     with database.transaction(db):
         ledger_rows.retire_all(db)
         check_identity(db, chain, None)
-        meta.put(db, staleness.STRAYS, None)
+        meta.put(db, unknown_stakes.SEARCH, None)
         if used:  # as when a backup from before the move was restored
             meta.put(db, staleness.STALE_SINCE, time.time())
     return used

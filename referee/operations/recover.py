@@ -14,7 +14,7 @@ from sqlite3 import Connection
 
 from referee.chain.interface import Chain, ChainFault, Key
 from referee.chain.operated import OperatedPot
-from referee.daemon import mail_health, running, staleness
+from referee.daemon import mail_health, running, staleness, unknown_stakes
 from referee.daemon.context import Context, fresh_entropy
 from referee.daemon.lock import Busy, locked
 from referee.daemon.shares import Purpose
@@ -110,7 +110,7 @@ def start_again(db: Connection, settings: Settings, now: float, done: Recovered)
     with database.transaction(db):
         if chain:
             until = now + DAY + max((lobby.pay_seconds for lobby in settings.lobbies.values()), default=DAY)
-            meta.put(db, staleness.STRAYS, {"cursor": bookmark, "looked_at": now, "until": until})
+            meta.put(db, unknown_stakes.SEARCH, {"cursor": bookmark, "looked_at": now, "until": until})
         meta.put(db, staleness.STALE_SINCE, None)
     return found
 

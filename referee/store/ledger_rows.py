@@ -201,7 +201,7 @@ def has_stakes(db: sqlite3.Connection) -> bool:
     return db.execute("SELECT 1 FROM pot_stakes").fetchone() is not None
 
 
-def add_strays(db: sqlite3.Connection, keys: Iterable[Key], now: float) -> int:
+def add_unknown_stakes(db: sqlite3.Connection, keys: Iterable[Key], now: float) -> int:
     """Marks for return those of these stakes that the ledger does not know. Gives their number."""
     query = (
         "INSERT OR IGNORE INTO pot_stakes (wallet, ref, stirred_at, look_at, back) VALUES (?1, ?2, ?3, ?3, 1)"
@@ -211,7 +211,7 @@ def add_strays(db: sqlite3.Connection, keys: Iterable[Key], now: float) -> int:
 
 def give_up_all(db: sqlite3.Connection, held: list[Key], now: float) -> None:
     """Marks every watched stake, and those `held`, for return. Only a decided game keeps its seats."""
-    add_strays(db, held, now)
+    add_unknown_stakes(db, held, now)
     give_up = "UPDATE pot_stakes SET back = 1, retry_at = 0"
     db.execute(f"{give_up}, look_at = ? WHERE look_at IS NOT NULL", (now,))
     db.executemany(f"{give_up}, look_at = 0 WHERE wallet = ? AND ref = ?", held)

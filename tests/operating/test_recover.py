@@ -9,7 +9,7 @@ import pytest
 from referee.chain.node import calldata
 from referee.chain.player import pay_with_gas
 from referee.chain.pot import ending
-from referee.daemon import guard, staleness
+from referee.daemon import staleness, unknown_stakes
 from referee.errors import UserError
 from referee.operations.recover import Recovered, start_again
 from referee.store import database, ledger, meta, tables
@@ -112,12 +112,12 @@ def test_after_a_lost_database_every_stake_goes_home_and_no_join_is_replayed(sta
     pay_with_gas(chain.rpc, staked.wallets["slow@agent.test"], chain.terms, unpaid["nonce"])
     assert staked.dollars() == [9, 10, 10, 10]
     staked.reopen()
-    staked.tick(guard.STRAY_POLL + 1)
-    guard.watch_for_strays(staked.db, staked.settings, staked.clock())
+    staked.tick(unknown_stakes.POLL_SECONDS + 1)
+    unknown_stakes.watch(staked.db, staked.settings, staked.clock())
     staked.tick()
     assert staked.dollars() == [10] * 4
-    guard.watch_for_strays(staked.db, staked.settings, staked.clock() + 3 * 86400)
-    assert meta.get(staked.db, staleness.STRAYS) is None
+    unknown_stakes.watch(staked.db, staked.settings, staked.clock() + 3 * 86400)
+    assert meta.get(staked.db, unknown_stakes.SEARCH) is None
 
 
 def test_a_restored_game_is_cancelled_on_chain_and_later_stakes_go_home_too(staked):
