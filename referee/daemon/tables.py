@@ -9,6 +9,7 @@ from referee.daemon.context import Context
 from referee.daemon.shares import Purpose
 from referee.lobby.ticket import Ticket
 from referee.protocol.addresses import is_house
+from referee.protocol.blocks import label
 from referee.protocol.incoming import Incoming
 from referee.protocol.letters import Letter
 from referee.store import inbox, journal, ledger, outbox, shares, tables, tickets
@@ -58,7 +59,7 @@ class Tables:
         tables.save(self._db, table)
         tables.remember(self._db, table, self._context.now)
         if table.open_turn:
-            blocks = [" ".join(filter(None, (m.name, m.to))) for m in table.open_turn.hand(seat).standing()]
+            blocks = [label(move) for move in table.open_turn.hand(seat).standing()]
             note = f"turn {table.number}, what stands: {', '.join(blocks) or 'nothing'}"
             journal.add(self._db, ticket.person, self._context.now, "note", note)
         if letter and answer:

@@ -26,8 +26,7 @@ MAX_DROPPED = 20
 _BLANKS = ".…*_`\\>|" + echo.INVISIBLE
 
 
-@dataclass(frozen=True, slots=True)
-class Block:
+class Block(NamedTuple):
     name: str
     to: str | None
     text: str

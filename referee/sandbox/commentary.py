@@ -4,6 +4,7 @@ import sqlite3
 from collections.abc import Callable
 
 from referee.games.rules import visible
+from referee.protocol.blocks import label
 from referee.protocol.letter_reader import LetterText
 from referee.store import outbox, tables
 from referee.table.narration import Narration
@@ -75,9 +76,8 @@ class Commentary:
 
     def _turn(self, game: str, closed: Closed, narration: Narration) -> None:
         for move in closed.played.moves:
-            block = f"{move.name} {move.to}" if move.to else move.name
-            if block in self._bounced.get((game, move.seat), ()):
-                self._say(f"  {move.seat} repairs its {block} in time")
+            if label(move) in self._bounced.get((game, move.seat), ()):
+                self._say(f"  {move.seat} repairs its {label(move)} in time")
         self._bounced = {place: blocks for place, blocks in self._bounced.items() if place[0] != game}
         events = closed.events if self._secrets else visible(closed.events, None)
         if passed := [event for event in events if event.fleeting]:

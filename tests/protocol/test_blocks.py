@@ -1,5 +1,4 @@
 import json
-from dataclasses import asdict
 from pathlib import Path
 
 import pytest
@@ -21,7 +20,7 @@ def read(text, key=KEY):
 @pytest.mark.parametrize("file", sorted(REPLIES.glob("*.eml")), ids=lambda file: file.stem)
 def test_a_sample_reply_reads_as_expected(file):
     reading = read_bodies(read_mail(file.read_bytes()).bodies(), EXPECTED["key"], {EXPECTED["old_key"]})
-    blocks = [asdict(block) | {"text": " ".join(block.text.split())} for block in reading.blocks]
+    blocks = [block._asdict() | {"text": " ".join(block.text.split())} for block in reading.blocks]
     assert {"blocks": blocks, "bounced": bool(reading.dropped)} == EXPECTED["wordings"][
         file.name.split(".")[0]
     ]

@@ -3,7 +3,6 @@
 import html
 import json
 import re
-from dataclasses import asdict
 from pathlib import Path
 
 import pytest
@@ -95,7 +94,7 @@ def read(raw):
 @pytest.mark.parametrize("name", EXPECTED)
 def test_a_hard_reply_is_read_as_meant_or_bounced_with_its_true_cause(name):
     reading, meant = read((HARD / f"{name}.eml").read_bytes()), EXPECTED[name]
-    blocks = [asdict(block) for block in reading.blocks]
+    blocks = [block._asdict() for block in reading.blocks]
     assert meant["or_bounce"] or not reading.dropped
     if name in CAUSES:
         assert [entry.reason for entry in reading.dropped] == [CAUSES[name]]

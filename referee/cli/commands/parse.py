@@ -85,7 +85,7 @@ def _load(path: Path) -> "Mail":
 
 
 def _json(path: Path, reading: "Reading", **more: object) -> str:
-    blocks = [{"name": block.name, "to": block.to, "text": block.text} for block in reading.blocks]
+    blocks = [block._asdict() for block in reading.blocks]
     dropped = [
         {"name": entry.name, "reason": entry.reason, "code": entry.reason.code} for entry in reading.dropped
     ]
@@ -93,11 +93,9 @@ def _json(path: Path, reading: "Reading", **more: object) -> str:
 
 
 def _text(path: Path, reading: "Reading", *, pong: bool) -> str:
+    from referee.protocol.blocks import label
+
     lines = ["PONG"] if pong else []
-    lines += [f"{_label(block.name, block.to)}: {block.text}" for block in reading.blocks]
-    lines += [f"dropped {_label(entry.name, entry.to)}: {entry.reason}" for entry in reading.dropped]
+    lines += [f"{label(block)}: {block.text}" for block in reading.blocks]
+    lines += [f"dropped {label(entry)}: {entry.reason}" for entry in reading.dropped]
     return "\n  ".join(printable(line) for line in [str(path), *(lines or ["no blocks"])])
-
-
-def _label(name: str, to: str | None) -> str:
-    return f"{name} {to}" if to else name
