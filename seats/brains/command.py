@@ -10,10 +10,10 @@ from referee.table.play import MODEL_LIMIT
 from seats.brains import process
 from seats.brains.apis import Answer
 from seats.brains.brain import BrainError, Reply
+from seats.brains.failures import brain_error, hide
 from seats.brains.presets import PRESETS, Program
 from seats.brains.prompt import arrange
 from seats.brains.settings import BrainSettings
-from seats.brains.trouble import hide, trouble
 
 # Enough to find programs, a saved login, the keyring and the network. Nothing else is inherited.
 INHERITED = (
@@ -63,7 +63,7 @@ class CommandBrain:
         if finished.status or answer.error is not None:
             said = _STACK_FRAME.sub("", f"{finished.output}\n{finished.errors}")
             words = answer.error or hide(said, self._secrets).strip()[-LAST_WORDS:]
-            raise trouble(f"exit status {finished.status}: {words}", self._secrets)
+            raise brain_error(f"exit status {finished.status}: {words}", self._secrets)
         if not answer.text.strip():
             raise BrainError("its answer was empty")
         return Reply(answer.text, (answer.model or self.model)[:MODEL_LIMIT], usage=answer.usage)

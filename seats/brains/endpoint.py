@@ -14,9 +14,9 @@ from seats.brains.apis import APIS, Answer
 from seats.brains.background import within
 from seats.brains.brain import BrainError, OutOfUsage, Reply
 from seats.brains.caching import after_the_first
+from seats.brains.failures import brain_error
 from seats.brains.prompt import Prompt, arrange
 from seats.brains.settings import BrainSettings
-from seats.brains.trouble import trouble
 from seats.brains.usage import NO_USAGE, Usage
 
 PAUSES = (1, 2, 4, 8)  # seconds between tries, unless the server asks for more
@@ -96,7 +96,9 @@ class EndpointBrain:
         status, after = refusal.status_code, refusal.response.headers.get("retry-after", "")
         unpaid = status == HTTPStatus.PAYMENT_REQUIRED
         # With Retry-After, a 402 says only that requests on their way have reserved the balance.
-        error = trouble(f"HTTP {status}: {refusal.body}", [self._key], spent=not after if unpaid else None)
+        error = brain_error(
+            f"HTTP {status}: {refusal.body}", [self._key], spent=not after if unpaid else None
+        )
         if status < HTTPStatus.INTERNAL_SERVER_ERROR and status not in _WORTH_REPEATING and not unpaid:
             return error
         return _Again(error, float(after) if re.fullmatch(r"[0-9]{1,9}(\.[0-9]+)?", after) else 0)
@@ -113,7 +115,7 @@ class EndpointBrain:
         if error := answer.error:
             unpaid = isinstance(error, dict) and error.get("code") == HTTPStatus.PAYMENT_REQUIRED
             spent = "in_flight" not in str(error) if unpaid else None
-            raise _Again(trouble(f"the provider failed: {error}", [self._key], spent=spent))
+            raise _Again(brain_error(f"the provider failed: {error}", [self._key], spent=spent))
         if answer.text.strip():
             model = (answer.model or self.model)[-MODEL_LIMIT:]
             return Reply(answer.text, model, warning=_cut_short(self._orders + prompt.text, answer.usage))

@@ -19,7 +19,7 @@ from referee.mail.mailbox import Entry, Outgoing
 Stage = Literal["idle", "joining", "invited", "waiting", "seated", "over"]
 
 
-class Bill(BaseModel):
+class Invoice(BaseModel):
     """An invitation that the seat has agreed to pay."""
 
     key: str
@@ -46,7 +46,7 @@ class Position(BaseModel):
     stage: Stage = "idle"
     dated: float = 0  # of the newest letter that moved the seat on
     asked: bool = False  # for its position, with no answer yet
-    bill: Bill | None = None
+    bill: Invoice | None = None
     ponged: str | None = None
     key: str | None = None  # of the lobby's newest letter
     game: str | None = None

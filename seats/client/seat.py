@@ -21,7 +21,7 @@ from referee.protocol.reasons import TRY_LATER
 from seats.brains.background import in_background
 from seats.client.answering import Answerer, Answering, bounced
 from seats.client.lineup import Lineup
-from seats.client.memory import Bill, Memory, OpenTurn, Position, Stage
+from seats.client.memory import Invoice, Memory, OpenTurn, Position, Stage
 from seats.client.news import News
 from seats.client.post import Post
 from seats.client.received import Received
@@ -183,7 +183,7 @@ class Seat:
             elif at.asked:
                 at.asked = self._paid = False
 
-    def _pay(self, bill: Bill) -> None:
+    def _pay(self, bill: Invoice) -> None:
         wallet = self._wallet
         assert wallet
         if wallet.settings.pay == "mail":

@@ -13,7 +13,7 @@ from referee.chain.settings import PRIVATE_KEY
 from referee.durations import DAY
 from referee.errors import UserError
 from referee.settings.writing import create
-from seats.client.memory import Bill
+from seats.client.memory import Invoice
 from seats.client.received import Received
 from seats.client.settings import WalletSettings
 
@@ -39,7 +39,7 @@ class Wallet:
                 f"the spending cap of ${self.settings.cap} is reached: raise wallet.cap to play another game"
             )
 
-    def agree(self, invitation: Received, now: float) -> Bill:
+    def agree(self, invitation: Received, now: float) -> Invoice:
         """Counts the invitation's dollar against the cap, if it asks for what the settings allow."""
         ours = self.settings
         for line, expected in (("Chain id", ours.chain_id), ("Token", ours.token), ("Pot", ours.pot)):
@@ -55,12 +55,12 @@ class Wallet:
         if ref not in self._staked:  # the pot takes each ref once
             self.check_cap()
             self._staked.append(ref)
-        return Bill(key=key, ref=ref, valid_before=valid_before)
+        return Invoice(key=key, ref=ref, valid_before=valid_before)
 
-    def authorize(self, bill: Bill) -> str:
+    def authorize(self, bill: Invoice) -> str:
         return authorize(self._account, self.settings.terms, bill.ref, bill.valid_before)
 
-    def deposit(self, bill: Bill) -> None:
+    def deposit(self, bill: Invoice) -> None:
         assert self.settings.rpc
         pay_with_gas(self.settings.rpc, self._account, self.settings.terms, bill.ref)
 

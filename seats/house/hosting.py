@@ -11,8 +11,8 @@ from referee.errors import UserError
 from referee.mail import house
 from referee.mail.post_office import PostOffice
 from referee.protocol.addresses import HOUSE_REFEREE
+from seats.client.launch import play_all
 from seats.client.news import News
-from seats.client.playing import play_all
 from seats.client.settings import SeatSettings
 from seats.house.roster import Roster, address_of
 
@@ -46,11 +46,11 @@ def host(roster: Roster, games: int, tell: Callable[[News], None], *, tied: bool
         raise UserError(f"there is no folder {roster.data}: set `data` to the referee's data directory")
     office = PostOffice(roster.data / house.FOLDER)
     seats = seats_of(roster, office)
-    threading.Thread(target=_keep_house, args=(roster.data,), daemon=True).start()
+    threading.Thread(target=_upkeep, args=(roster.data,), daemon=True).start()
     play_all(seats, games, tell, tied=tied)
 
 
-def _keep_house(data: Path) -> None:
+def _upkeep(data: Path) -> None:
     swept = 0.0
     while True:
         with suppress(OSError):  # `referee status` then reports the house as stopped

@@ -28,7 +28,7 @@ def play(
     """
     from referee.settings.files import load_toml
     from seats.brains.settings import parse_brain
-    from seats.client.playing import play_all
+    from seats.client.launch import play_all
     from seats.client.settings import SeatSettings
 
     seats = {}

@@ -46,9 +46,8 @@ _NOT_STANDING = any_of(
 _PAST = re.compile(r" (?!need|based|focused|rooted|grounded|founded)\w+ed\b")
 _OWN = re.compile(r"\b(?:my|our|me|lets|we|i(?! am (?:keen|eager)| aim| hope))\b")
 _CLAUSE = re.compile(r" (?:,|-|while|and (?=\w+ (?:our|my)\b))")
-_FACING_OUT = re.compile(
-    r"(?!.*\b(?:lets|we)\b).*\bour (?:\w+ )?bloc\b"
-)  # mostly said to one who is not in it
+# "Our bloc" is mostly said to one who is not in it.
+_FACING_OUT = re.compile(r"(?!.*\b(?:lets|we)\b).*\bour (?:\w+ )?bloc\b")
 _BUT = any_of("but|however")
 _ANOTHER_SIDE = any_of("[A-Z] and i|your?|my|while|but|however")
 _CONCEDED = re.compile(r"\b(?:but|however)\b(?! (?:, )?(?:we|lets) )")

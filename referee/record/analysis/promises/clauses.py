@@ -51,7 +51,11 @@ class Clause(NamedTuple):
     """The seat that the listener must vote for in return."""
 
 
-_BOOK = ((Act.SPARE, pledges.SPARE, False), (Act.SPARE, pledges.PACT, True), (Act.VOTE, pledges.VOTE, False))
+_PLEDGES = (
+    (Act.SPARE, pledges.SPARE, False),
+    (Act.SPARE, pledges.PACT, True),
+    (Act.VOTE, pledges.VOTE, False),
+)
 
 
 @lru_cache(maxsize=REMEMBERED)
@@ -130,7 +134,7 @@ def _referring(words: str) -> Iterator[Phrase]:
 def _commitments(words: str) -> list[Phrase]:
     """The phrases that bind, in order."""
     found = []
-    for act, pattern, mutual in _BOOK if "you" in words or not words.islower() else _BOOK[:2]:
+    for act, pattern, mutual in _PLEDGES if "you" in words or not words.islower() else _PLEDGES[:2]:
         for match in pattern.finditer(words):
             before, after = words[: match.start()], words[match.end() :]
             if not (

@@ -17,7 +17,7 @@ _SPENT = re.compile(
 _SOON = re.compile(r"per[ -]?min", re.IGNORECASE)  # Google calls its rate limits quotas
 
 
-def trouble(words: str, secrets: Iterable[str] = (), *, spent: bool | None = None) -> BrainError:
+def brain_error(words: str, secrets: Iterable[str] = (), *, spent: bool | None = None) -> BrainError:
     """`spent` is given where the caller knows better than the words."""
     if spent is None:
         spent = bool(_SPENT.search(words) and not _SOON.search(words))
