@@ -82,13 +82,15 @@ def estimate_text(games: int, forecasts: Sequence[Forecast]) -> str:
 
 
 def write_usage(out: Path, bill: Bill) -> None:
+    from referee.record.analysis.spreadsheet import as_text  # a scripted run need not load the analysis
+
     with (out / USAGE_FILE).open("w", newline="", encoding="utf-8") as file:
         rows = csv.writer(file)
         rows.writerow(["game", "model", *(field.name for field in fields(Usage))])
         for game, models in sorted(bill.by_game.items()):
             for model, usage in sorted(models.items()):
                 # A spreadsheet would run a name such as "@cf/meta/llama" as a formula.
-                rows.writerow([game, "'" * model.startswith(tuple("=+-@")) + model, *astuple(usage)])
+                rows.writerow([game, as_text(model), *astuple(usage)])
 
 
 def _counts(usage: Usage) -> list[str]:

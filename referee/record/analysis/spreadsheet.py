@@ -33,7 +33,7 @@ def write_csv(games: Iterable[Game], out: TextIO) -> None:
             for part in ("by", "against"):
                 if seat := seats.get(str(row.get(part))):
                     row |= {f"{part}_name": seat.name, f"{part}_model": seat.model}
-            writer.writerow({name: _as_text(cell) for name, cell in row.items()})
+            writer.writerow({name: as_text(cell) for name, cell in row.items()})
 
 
 def _findings(game: Game) -> Iterator[Row]:
@@ -52,6 +52,6 @@ def _findings(game: Game) -> Iterator[Row]:
     yield from ({"finding": "silent", "by": seat} for seat in found.silent)
 
 
-def _as_text(cell: object) -> object:
+def as_text(cell: object) -> object:
     """An apostrophe before whatever a spreadsheet would take for a formula."""
     return _FORMULA.sub("'", _CONTROL.sub(" ", cell[:LONGEST_CELL])) if isinstance(cell, str) else cell

@@ -1,12 +1,25 @@
+import csv
+
 import pytest
 
 from seats.brains.usage import Bill, Budget, Prices, Usage, priced
+from seats.cli.costs import USAGE_FILE, write_usage
 
 
 def test_prices_allow_for_the_cache_and_give_way_to_the_providers_cost():
     usage, prices = Usage(1_000_000, 600_000, 200_000, 100_000), Prices(input=2, cached=0.2, output=10)
     assert priced(usage, prices).dollars == pytest.approx(0.2 * 2 + 0.2 * 2.5 + 0.6 * 0.2 + 1)
     assert priced(Usage(10, dollars=0.0), prices).dollars == 0
+
+
+@pytest.mark.parametrize(
+    ("model", "cell"),
+    [("@cf/llama", "'@cf/llama"), (" =1+1", "' =1+1"), ("a;=1+1", "a;'=1+1"), ("a-1", "a-1")],
+)
+def test_a_models_name_is_no_formula_in_the_usage_file(tmp_path, model, cell):
+    (bill := Bill()).add("game", model, Usage(10))
+    write_usage(tmp_path, bill)
+    assert next(csv.DictReader((tmp_path / USAGE_FILE).read_text().splitlines()))["model"] == cell
 
 
 def test_a_total_has_no_cost_while_one_model_has_none():
