@@ -77,6 +77,7 @@ def test_a_flagged_pair_leads_to_its_games_and_what_passed_in_each(league):
 def test_the_count_of_pairs_tested_leads_to_them_and_each_to_its_games(league):
     [(count, path)] = links(league, "/en/record/watch/", "//p[@class='quiet prose']/a")
     pairs = links(league, path, "//tbody//td/a")
+    assert html.fromstring(league.get(path).text).findtext(".//h1") == "15 pairs were tested"
     assert len(set(pairs)) == int(count) == 15
     for games, shared in pairs:
         assert len(listed(league, shared)) == int(games) == 33
