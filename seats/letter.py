@@ -1,6 +1,5 @@
 """A letter that holds a turn's forms: a turn, a bounce, or a result that asks for notes."""
 
-from referee.protocol.blocks import Block
 from referee.protocol.letter_reader import LetterText
 from referee.protocol.letters import set_off
 from referee.table.table import AFTERWORD
@@ -19,7 +18,8 @@ class TurnLetter(LetterText):
             self.round, self.phase = 0, AFTERWORD if self.opening.startswith("You were") else BOUNCE
 
     def block(self, name: str, text: str, to: str | None = None) -> str:
-        return Block(name, to, text).written(self.key) + "\n"
+        # Not by `Block.written`: a scripted simulation writes so many that the extra calls show.
+        return f"[{name} {f'{to} ' if to else ''}{self.key}] {text} [/{name}]\n"
 
 
 def read_turn(body: str) -> TurnLetter | None:
