@@ -189,7 +189,8 @@ def _first_word(value: str) -> str:
 
 
 def _decode(content: bytes, label: str) -> str:
-    encoding = label.isascii() and webencodings.lookup(label)
+    """No label means US-ASCII, and both are read as UTF-8, which holds it."""
+    encoding = label.isascii() and label.lower() != "us-ascii" and webencodings.lookup(label)
     text: str = webencodings.decode(content, encoding or webencodings.UTF8)[0]
     return text
 
