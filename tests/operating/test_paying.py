@@ -228,10 +228,15 @@ def test_whoever_pays_by_mail_and_leaves_must_then_pay_its_own_gas(staked):
 def test_to_join_again_while_a_sponsored_deposit_is_on_its_way_counts_as_leaving(staked):
     agent, message = staked.invited("ann@agent.test")
     account, terms = staked.wallets[agent.address], staked.chain.settings.terms
+    staked.chain.rpc("evm_setAutomine", False)  # or one tick may see the deposit too, and send the PING
     agent.reply(f"[PAY KEY] {authorize(account, terms, message['nonce'], message['validBefore'])} [/PAY]")
-    until(lambda: staked.tick() or staked.dollars() == [9])
+    until(lambda: staked.tick() or staked.chain.rpc("txpool_content")["pending"])
     agent.send(f"[JOIN] island [/JOIN] [WALLET] {Account.create().address} [/WALLET]")
-    until(lambda: staked.tick() or staked.dollars() == [10])
+    staked.tick()
+    staked.chain.mine()
+    staked.chain.rpc("evm_setAutomine", True)
+    assert staked.dollars() == [9]
+    until(lambda: staked.tick(1) or staked.dollars() == [10])
     agent.fetch()
     assert any("you must pay your own gas" in letter.body for letter in agent.letters)
 
