@@ -136,10 +136,15 @@ class Quota:
         return share, Reader(person, person if listed else registered_domain(person))
 
     def _priority(self, share: Share, reader: Reader) -> int:
-        """Outside games, the domain that has had the fewest letters from a share goes first."""
+        """Outside games, the domain that has had the fewest letters from a share goes first.
+
+        A prepaid letter adds nothing to that count, so each that is still waiting counts as a ticket.
+        """
         if share.priority <= outbox.GAME:
             return share.priority
-        return share.priority + min(shares.used_by_domain(self._db, share.name, reader.domain), outbox.RANKS)
+        had = shares.used_by_domain(self._db, share.name, reader.domain)
+        waiting = outbox.waiting_outside_games(self._db, reader.domain)
+        return share.priority + min(had + waiting * TICKET_LETTERS, outbox.RANKS)
 
     def _refusal(
         self,

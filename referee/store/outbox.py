@@ -117,6 +117,11 @@ def sum_up_before(db: Connection, time: float) -> None:
     db.execute("DELETE FROM sent WHERE hour > 0 AND hour < ?", (hour,))
 
 
+def waiting_outside_games(db: Connection, domain: str) -> int:
+    query = "SELECT count(*) FROM outbox WHERE priority > ? AND recipient GLOB '*[@.]' || ?"
+    return int(db.execute(query, (GAME, domain)).fetchone()[0])
+
+
 def untried(db: Connection, holder: str, number: int) -> int:
     query = "SELECT count(*) FROM outbox WHERE holder = ? AND number = ?"
     return int(db.execute(query, (holder, number)).fetchone()[0])

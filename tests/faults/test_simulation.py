@@ -175,3 +175,8 @@ def test_the_batch_catches_a_planted_bug(plant, monkeypatch):
                 print(f"caught by seed {seed}: {violation}")
                 return
     pytest.fail("no seed caught it")
+
+
+@pytest.mark.parametrize("seed", [834, 884], ids=["a clock a little slow", "a hog's dismissals all at once"])
+def test_a_rare_seed_breaks_no_invariant(seed):
+    assert run_seed(seed)["seeds"] == 1

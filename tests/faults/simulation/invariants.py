@@ -8,6 +8,7 @@ from math import inf
 
 from eth_hash.auto import keccak
 
+from referee.daemon.mail_health import TOLERATED_SKEW
 from referee.money import DOLLAR
 from referee.table.window import REPRINT
 from tests.faults.simulation import hogs
@@ -78,7 +79,8 @@ class Judge:
             )
             require(not house or not world.left_out[game], rule, "the house displaced an outsider")
             require(size >= (lobby.min_seats or world.options.seats), rule, "too small")
-            require(all(min(pongs[a], default=inf) <= began for a in everyone), rule, "seated with no PONG")
+            ponged = max(min(pongs[a], default=inf) for a in everyone)  # by the mail server's clock
+            require(ponged <= began + TOLERATED_SKEW, rule, "seated with no PONG")
             if lobby.starts:
                 for address in everyone:
                     told = [start for sent, start in starts[address] if sent <= began]
