@@ -58,7 +58,7 @@ def take_in(
         try:
             outcome = _fetch(mailbox, prove, pending, done)
         except MailboxDown as fault:
-            if not _serves_others(mailbox, fault, done.fetched):
+            if not _serves_others(mailbox, fault, done.fetched or _another(waiting, pending)):
                 done.fault = fault
                 break
             outcome = Unfetched(str(fault))
@@ -66,6 +66,16 @@ def take_in(
         if not in_time():
             break
     return done
+
+
+def _another(waiting: list[Pending], pending: Pending) -> Entry | None:
+    """What to try the server with before any download has worked: the last other mail that waits there."""
+    others = (other.entry for other in reversed(waiting) if other is not pending)
+    return next(filter(_is_at_provider, others), None)
+
+
+def _is_at_provider(entry: Entry) -> bool:
+    return not (came_from_house(entry) or is_house(entry.claimed))
 
 
 def _serves_others(mailbox: Mailbox, fault: MailboxDown, fetched: Entry | None) -> bool:
@@ -86,7 +96,7 @@ def _fetch(mailbox: Mailbox, prove: Callable[[bytes], Proof], pending: Pending, 
     try:
         if (raw := mailbox.download(pending.entry)) is None:
             return None
-        if not (came_from_house(pending.entry) or is_house(pending.entry.claimed)):
+        if _is_at_provider(pending.entry):
             done.fetched = replace(pending.entry, claimed="")
         return Read(read_mail(raw), prove(raw))
     except Unreadable as refusal:

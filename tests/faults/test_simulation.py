@@ -177,6 +177,14 @@ def test_the_batch_catches_a_planted_bug(plant, monkeypatch):
     pytest.fail("no seed caught it")
 
 
-@pytest.mark.parametrize("seed", [834, 884], ids=["a clock a little slow", "a hog's dismissals all at once"])
+RARE = {
+    834: "a clock a little slow",
+    884: "a hog's dismissals all at once",
+    3366: "downloads fail before any has worked",
+    9071: "a late draw, with players in for the next start",
+}
+
+
+@pytest.mark.parametrize("seed", RARE, ids=RARE.values())
 def test_a_rare_seed_breaks_no_invariant(seed):
     assert run_seed(seed)["seeds"] == 1

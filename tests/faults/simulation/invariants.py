@@ -195,7 +195,10 @@ class Judge:
                 addresses[turn[1], seat] = letter.to
                 where = turn[1], int(turn[2]), seat
                 time_given[where] = max(time_given[where], deadline_of(letter.body) - sent)
-        refused, least = self.world.post.refused, self.world.options.turn_seconds - REPRINT - 1
+        refused, least = (
+            self.world.post.refused,
+            self.world.options.turn_seconds - REPRINT - TOLERATED_SKEW - 1,
+        )
         for game, record in self.games.items():
             for number, turn in enumerate(record["turns"], 1):
                 for seat in turn["asked"]:

@@ -199,7 +199,9 @@ class World:
         self.counts["ticks"] += 1
         if self.kind in FORMING:
             for game in tables.open_ids(self.db):
-                self.left_out.setdefault(game, tickets.pooled(self.db, self.kind).outsiders)
+                pooled = [tickets.by_ref(self.db, ref) for ref in tickets.refs_at(self.db, "pooled")]
+                due = [t for t in pooled if not t.house and (t.start or 0) <= self.timeline.now]
+                self.left_out.setdefault(game, len(due))
         return busy
 
     def _start(self):
