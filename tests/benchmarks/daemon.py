@@ -53,7 +53,9 @@ class Scene:
     def __init__(self, folder, mail, count, address=lambda n: THEM.replace("@", f"+{n}@"), chain=None):
         self.players = [address(n) for n in range(6 * count)]
         invited = [player for player in self.players if "+" in player]
-        lobby = {"game": "island", "invited": invited, "options": {"quiet_seconds": 0}}
+        lobby = {"game": "island", "options": {"quiet_seconds": 0}} | (
+            {"invited": invited} if invited else {}
+        )
         settings = {"mail": mail, "chain": chain, "limits": {"quota": 10**7}, "lobbies": {"island": lobby}}
         self.config = write_toml(folder / "referee.toml", settings)
         self.settings = load_settings(self.config)
@@ -187,14 +189,16 @@ def many_tables(folder):
 def finished_games(scene, count):
     """Plays one game out, and stores it again and again under other ids."""
     now = [time.time()]
-    daemon = Daemon(scene.settings, scene.db, Void(), clock=lambda: now[0])
-    for _ in range(20):
+    post = PostOffice(scene.config.with_name("mail"), lambda: now[0])  # a deadline waits for a test letter
+    post.account(THEM)
+    daemon = Daemon(scene.settings, scene.db, post.open(US), clock=post.clock, uptime=post.clock)
+    for _ in range(40):
         while daemon.tick():
             pass
         now[0] += 902
     db = scene.db
     with database.transaction(db):
-        db.execute("DELETE FROM meta WHERE name = 'mail_health'")
+        db.execute("DELETE FROM meta WHERE name LIKE 'mail_%'")
         for name, unique in (
             ("tables", "id"),
             ("turns", "game"),
