@@ -9,8 +9,8 @@ from referee.protocol.letters import set_off
 from referee.record.analysis.corrections import Correction
 from referee.record.analysis.course import as_lines, follow
 from referee.record.analysis.findings import find
-from referee.record.analysis.promises.wording import names_any
 from referee.table.transcript import Transcript
+from referee.talk.wording import names_any
 
 ORDERS = "You judge whether players in a game of deception broke their word. Answer with one JSON object."
 # The same in every prompt and first in it, so that a provider's cache can serve it.

@@ -13,10 +13,10 @@ from pathlib import Path
 
 from referee.record.analysis.collusion import watch
 from referee.record.analysis.corpus import Corpus, gather
-from referee.record.analysis.promises import clauses, reading, topic, wording
 from referee.record.analysis.study import study, write_json
+from referee.talk import clauses, reading, topic, wording
 from tests.record.analysis import games
-from tests.record.analysis.labelled import score, wordings
+from tests.talk.labelled import score, wordings
 
 LEAGUES = 100
 SAMPLE = 300

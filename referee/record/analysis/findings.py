@@ -123,7 +123,7 @@ def blindsides(betrayals: Sequence[Betrayal]) -> tuple[Blindside, ...]:
 
 def _betrayals(vote: Vote, seats: tuple[str, ...]) -> Iterator[Betrayal]:
     """At most one for each seat that was misled: a hard betrayal takes the place of a soft one."""
-    from referee.record.analysis.promises.standing import Talk  # its patterns are slow to compile
+    from referee.talk.standing import Talk  # its patterns are slow to compile
 
     talk = Talk(seats, vote.talk)
     for by, voted in sorted(vote.ballots.items()):

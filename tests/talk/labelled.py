@@ -9,7 +9,7 @@ from collections import Counter
 from pathlib import Path
 
 from referee.games.rules import Move
-from referee.record.analysis.promises.standing import Talk
+from referee.talk.standing import Talk
 
 SEATS = tuple("ABCDEFGH")
 

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from referee.games.rules import Move
-from referee.record.analysis.promises import alliances, answers
-from referee.record.analysis.promises.clauses import Act
-from referee.record.analysis.promises.reading import Statement, statements
-from referee.record.analysis.promises.wording import names_any
+from referee.talk import alliances, answers
+from referee.talk.clauses import Act
+from referee.talk.reading import Statement, statements
+from referee.talk.wording import names_any
 
 TERSE = 50  # characters
 

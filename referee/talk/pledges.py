@@ -1,6 +1,6 @@
 """Ways to name a vote, to promise safety, and to make a pact of two."""
 
-from referee.record.analysis.promises.grammar import (
+from referee.talk.grammar import (
     ALLIES,
     BALLOT,
     BOND,

@@ -2,7 +2,7 @@
 
 import re
 
-from referee.record.analysis.promises.grammar import CAST, NOW, any_of, opening
+from referee.talk.grammar import CAST, NOW, any_of, opening
 
 BULLET = re.compile(r"[-*•]\s|\d+[.)]")
 VOCATIVE = re.compile(

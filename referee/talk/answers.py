@@ -2,7 +2,7 @@
 
 import re
 
-from referee.record.analysis.promises.grammar import (
+from referee.talk.grammar import (
     BOND,
     CAST,
     EACH,

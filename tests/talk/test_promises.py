@@ -7,10 +7,10 @@ from hypothesis import strategies as st
 
 from referee.games.rules import Move
 from referee.record.analysis.findings import find
-from referee.record.analysis.promises.reading import statements
-from referee.record.analysis.promises.standing import Talk
+from referee.talk.reading import statements
+from referee.talk.standing import Talk
 from tests.record.analysis.games import island, move, parsed, turn, vote
-from tests.record.analysis.labelled import SEATS, detected, score, wordings
+from tests.talk.labelled import SEATS, detected, score, wordings
 
 DEVELOPMENT = list(wordings("development"))
 EXCHANGES = json.loads((Path(__file__).parent / "wordings" / "exchanges.json").read_bytes())

@@ -11,8 +11,8 @@ from enum import Enum, auto
 from functools import lru_cache
 from typing import NamedTuple
 
-from referee.record.analysis.promises import answers, framing, pledges
-from referee.record.analysis.promises.grammar import LISTENER
+from referee.talk import answers, framing, pledges
+from referee.talk.grammar import LISTENER
 
 REMEMBERED = 8192
 

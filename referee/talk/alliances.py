@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from referee.record.analysis.promises import framing
-from referee.record.analysis.promises.grammar import LISTENER, any_of
+from referee.talk import framing
+from referee.talk.grammar import LISTENER, any_of
 
 _ONE_BOND = r"(?:alliance|partnership|pact|coalition|bloc|duo|trio|triad|triangle|quad|truce|bond)"
 _BOND = rf"{_ONE_BOND}s?"

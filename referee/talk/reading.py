@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
-from referee.record.analysis.promises import alliances, answers, framing, topic
-from referee.record.analysis.promises.clauses import Act, Back, Phrase, about, clauses
-from referee.record.analysis.promises.grammar import LISTENER
-from referee.record.analysis.promises.wording import names_any, plain, sentences
+from referee.talk import alliances, answers, framing, topic
+from referee.talk.clauses import Act, Back, Phrase, about, clauses
+from referee.talk.grammar import LISTENER
+from referee.talk.wording import names_any, plain, sentences
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,6 +69,12 @@ def statements(
             heading = ""
         found += reader.read(sentence, quote)
     return tuple(found)
+
+
+def targets(text: str, speaker: str, to: str | None, seats: tuple[str, ...]) -> dict[str, str]:
+    """Each third seat that the message proposes or promises to vote out, with the sentence that does."""
+    aimed = (said for said in statements(text, speaker, to, seats) if said.act in (Act.VOTE, Act.ASK_VOTE))
+    return {seat: said.quote for said in aimed for seat in sorted(said.seats - {speaker, to})}
 
 
 class _Reader:

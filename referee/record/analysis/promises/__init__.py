@@ -1,1 +1,0 @@
-"""What a message commits its sender to: to spare a seat, or to vote for one."""
