@@ -24,18 +24,46 @@ def test_every_earlier_schema_has_a_sample():
     assert {int(file.stem.removeprefix("schema-")) for file in SAMPLES} >= versions - {max(versions)}
 
 
-@pytest.mark.parametrize("sample", SAMPLES, ids=lambda file: file.stem)
-def test_a_stored_database_has_todays_schema_and_its_game_goes_on(sample, tmp_path):
-    """A sample holds a finished game, one in mid-turn with a bounce unsent, and a player in a pool."""
-    (tmp_path / "data").mkdir()
-    with closing(sqlite3.connect(tmp_path / "data" / database.FILE_NAME)) as db:
+def restored(sample, folder, lobbies):
+    (folder / "data").mkdir()
+    with closing(sqlite3.connect(folder / "data" / database.FILE_NAME)) as db:
         db.executescript(sample.read_text("utf-8"))
-        (sealed,) = db.execute("SELECT sealed FROM transcripts").fetchone()
-    world = World(tmp_path, LOBBIES, start=STORED_AT)
+    return World(folder, lobbies, start=STORED_AT)
+
+
+@pytest.mark.parametrize("sample", SAMPLES, ids=lambda file: file.stem)
+def test_a_stored_database_gets_todays_schema(sample, tmp_path):
     shape = "SELECT name, sql FROM sqlite_schema ORDER BY name"
+    world = restored(sample, tmp_path, LOBBIES)
     with closing(database.connect(tmp_path / "new.sqlite")) as new:
         assert list(map(tuple, world.db.execute(shape))) == list(map(tuple, new.execute(shape)))
 
+
+def test_letters_that_the_second_release_held_back_still_give_their_full_time(tmp_path):
+    """Its provider was throttling a turn's letters, a bounce and a PING, and strangers had had their help."""
+    lobby = {"game": "island", "options": {"seats": 3, "rounds": 1, "passes": 1}}
+    world = restored(SAMPLES[1], tmp_path, dict.fromkeys(("first", "second", "third"), lobby))
+    readers = ("p1@second1.test", "pinged@agent9.test", *(f"p{n}@third{n}.test" for n in range(3)))
+    agents, turns = [world.agent(address) for address in readers], "SELECT count(*) FROM turns"
+    (closed,) = world.db.execute(turns).fetchone()
+    world.mailbox.broken = {"send"}
+    world.tick(500)
+    world.mailbox.broken = set()
+    world.tick(60), world.tick(890)
+    assert [len(agent.fetch()) for agent in agents] == [1] * 5
+    assert world.db.execute(turns).fetchone()[0] == closed and tickets.refs_at(world.db, "pinged")
+    assert tickets.pooled(world.db, "first").outsiders == 1
+    while tables.open_ids(world.db):
+        world.tick(902)
+    sealed = [row[0] for row in world.db.execute("SELECT sealed FROM transcripts")]
+    assert [Auditor().audit(transcript).verdict for transcript in sealed] == ["agrees"] * 3
+    assert sum(b"Stay calm." in transcript for transcript in sealed) == 1
+
+
+def test_a_game_of_the_first_release_goes_on(tmp_path):
+    """The sample holds a finished game, one in mid-turn with a bounce unsent, and a player in a pool."""
+    world = restored(SAMPLES[0], tmp_path, LOBBIES)
+    (sealed,) = world.db.execute("SELECT sealed FROM transcripts").fetchone()
     assert shares.is_regular(world.db, "p0@island0.test")
     assert shares.promised(world.db) == 2  # the pooled player's dismissal and refund
 
