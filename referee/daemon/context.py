@@ -6,8 +6,8 @@ from contextlib import contextmanager
 from sqlite3 import Connection
 
 from referee.daemon.quarantine import Quarantine
-from referee.daemon.quota import Quota
 from referee.daemon.records import Records
+from referee.post.quota import Quota
 from referee.settings.referee import Settings
 from referee.store.database import transaction
 

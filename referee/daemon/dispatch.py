@@ -4,14 +4,14 @@ from functools import partial
 
 import structlog
 
-from referee.daemon import removal
 from referee.daemon.context import Context
-from referee.daemon.intake import Outcome, Raised, Read, Refused, Unfetched
 from referee.daemon.quarantine import QUARANTINE_SECONDS
 from referee.daemon.routing import Routing
 from referee.daemon.tables import Tables
 from referee.mail.mailbox import Entry
-from referee.store import inbox, journal
+from referee.post import inbox, removal
+from referee.post.intake import Outcome, Raised, Read, Refused, Unfetched
+from referee.store import journal
 
 log = structlog.get_logger()
 

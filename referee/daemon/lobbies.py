@@ -9,18 +9,19 @@ import structlog
 from referee.chain.payment import checksum
 from referee.daemon.context import Context
 from referee.daemon.invoice import invoice
-from referee.daemon.shares import Purpose
 from referee.durations import DAY
 from referee.lobby.joining import Application, is_for_ticket, lapsed, read_join, refusal
 from referee.lobby.stages import Outlook, Stages
 from referee.lobby.ticket import Ticket
 from referee.mail.addresses import registered_domain
+from referee.post import inbox, outbox
+from referee.post.shares import Purpose
 from referee.protocol.blocks import Dropped, read_bodies
 from referee.protocol.incoming import Incoming
 from referee.protocol.letters import Letter, write
 from referee.protocol.reasons import TRY_LATER, Reason
 from referee.protocol.vocabulary import LOBBY
-from referee.store import bans, draws, gas, inbox, journal, ledger, meta, outbox, tickets
+from referee.store import bans, draws, gas, journal, ledger, meta, tickets
 from referee.table.window import Window
 
 log = structlog.get_logger()

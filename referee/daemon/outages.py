@@ -14,7 +14,9 @@ from referee.daemon.context import Context
 from referee.daemon.lobbies import Lobbies
 from referee.daemon.tables import Tables
 from referee.durations import DAY
-from referee.store import allowances, aside, inbox, ledger, meta, outbox, shares, tables, tickets
+from referee.post import accounts as shares
+from referee.post import inbox, outbox
+from referee.store import allowances, aside, ledger, meta, tables, tickets
 from referee.table.window import Window
 
 log = structlog.get_logger()

@@ -6,7 +6,7 @@ from sqlite3 import Connection, OperationalError
 
 import structlog
 
-from referee.daemon.log_text import describe
+from referee.log_text import describe
 from referee.store import aside
 from referee.store.database import transaction
 

@@ -7,20 +7,21 @@ from functools import partial
 from typing import NamedTuple
 
 from referee.daemon.context import Context
-from referee.daemon.intake import Read
 from referee.daemon.lobbies import Lobbies
-from referee.daemon.shares import Purpose
 from referee.daemon.tables import Tables
 from referee.lobby.joining import asks_to_join
 from referee.lobby.ticket import Ticket
 from referee.mail.dkim.proof import NO_SIGNED_RECIPIENT, UNADDRESSED, Proof
 from referee.mail.message import Mail
+from referee.post import inbox
+from referee.post.intake import Read
+from referee.post.shares import Purpose
 from referee.protocol.addresses import HOUSE_REFEREE, canonical
 from referee.protocol.blocks import read_bodies
 from referee.protocol.incoming import Incoming
 from referee.protocol.letters import write
 from referee.protocol.vocabulary import LOBBY
-from referee.store import bans, inbox, journal, meta, tickets
+from referee.store import bans, journal, meta, tickets
 
 
 @dataclass(frozen=True, slots=True)

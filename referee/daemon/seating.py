@@ -5,7 +5,7 @@ from hashlib import sha256
 
 import structlog
 
-from referee.daemon import pacing, rings
+from referee.daemon import rings
 from referee.daemon.context import Context
 from referee.daemon.lobbies import Lobbies
 from referee.daemon.tables import Tables
@@ -13,6 +13,7 @@ from referee.lobby.pool import Draw, Pool
 from referee.lobby.settings import Lobby
 from referee.lobby.ticket import Ticket
 from referee.money import DOLLAR
+from referee.post import pacing
 from referee.store import draws, ledger, meta, tables, tickets
 from referee.table.setup import Player, Pot, Setup, seat_players
 

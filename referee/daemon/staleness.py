@@ -4,7 +4,8 @@ from contextlib import suppress
 from pathlib import Path
 from sqlite3 import Connection
 
-from referee.store import meta, outbox
+from referee.post import outbox
+from referee.store import meta
 
 # Set in every backup, and while a recovery is under way. The world has moved on since such a database.
 STALE_SINCE = "stale_since"

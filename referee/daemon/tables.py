@@ -6,13 +6,15 @@ from functools import partial
 import structlog
 
 from referee.daemon.context import Context
-from referee.daemon.shares import Purpose
 from referee.lobby.ticket import Ticket
+from referee.post import accounts as shares
+from referee.post import inbox, outbox
+from referee.post.shares import Purpose
 from referee.protocol.addresses import is_house
 from referee.protocol.blocks import label
 from referee.protocol.incoming import Incoming
 from referee.protocol.letters import Letter
-from referee.store import inbox, journal, ledger, outbox, shares, tables, tickets
+from referee.store import journal, ledger, tables, tickets
 from referee.table import pace
 from referee.table.setup import Setup
 from referee.table.table import Table

@@ -15,15 +15,10 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from referee.daemon import intake, mail_health, sending
 from referee.daemon.context import Context, fresh_entropy
 from referee.daemon.dispatch import Dispatch
 from referee.daemon.lobbies import Lobbies
-from referee.daemon.mail_health import MailHealth
 from referee.daemon.outages import Outages
-from referee.daemon.pacing import Pace
-from referee.daemon.reception import Reception
-from referee.daemon.removal import Removal
 from referee.daemon.routing import Routing
 from referee.daemon.seating import Seating
 from referee.daemon.tables import Tables, Tally, no_visitors
@@ -35,8 +30,14 @@ from referee.mail.addresses import registered_domain
 from referee.mail.dkim.keys import Keys
 from referee.mail.dkim.proof import Proof
 from referee.mail.mailbox import Listing, Mailbox, MailboxFull
+from referee.post import accounts as shares
+from referee.post import inbox, intake, mail_health, outbox, sending
+from referee.post.mail_health import MailHealth
+from referee.post.pacing import Pace
+from referee.post.reception import Reception
+from referee.post.removal import Removal
 from referee.settings.referee import Settings
-from referee.store import inbox, journal, ledger, meta, outbox, shares, tables, tickets, x402
+from referee.store import journal, ledger, meta, tables, tickets, x402
 
 SLICE = 0.3  # seconds
 REMEMBERED = 30 * DAY  # older mail is refused, so its fingerprints need not be kept

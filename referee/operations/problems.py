@@ -8,7 +8,7 @@ from referee.daemon.staleness import STALE_TICK
 from referee.durations import ago, roughly
 from referee.operations.lobby_status import lobby_problems
 from referee.operations.status import Status
-from referee.store.shares import Shortage
+from referee.post.accounts import Shortage
 
 PATIENCE = 900  # seconds for which mail may be down, a letter wait, or a turn stay open past its time
 SHORTAGES_SHOWN = 5

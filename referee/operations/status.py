@@ -9,8 +9,10 @@ from referee.daemon import staleness
 from referee.durations import DAY
 from referee.mail import house
 from referee.operations.lobby_status import LobbyState, read_lobbies
+from referee.post import accounts as shares
+from referee.post import inbox, outbox
 from referee.settings.referee import Settings
-from referee.store import aside, bans, database, inbox, ledger, meta, outbox, shares, tables
+from referee.store import aside, bans, database, ledger, meta, tables
 from referee.store.tables import TableState
 
 

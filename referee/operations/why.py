@@ -6,8 +6,10 @@ from sqlite3 import Connection
 from referee.lobby.ticket import Ticket
 from referee.operations.rendering import render
 from referee.operations.who import find
+from referee.post import accounts as shares
+from referee.post import inbox, outbox
 from referee.settings.referee import Settings
-from referee.store import bans, database, inbox, journal, outbox, people, shares
+from referee.store import bans, database, journal, people
 
 SENDERS_SHOWN = 10
 EVENTS_SHOWN = 30

@@ -4,9 +4,10 @@ import sqlite3
 from collections.abc import Callable
 
 from referee.games.rules import visible
+from referee.post import outbox
 from referee.protocol.blocks import label
 from referee.protocol.letter_reader import LetterText
-from referee.store import outbox, tables
+from referee.store import tables
 from referee.table.narration import Narration
 from referee.table.play import Closed
 from referee.table.table import Table

@@ -9,12 +9,12 @@ from typing import Any
 from referee.chain.pot import DEPOSITED, Pot, ending
 from referee.errors import UserError
 from referee.games import find_game
+from referee.post import outbox
 from referee.record.reader import read_json, typed
 from referee.sandbox.cast import cast
 from referee.sandbox.chain import LocalChain
 from referee.sandbox.refereeing import refereeing
 from referee.sandbox.world import make_lobby, open_world
-from referee.store import outbox
 from referee.table.transcript import transcript_hash
 
 PATIENCE = 120

@@ -11,9 +11,10 @@ from pathlib import Path
 from referee.daemon import running
 from referee.daemon.tick import Daemon
 from referee.errors import UserError
+from referee.post import outbox
 from referee.sandbox.commentary import Commentary
 from referee.sandbox.world import World
-from referee.store import aside, ledger, outbox, tables
+from referee.store import aside, ledger, tables
 
 
 class Refereeing:

@@ -20,11 +20,12 @@ from referee.lobby.ticket import Ticket
 from referee.mail.compose import compose
 from referee.mail.mailbox import Listing, Outgoing
 from referee.mail.post_office import PostOffice
+from referee.post import outbox
 from referee.sandbox.chain import anvil_chain
 from referee.sandbox.cyrus import cyrus
 from referee.settings.referee import load_settings
 from referee.settings.writing import write_toml
-from referee.store import database, outbox, tables, tickets
+from referee.store import database, tables, tickets
 from tests.benchmarks.mailboxes import THEM, US, Bare, seconds
 
 REFEREE = [str(Path(sys.executable).with_name("referee"))]

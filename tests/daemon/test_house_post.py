@@ -1,8 +1,8 @@
 """The house's post office, beside the real mailbox."""
 
-from referee.daemon import mail_health
 from referee.mail.compose import compose
 from referee.mail.mailbox import Outgoing
+from referee.post import mail_health
 from referee.protocol.addresses import HOUSE, HOUSE_REFEREE
 from referee.store import tickets
 from tests.world import REFEREE, World

@@ -6,7 +6,9 @@ from collections import Counter
 from referee.durations import DAY
 from referee.operations.problems import problems
 from referee.operations.status import read_status
-from referee.store import bans, inbox, outbox, shares
+from referee.post import accounts as shares
+from referee.post import inbox, outbox
+from referee.store import bans
 from tests.fixtures.memory_chain import MemoryChain
 from tests.world import REFEREE, START, World
 

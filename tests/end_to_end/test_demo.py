@@ -5,8 +5,9 @@ from pathlib import Path
 
 import pytest
 
+from referee.post import outbox
 from referee.settings.referee import load_settings
-from referee.store import database, outbox
+from referee.store import database
 from referee.table.transcript import transcript_hash
 from tests.end_to_end.commands import need_real_parts, run
 

@@ -6,7 +6,8 @@ import pytest
 
 from referee.daemon.tick import REMEMBERED
 from referee.mail.mailbox import MailboxDown
-from referee.store import outbox, tables
+from referee.post import outbox
+from referee.store import tables
 from tests.faults.staked import DAY, SMALL, StakedWorld, events, letters, moves, vote
 from tests.world import World
 

@@ -7,8 +7,6 @@ from dataclasses import replace
 
 import pytest
 
-from referee.daemon import removal
-from referee.daemon.reception import PATIENCE
 from referee.durations import DAY, HOUR
 from referee.mail.compose import compose
 from referee.mail.connect import open_mailbox
@@ -17,7 +15,8 @@ from referee.mail.mailbox import Outgoing, Usage
 from referee.mail.maildir import maildir_of
 from referee.operations.problems import problems
 from referee.operations.status import read_status
-from referee.store import outbox
+from referee.post import outbox, removal
+from referee.post.reception import PATIENCE
 from tests.faults.test_our_failures import StakedWorld, events
 from tests.world import REFEREE, World
 

@@ -8,13 +8,13 @@ from pathlib import Path
 
 import pytest
 
-from referee.daemon import quota, sending
 from referee.daemon.outages import Outages
 from referee.daemon.records import Records
 from referee.daemon.tick import Daemon
 from referee.daemon.treasury import closing, snapshot, watching
 from referee.lobby.pool import Pool
-from referee.store import inbox, ledger, meta, outbox, tickets
+from referee.post import inbox, outbox, quota, sending
+from referee.store import ledger, meta, tickets
 from referee.table import narration
 from tests.faults.simulation.invariants import Violation
 from tests.faults.simulation.seed import run_seed

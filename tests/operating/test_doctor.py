@@ -14,9 +14,9 @@ from referee.operations.doctor import mail as mail_checks
 from referee.operations.doctor.chain import check_chain
 from referee.operations.doctor.dns import check_dns
 from referee.operations.doctor.run import examine
+from referee.post import outbox
 from referee.settings.referee import Settings
 from referee.settings.writing import write_toml
-from referee.store import outbox
 from tests.chain.relay import relay_to
 from tests.operating.desk import referee, succeed, until
 

@@ -8,8 +8,8 @@ from referee.mail import house
 from referee.operations.init import Wishes, create_referee
 from referee.operations.problems import problems
 from referee.operations.status import read_status
+from referee.post import outbox
 from referee.settings.files import load_toml
-from referee.store import outbox
 from referee.toml_file import read_toml
 from seats.house.hosting import sweep
 from seats.house.roster import Roster, address_of

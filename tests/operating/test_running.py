@@ -7,8 +7,9 @@ import time
 
 import pytest
 
-from referee.daemon import mail_health, running
+from referee.daemon import running
 from referee.daemon.lock import locked
+from referee.post import mail_health
 from referee.store import tables, votes
 from tests.operating.desk import command, environment, referee, until
 

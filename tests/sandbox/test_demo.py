@@ -8,11 +8,11 @@ import pytest
 from referee.daemon import running
 from referee.errors import UserError
 from referee.mail.mailbox import Outgoing
+from referee.post import outbox
 from referee.sandbox.demo import check_payouts
 from referee.sandbox.folder import REFEREE
 from referee.sandbox.refereeing import refereeing
 from referee.sandbox.world import make_lobby, open_world
-from referee.store import outbox
 
 
 def test_a_transcript_that_differs_from_the_chain_fails_the_demo(tmp_path):

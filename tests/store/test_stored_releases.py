@@ -8,8 +8,9 @@ from pathlib import Path
 import pytest
 
 from referee.durations import DAY
+from referee.post import accounts as shares
 from referee.record.audit.auditor import Auditor
-from referee.store import database, shares, tables, tickets
+from referee.store import database, tables, tickets
 from tests.operating.desk import SMALL
 from tests.world import World
 

@@ -5,11 +5,11 @@ import stat
 from collections.abc import Iterator
 
 from referee.daemon import staleness
-from referee.daemon.pacing import can_carry
 from referee.errors import UserError
 from referee.games import DEFAULT_GAME
 from referee.mail.providers import provider_at
 from referee.operations.doctor.finding import Finding, fail, ok, warn
+from referee.post.pacing import can_carry
 from referee.settings.referee import Settings
 from referee.store import database
 

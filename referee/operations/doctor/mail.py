@@ -5,7 +5,6 @@ import time
 from collections.abc import Iterator
 from contextlib import closing, suppress
 
-from referee.daemon.mail_health import TOLERATED_SKEW
 from referee.errors import UserError
 from referee.mail.addresses import domain_of, untagged
 from referee.mail.connect import open_mailbox
@@ -16,6 +15,7 @@ from referee.mail.mailbox import Entry, Listing, Mailbox, MailboxDenied, Mailbox
 from referee.mail.settings import MailSettings
 from referee.operations.doctor.finding import Finding, fail, ok, warn
 from referee.operations.problems import CROWDED
+from referee.post.mail_health import TOLERATED_SKEW
 from referee.settings.referee import Settings
 from referee.store import database, meta
 

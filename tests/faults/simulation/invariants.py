@@ -8,8 +8,8 @@ from math import inf
 
 from eth_hash.auto import keccak
 
-from referee.daemon.mail_health import TOLERATED_SKEW
 from referee.money import DOLLAR
+from referee.post.mail_health import TOLERATED_SKEW
 from referee.table.window import REPRINT
 from tests.faults.simulation import hogs
 from tests.faults.simulation.agents import KEY, SEAT, TURN, deadline_of

@@ -3,7 +3,8 @@ import json
 import pytest
 
 from referee.mail.mailbox import MailboxDown
-from referee.store import outbox, tables
+from referee.post import outbox
+from referee.store import tables
 from seats.brains.brain import BrainError, OutOfUsage
 from seats.letter import read_turn
 from tests.seats.client.rig import SHORT, Player, Recorded, body_of, play, write_as

@@ -3,13 +3,13 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
-from referee.daemon.log_text import describe
+from referee.log_text import describe
 from referee.mail.dkim.proof import Proof
 from referee.mail.house import came_from_house
 from referee.mail.mailbox import Entry, Mailbox, MailboxDenied, MailboxDown
 from referee.mail.message import MAX_BYTES, Mail, Unreadable, read_mail
+from referee.post.inbox import Pending
 from referee.protocol.addresses import is_house
-from referee.store.inbox import Pending
 
 
 @dataclass(frozen=True, slots=True)

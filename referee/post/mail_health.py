@@ -6,7 +6,7 @@ from sqlite3 import Connection
 import structlog
 from pydantic import TypeAdapter
 
-from referee.daemon.log_text import describe, persists, without_addresses
+from referee.log_text import describe, persists, without_addresses
 from referee.mail.house import came_from_house
 from referee.mail.mailbox import Entry, Listing, MailboxDenied, MailboxDown, MailboxFull, Usage
 from referee.mail.message import MAX_BYTES

@@ -11,16 +11,18 @@ from sqlite3 import Connection
 
 import structlog
 
-from referee.daemon.shares import TICKET_LETTERS, Purpose, Share, Shares
 from referee.durations import DAY
 from referee.lobby.ticket import Ticket
 from referee.mail.addresses import domain_of, registered_domain
+from referee.post import accounts as shares
+from referee.post import outbox
+from referee.post.accounts import Reader
+from referee.post.shares import TICKET_LETTERS, Purpose, Share, Shares
 from referee.protocol.addresses import is_house
 from referee.protocol.letter_reader import LetterText
 from referee.protocol.letters import Letter
 from referee.settings.referee import Settings
-from referee.store import journal, outbox, shares, tables, tickets
-from referee.store.shares import Reader
+from referee.store import journal, tables, tickets
 
 log = structlog.get_logger()
 

@@ -7,13 +7,13 @@ player until a probe that was sent after the deadline has arrived. One that does
 from contextlib import suppress
 
 from referee.daemon.context import Context
-from referee.daemon.log_text import describe
-from referee.daemon.mail_health import MailHealth, Probe
-from referee.daemon.pacing import Pace
-from referee.daemon.sending import PROBE
+from referee.log_text import describe
 from referee.mail.addresses import domain_of
 from referee.mail.mailbox import Listing, Mailbox, MailboxDenied, MailboxDown, MailboxFull, Outgoing
-from referee.store import outbox
+from referee.post import outbox
+from referee.post.mail_health import MailHealth, Probe
+from referee.post.pacing import Pace
+from referee.post.sending import PROBE
 
 PATIENCE = 120  # seconds for a probe to arrive
 # As large as a long reply, since a mailbox with room for a few lines only still loses moves.

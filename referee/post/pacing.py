@@ -4,8 +4,9 @@ from sqlite3 import Connection
 
 from referee.durations import HOUR
 from referee.lobby.settings import Lobby
+from referee.post import outbox
 from referee.settings.referee import Limits, Settings
-from referee.store import outbox, tickets
+from referee.store import tickets
 
 TURN_LETTERS = 0.9  # the part of a limit that they may fill; the rest stays free for bounces
 OTHER_LETTERS = 0.5  # the part that letters outside games may take, as far as tables in play leave it

@@ -12,15 +12,16 @@ from sqlite3 import Connection
 import structlog
 
 from referee.daemon.context import Context
-from referee.daemon.log_text import describe, without_addresses
-from referee.daemon.pacing import Pace
 from referee.durations import DAY
+from referee.log_text import describe, without_addresses
 from referee.mail.mailbox import Mailbox, MailboxDenied, MailboxDown, Outgoing, Throttled
+from referee.post import outbox
+from referee.post.outbox import Queued
+from referee.post.pacing import Pace
 from referee.protocol.addressee import with_addressee
 from referee.protocol.addresses import is_house
 from referee.protocol.letters import with_deadline
-from referee.store import journal, outbox
-from referee.store.outbox import Queued
+from referee.store import journal
 from referee.table.window import REPRINT
 
 log = structlog.get_logger()

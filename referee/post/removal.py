@@ -16,15 +16,15 @@ from hashlib import sha256
 import structlog
 
 from referee.daemon.context import Context
-from referee.daemon.intake import Outcome, Read
-from referee.daemon.mail_health import MailHealth
-from referee.daemon.reception import Reception
-from referee.daemon.sending import PROBE
 from referee.durations import DAY, HOUR
 from referee.mail.house import came_from_house
 from referee.mail.mailbox import Entry, Mailbox, MailboxDown, MailboxFull, Usage
-from referee.store import kept_mail
-from referee.store.kept_mail import Kept
+from referee.post import kept_mail
+from referee.post.intake import Outcome, Read
+from referee.post.kept_mail import Kept
+from referee.post.mail_health import MailHealth
+from referee.post.reception import Reception
+from referee.post.sending import PROBE
 
 log = structlog.get_logger()
 

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 from math import inf
 
+from referee.post import outbox
 from referee.settings.referee import Limits
-from referee.store import outbox
 
 TICKET_LETTERS = 5  # invitation, PING, pool, dismissal, and the news that the stake went home
 
