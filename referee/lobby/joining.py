@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from referee.lobby.settings import Lobby
 from referee.lobby.ticket import Ticket
@@ -16,6 +16,21 @@ from referee.protocol.vocabulary import vocabulary_of
 LABEL_LIMIT = 100
 LOCK_SLACK = 3600  # for a set start that is drawn late
 DECORATION = "*_`\"'“”‘’.!<> \t\n"
+CLOSED = {
+    "stopped": "the referee is not running",
+    "draining": "the referee is taking no new players now",
+    "stakes": "the referee cannot take new stakes now",
+    "over": "that lobby has no start left to sign up for",
+    "early": "sign-up for the next start has not opened",
+}
+
+
+class SignUp(NamedTuple):
+    """Whether and when one can join a lobby."""
+
+    closed: str | None  # why a JOIN gets no ticket now, as a key of CLOSED
+    start: float | None = None  # the first set start that a newcomer can have
+    opens: float | None = None  # when sign-up for that start opens, if it has yet to
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,19 +57,27 @@ def is_for_ticket(reading: Reading, wish: Application | list[Dropped], ticket: T
     return repeated or not asks_to_join(reading) or any(block.name == "PAY" for block in reading.blocks)
 
 
-def refusal(lobby: Lobby, now: float, *, draining: bool, takes_stakes: bool, lock: float) -> Reason | None:
-    """Why a well-formed JOIN gets no ticket now. `lock` is the seconds for which the pot locks a stake."""
+def sign_up(lobby: Lobby, now: float, *, draining: bool, takes_stakes: bool, lock: float) -> SignUp:
+    """For the letters and the site alike. `lock` is the seconds for which the pot locks a stake."""
     if draining:
-        return Reason(TRY_LATER, "the referee is taking no new players now; try again later")
+        return SignUp("draining")
     if lobby.staked and not takes_stakes:
-        return Reason(TRY_LATER, "the referee cannot take new stakes now; try again later")
+        return SignUp("stakes")
     start = lobby.start_to_join(now)
     if lobby.starts and start is None:
-        return Reason(TRY_LATER, "that lobby has no start left to sign up for; try again later")
+        return SignUp("over")
     if lobby.staked and start and now < (opens := start + lobby.lock_needed + LOCK_SLACK - lock):
+        return SignUp("early", start, opens + 1)
+    return SignUp(None, start)
+
+
+def refusal(lobby: Lobby, now: float, *, draining: bool, takes_stakes: bool, lock: float) -> Reason | None:
+    """Why a well-formed JOIN gets no ticket now."""
+    closed, start, opens = sign_up(lobby, now, draining=draining, takes_stakes=takes_stakes, lock=lock)
+    if start and opens:
         why = f"a dollar paid now would unlock too soon for the next start, at {utc(start)}"
-        return Reason(TRY_LATER, f"{why}; try again from {utc(opens + 1)}")
-    return None
+        return Reason(TRY_LATER, f"{why}; try again from {utc(opens)}")
+    return Reason(TRY_LATER, f"{CLOSED[closed]}; try again later") if closed else None
 
 
 def lapsed(ticket: Ticket, lobby: Lobby | None, person: str) -> Literal["closed", "changed"] | None:

@@ -1,6 +1,5 @@
 """The web application: what every request passes through, and the addresses that have no language."""
 
-import json
 import time
 from collections.abc import Callable
 from functools import cache, lru_cache
@@ -12,7 +11,6 @@ from werkzeug.exceptions import HTTPException
 
 from referee.durations import MINUTE
 from referee.record.analysis.corrections import read_corrections
-from referee.record.reader import WITHHELD_FIELD
 from referee.site.agents import agents
 from referee.site.configuration import Configuration
 from referee.site.records import pages
@@ -20,6 +18,7 @@ from referee.site.replay import Replay, replay
 from referee.site.updates import Updates
 from referee.site.visit import POLICY, Site, Visit, href, visit
 from referee.site.visitors import RateLimit, is_cross_site
+from referee.site.withholding import Withheld, unless_withheld
 from referee.site.x402 import pay
 from referee.store.hidden import Hidden
 
@@ -117,9 +116,8 @@ def create_app(
         sealed = this.finished.transcript(game) or abort(404)
         # Not for long, though it never changes: the operator may have to withhold it.
         headers = {"Cache-Control": "public, max-age=300", "Access-Control-Allow-Origin": "*"}
-        if this.hidden.hidings and (shown := this.replay(game)).withheld:
-            notice = {WITHHELD_FIELD: "; ".join(shown.withheld), "id": game, "hash": shown.hash}
-            return Response(json.dumps(notice), WITHHELD, headers, "application/json")
+        if isinstance(given := unless_withheld(game, sealed, this.hidden), Withheld):
+            return Response(given.notice, WITHHELD, headers, "application/json")
         return Response(sealed, 200, headers, "application/json")
 
     return app

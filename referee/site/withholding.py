@@ -1,13 +1,41 @@
 """A game as the site may show it. Its sealed transcript is withheld if anything in that is hidden."""
 
+import json
 from collections.abc import Iterable
 from dataclasses import replace
+from sqlite3 import Connection
+from typing import NamedTuple
 
 from referee.games.rules import Event
 from referee.record.analysis.converted import block_kinds
+from referee.record.analysis.transcript import parse
+from referee.record.reader import WITHHELD_FIELD
 from referee.store.hidden import Covered, Hidden
-from referee.store.published import Live, Told
-from referee.table.transcript import PlayedTurn, Transcript
+from referee.store.published import Live, Published, Told
+from referee.table.transcript import PlayedTurn, Transcript, transcript_hash
+
+
+class Withheld(NamedTuple):
+    reason: str
+    id: str
+    hash: str
+
+    @property
+    def notice(self) -> bytes:
+        """What is published in the transcript's place."""
+        return json.dumps({WITHHELD_FIELD: self.reason, "id": self.id, "hash": self.hash}).encode()
+
+
+def public_transcript(db: Connection, game: str, now: float) -> bytes | Withheld | None:
+    """What anyone may have of a game. None if there is no such game, or its ending is not public yet."""
+    public = Published(db, now, {})
+    sealed = public.transcript(game)
+    return sealed and unless_withheld(game, sealed, public.hidden())
+
+
+def unless_withheld(game: str, sealed: bytes, hidden: Hidden) -> bytes | Withheld:
+    reasons = showable(parse(sealed), hidden)[1] if hidden.hidings else []
+    return Withheld("; ".join(reasons), game, transcript_hash(sealed)) if reasons else sealed
 
 
 def showable_live(live: Live, hidden: Hidden) -> Live:
