@@ -12,7 +12,8 @@ from pydantic import TypeAdapter, ValidationError
 
 from referee.errors import UserError
 from referee.record.audit.verdict import clipped, shown
-from referee.table.transcript import FORMAT, Transcript
+from referee.table.setup import FORMAT
+from referee.table.transcript import Transcript
 
 MAX_BYTES = 32 * 2**20
 TOO_LARGE = f"it is larger than {MAX_BYTES // 2**20} MB"
@@ -65,8 +66,8 @@ def read_json(data: bytes) -> dict[str, Any]:
         )
     if not isinstance(document, dict) or "format" not in document:
         raise NoTranscript("it is no transcript: it has no format field")
-    if document["format"] != FORMAT:
-        raise NoTranscript(f"it is {shown(document['format'])}, and this program reads {FORMAT}", "format")
+    if (version := document["format"]) not in range(1, FORMAT + 1):
+        raise NoTranscript(f"it is {shown(version)}, and this program reads up to {FORMAT}", "format")
     return document
 
 

@@ -133,7 +133,7 @@ class Published:
         first_dawn = pace.next_dawn(play.options, setup.started)
         resumes = first_dawn if self.now < first_dawn else None
         begun = resumes is None
-        for public_at, moves, tally in tables.turns(self._db, game) if begun else ():
+        for public_at, moves, tally, _ in tables.turns(self._db, game) if begun else ():
             if public_at > self.now:
                 resumes = public_at
                 break

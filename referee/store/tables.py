@@ -8,7 +8,7 @@ from typing import NamedTuple
 from referee.games.rules import Move
 from referee.store import rows
 from referee.table.open_turn import OpenTurn
-from referee.table.play import Closed
+from referee.table.play import Closed, Slips
 from referee.table.setup import Setup
 from referee.table.table import Table
 
@@ -27,6 +27,7 @@ class StoredTurn(NamedTuple):
     public_at: float
     moves: list[Move]
     tally: dict[str, int]
+    slips: dict[str, Slips]
 
 
 def add(db: Connection, table: Table, letters: int, expires: float | None) -> None:
@@ -48,7 +49,8 @@ def save(db: Connection, table: Table) -> None:
 
 def add_turn(db: Connection, game: str, number: int, closed: Closed, public_at: float) -> None:
     tally, moves = json.dumps(closed.played.tally), json.dumps(closed.played.moves)
-    db.execute("INSERT INTO turns VALUES (?, ?, ?, ?, ?)", (game, number, public_at, tally, moves))
+    slips = json.dumps(closed.slips, default=vars)
+    db.execute("INSERT INTO turns VALUES (?, ?, ?, ?, ?, ?)", (game, number, public_at, tally, moves, slips))
 
 
 def end(db: Connection, table: Table, now: float, public_at: float) -> None:
@@ -70,7 +72,7 @@ def abandon(db: Connection, game: str, now: float) -> bool:
 def load(db: Connection, game: str, url: str | None = None) -> Table:
     """An open table."""
     setup, open_turn = db.execute("SELECT setup, sitting FROM tables WHERE id = ?", (game,)).fetchone()
-    closed = ((turn.moves, turn.tally) for turn in turns(db, game))
+    closed = ((turn.moves, turn.tally, turn.slips) for turn in turns(db, game))
     return Table(rows.load(Setup, setup), closed, open_turn and rows.load(OpenTurn, open_turn), url)
 
 
@@ -83,10 +85,15 @@ def rules_of(db: Connection, game: str) -> tuple[str, int]:
 
 def turns(db: Connection, game: str) -> list[StoredTurn]:
     """The closed ones, in order."""
-    query = "SELECT public_at, moves, tally FROM turns WHERE game = ? ORDER BY number"
+    query = "SELECT public_at, moves, tally, slips FROM turns WHERE game = ? ORDER BY number"
     return [
-        StoredTurn(public_at, [Move(*move) for move in json.loads(moves)], json.loads(tally))
-        for public_at, moves, tally in db.execute(query, (game,))
+        StoredTurn(
+            public_at,
+            [Move(*move) for move in json.loads(moves)],
+            json.loads(tally),
+            {seat: Slips(**counts) for seat, counts in json.loads(slips).items()},
+        )
+        for public_at, moves, tally, slips in db.execute(query, (game,))
     ]
 
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from referee.games.rules import Form, Move, Turn
 from referee.protocol.blocks import label
+from referee.table.play import Slips
 from referee.table.window import Window
 
 MAILS_A_TURN = 20
@@ -21,6 +22,15 @@ class Hand:
     clean: bool = False  # its last mail had nothing dropped
     mails: int = 0
     answers: int = 0
+    bounces: int = 0  # these three become its `Slips`
+    repairs: int = 0
+    cut: int = 0
+    owes_repair: bool = False
+
+    def count_reply(self, bounced: bool) -> None:
+        self.repairs += self.owes_repair
+        self.bounces += bounced
+        self.owes_repair = bounced
 
     def take(self, moves: list[Move], dropped: bool, stamp: Stamp) -> None:
         """A later mail replaces the earlier block of the same name and target."""
@@ -56,6 +66,11 @@ class OpenTurn:
 
     def moves(self) -> list[Move]:
         return [move for seat in sorted(self.hands) for move in self.hands[seat].standing()]
+
+    def slips(self) -> dict[str, Slips]:
+        return {
+            seat: Slips(h.bounces, h.repairs, h.cut) for seat, h in self.hands.items() if h.bounces or h.cut
+        }
 
     def closing_time(self, turn: Turn, quiet: float) -> float | None:
         closing, hands = self.window.closing_time, self.hands

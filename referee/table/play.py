@@ -2,8 +2,11 @@
 
 import json
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import astuple, dataclass
 from hashlib import sha256
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple
+
+from pydantic import Field
 
 from referee.games import find_game
 from referee.games.options import Options
@@ -11,6 +14,8 @@ from referee.games.rules import PRIVATE_BLOCKS, Event, Move, Outcome, Played, Tu
 from referee.protocol.reasons import Reason
 
 MODEL_LIMIT = 100
+
+Whole = Annotated[int, Field(ge=0, lt=2**53)]
 
 _canonical = json.JSONEncoder(sort_keys=True, separators=(",", ":"), check_circular=False).encode
 
@@ -37,19 +42,43 @@ def limit(options: Options, name: str) -> int:
     return options.message_limit
 
 
+@dataclass(frozen=True)
+class Slips:
+    """What went wrong with one seat's replies in one turn. No rule reads it, and no receipt covers it."""
+
+    bounces: Whole = 0  # replies that had a block dropped, or held none
+    repairs: Whole = 0  # replies that followed a bounced one
+    cut: Whole = 0  # replies that a token limit cut off, which only a simulation can know
+
+
+@dataclass(frozen=True)
+class Origin:
+    """Where a "what if" game left the game that it copies."""
+
+    game: str
+    turn: Whole  # the first that was played anew, from 1
+    branch: str  # tells apart the games that left at one turn
+
+
+NO_SLIPS: Mapping[str, Slips] = {}
+
+
 class Closed(NamedTuple):
     turn: Turn
     played: Played
     events: list[Event]
     receipt: str
+    slips: Mapping[str, Slips] = NO_SLIPS
 
 
 class Play:
-    def __init__(self, game: str, rules: int, options: Mapping[str, Any], seed: str) -> None:
+    def __init__(
+        self, game: str, rules: int, options: Mapping[str, Any], seed: str, origin: Origin | None = None
+    ) -> None:
         self.game = find_game(game, rules)
         self.options: Options = self.game.options.model_validate(options)
         self.seed = seed
-        self.id = self.receipt = digest([seed, game, rules, options])
+        self.id = self.receipt = digest([seed, game, rules, options, *(astuple(origin) if origin else ())])
         self.state, self.opening = self.game.start(self.options, self.draw)
         self.events = list(self.opening)
         self.closed: list[Closed] = []
@@ -59,7 +88,9 @@ class Play:
     def draw(self, label: str, items: Iterable[str]) -> list[str]:
         return draw(self.seed, label, items)
 
-    def close(self, moves: Sequence[Move], tally: Mapping[str, int]) -> Closed:
+    def close(
+        self, moves: Sequence[Move], tally: Mapping[str, int], slips: Mapping[str, Slips] = NO_SLIPS
+    ) -> Closed:
         """Plays the open turn. `moves` have passed `refusal`; visitors' votes for no candidate fall away."""
         turn = self.turn
         if turn is None:
@@ -74,7 +105,7 @@ class Play:
             if move.name == "NOTES":
                 self.notes[move.seat] = move.text
         self.receipt = digest([self.receipt, self.seed, played.moves, counted])
-        self.closed.append(Closed(turn, played, events, self.receipt))
+        self.closed.append(Closed(turn, played, events, self.receipt, slips))
         self.turn = self.game.turn(self.state)
         return self.closed[-1]
 

@@ -5,7 +5,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from referee.games.rules import code_names
-from referee.table.play import draw
+from referee.table.play import Origin, draw
+
+FORMAT = 2  # of the transcript. Format 1 has no origin and no slips
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,6 +44,8 @@ class Setup:
     lobby: str | None = None
     pot: Pot | None = None
     experiment: dict[str, Any] | None = None
+    origin: Origin | None = None
+    format: int = FORMAT  # a game keeps the one that it began under
 
 
 def seating(seed: str, refs: Iterable[str]) -> dict[str, str]:

@@ -22,7 +22,7 @@ from referee.protocol.vocabulary import KEYLESS, vocabulary_of
 from referee.table import pace, transcript
 from referee.table.narration import Narration
 from referee.table.open_turn import ANSWERS_A_TURN, MAILS_A_TURN, Hand, OpenTurn
-from referee.table.play import Play, refusal
+from referee.table.play import Play, Slips, refusal
 from referee.table.setup import Setup
 from referee.table.window import Window
 
@@ -35,15 +35,15 @@ class Table:
     def __init__(
         self,
         setup: Setup,
-        closed: Iterable[tuple[Sequence[Move], Mapping[str, int]]] = (),
+        closed: Iterable[tuple[Sequence[Move], Mapping[str, int], Mapping[str, Slips]]] = (),
         open_turn: OpenTurn | None = None,
         url: str | None = None,
     ) -> None:
         """A new table, to `begin`; or a stored one, from its closed turns and its open turn."""
         self.setup = setup
-        self.play = Play(setup.game, setup.rules, setup.options, setup.seed)
-        for moves, tally in closed:
-            self.play.close(moves, tally)
+        self.play = Play(setup.game, setup.rules, setup.options, setup.seed, setup.origin)
+        for moves, tally, slips in closed:
+            self.play.close(moves, tally, slips)
         self.open_turn = open_turn  # None before the game begins, and when nothing more will be asked
         self.id = self.play.id
         self.url = url and f"{url}/games/{self.id}.json"
@@ -103,7 +103,7 @@ class Table:
         if open_turn is None or self.play.turn is None:
             self.open_turn, self._keys = None, {}
             return []
-        events = self.play.close(open_turn.moves(), tally).events
+        events = self.play.close(open_turn.moves(), tally, open_turn.slips()).events
         if self.over and not farewells:
             self.open_turn, self._keys = None, {}
             return []
@@ -144,12 +144,13 @@ class Table:
                 dropped.append(Dropped(block.name, reason, block.to))
             else:
                 moves.append(move)
+        bounced = bool(dropped) or not (moves or mail.automatic)
+        if key and (bounced or any(move.name != "MODEL" for move in moves)):
+            hand.count_reply(bounced)
         if key and (moves or dropped):
             hand.take(moves, bool(dropped), (mail.date or mail.received, mail.received))
             open_turn.last_move = max(open_turn.last_move, mail.received)
-        if dropped:
-            return self._answer(seat, hand, key, dropped)
-        return None if moves or mail.automatic else self._answer(seat, hand, key, [])
+        return self._answer(seat, hand, key, dropped) if bounced else None
 
     def unreadable(self, seat: str, reason: str) -> Letter | None:
         """A mail under the seat's address was refused unread. It is unproved, so it spends none of the

@@ -1,26 +1,26 @@
-"""The transcript, format 1: all that happened at a table, with no address and no key.
+"""The transcript: all that happened at a table, with no address and no key.
 
 The bounds in the annotations are checked when a file is read, by `referee.record.reader`.
 """
 
 import json
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Annotated, Any
 
 from eth_hash.auto import keccak
 from pydantic import FailFast, Field
 
+from referee.games import GAMES
 from referee.games.rules import Event, Move
-from referee.table.play import Closed, Play, payouts
+from referee.table.play import Closed, Origin, Play, Slips, Whole, payouts
 from referee.table.setup import Setup
 
-FORMAT = 1
 FILE_NAME = "transcript.json"
 MAX_SEATS = 26
 
 Address = Annotated[str, Field(pattern=r"^0x[0-9a-fA-F]{40}$")]
 Label = Annotated[str, Field(pattern=r"^[!-~]{1,200}$")]
-Whole = Annotated[int, Field(ge=0, lt=2**53)]
 Seats = Annotated[tuple[str, ...], FailFast()]
 Events = Annotated[tuple[Event, ...], FailFast()]
 
@@ -54,10 +54,17 @@ class PlayedTurn:
     events: Events
     receipt: str
     tally: dict[str, Whole] | None = None  # the visitors' votes, in a pause
+    slips: dict[str, Slips] = field(default_factory=dict)  # of the seats that had any
+
+    @property
+    def models(self) -> dict[str, str]:
+        """The model that a seat named for this turn. A seat that named none was played by its own."""
+        return {m.seat: m.text.strip() for m in self.moves if m.name == "MODEL" and m.text.strip()}
 
 
 @dataclass(frozen=True)
 class Transcript:
+    format: Whole
     id: str
     game: Annotated[str, Field(max_length=200)]
     rules: Whole
@@ -73,21 +80,33 @@ class Transcript:
     cancelled: str | None
     winners: Seats
     payouts: dict[str, Whole]
-    # Only a game recorded elsewhere has these: its own ranking, and what could not be read of it.
+    origin: Origin | None = None
+    # Only a game recorded elsewhere has these: its own ranking, the side of each role, and what could not
+    # be read of it.
     places: dict[str, Whole] = field(default_factory=dict)
+    sides: dict[str, str] = field(default_factory=dict)
     dropped: Seats = ()
 
+    def side(self, seat: str) -> str | None:
+        """None unless every seat's side is known: from `sides`, or else from the game's own rules."""
+        sides: Mapping[str, str] = self.sides or (GAMES[self.game].sides if self.game in GAMES else {})
+        if all(each.role in sides for each in self.seats.values()):
+            return sides[self.seats[seat].role or ""]
+        return None
 
-def played_turn(closed: Closed) -> PlayedTurn:
-    turn, played, events, receipt = closed
+
+def played_turn(closed: Closed, format: int) -> PlayedTurn:
+    turn, played, events, receipt, slips = closed
+    asked, kept = tuple(turn.asks), dict(sorted(slips.items())) if slips and format > 1 else {}
     tally = dict(played.tally) if turn.pause else None
-    return PlayedTurn(turn.round, turn.phase, tuple(turn.asks), played.moves, tuple(events), receipt, tally)
+    return PlayedTurn(turn.round, turn.phase, asked, played.moves, tuple(events), receipt, tally, kept)
 
 
 def record(setup: Setup, play: Play, cancelled: str | None) -> Transcript:
     roles, outcome, pot = play.game.roles(play.state), play.outcome, setup.pot
     winners = outcome.winners if outcome and not cancelled else ()
     return Transcript(
+        format=setup.format,
         id=play.id,
         game=setup.game,
         rules=setup.rules,
@@ -113,17 +132,20 @@ def record(setup: Setup, play: Play, cancelled: str | None) -> Transcript:
             for seat, player in setup.seats.items()
         },
         events=tuple(play.opening),
-        turns=tuple(map(played_turn, play.closed)),
+        turns=tuple([played_turn(closed, setup.format) for closed in play.closed]),
         cancelled=cancelled,
         winners=winners,
         payouts=payouts(setup.seats, winners, pot.stake if pot else 0),
+        origin=setup.origin,
     )
 
 
 def as_json(transcript: Transcript) -> dict[str, Any]:
     """The order of the fields is part of the format, since the hash on chain is of the bytes."""
-    written = {"format": FORMAT, **vars(transcript)}
-    del written["places"], written["dropped"]
+    written = vars(transcript) | {"origin": transcript.origin and vars(transcript.origin)}
+    del written["places"], written["sides"], written["dropped"]
+    if transcript.format == 1:
+        del written["origin"]
     return written | {
         "pot": transcript.pot and vars(transcript.pot),
         "seats": {code: vars(seat) for code, seat in transcript.seats.items()},
@@ -142,6 +164,7 @@ def turn_json(turn: PlayedTurn) -> dict[str, Any]:
             {"seat": seat, "name": name, "to": to, "text": text} for seat, name, to, text in turn.moves
         ],
         **({} if turn.tally is None else {"tally": turn.tally}),
+        **({"slips": {seat: vars(slips) for seat, slips in turn.slips.items()}} if turn.slips else {}),
         "events": _events_json(turn.events),
         "receipt": turn.receipt,
     }

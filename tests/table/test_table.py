@@ -157,6 +157,6 @@ def test_a_table_rebuilt_from_its_rows_writes_the_same_letters():
     bench.skip_to("vote")
     bench.move("VOTE", A="B")
     table = bench.table
-    closed = [(c.played.moves, c.played.tally) for c in table.play.closed]
+    closed = [(c.played.moves, c.played.tally, c.slips) for c in table.play.closed]
     again = Table(table.setup, closed, rows.load(OpenTurn, rows.dump(table.open_turn)))
     assert again.close(START) == table.close(START)

@@ -48,6 +48,12 @@ def completed(document: Json) -> Json:
     if all(turn.get("events") is None for turn in written):
         _imply_removals(turns)
     places = _object(document.get("places") or {}, "places")
+    sides = _object(document.get("sides") or {}, "sides")
+    sides = {role.strip().lower(): _text(side, "sides").strip().lower() for role, side in sides.items()}
+    seats = {code: _seat(_object(seat, "seats"), f"{id} {code}") for code, seat in given.items()}
+    for code, seat in seats.items():
+        if sides and seat["role"] not in sides:
+            raise NoTranscript(f"it lacks {shown(seat['role'])}, the role of seat {shown(code)}", "sides")
     experiment, seed = document.get("experiment"), _optional(document, "seed")
     return _GAME_DEFAULTS | document | {
         "id": id,
@@ -55,7 +61,8 @@ def completed(document: Json) -> Json:
         "seed": quote(seed)[:200] if seed else None,
         "cancelled": _optional(document, "cancelled"),
         "experiment": experiment and _experiment(_object(experiment, "experiment")),
-        "seats": {code: _seat(_object(seat, "seats"), f"{id} {code}") for code, seat in given.items()},
+        "seats": seats,
+        "sides": sides,
         "events": _events(document, "events"),
         "turns": turns,
         "winners": winners,
@@ -72,7 +79,7 @@ def _seat(seat: Json, stranger: str) -> Json:
     name, role = _optional(seat, "name"), _optional(seat, "role")
     player = _optional(seat, "player") or name or stranger
     known = {"player": player, "name": name or player, "model": _optional(seat, "model")}
-    return {"ref": "-"} | _SEAT_DEFAULTS | seat | known | {"role": role and role.lower()}
+    return {"ref": "-"} | _SEAT_DEFAULTS | seat | known | {"role": role and role.strip().lower()}
 
 
 class _TurnReader:

@@ -38,6 +38,7 @@ class SeatSummary:
     """From 1, and shared in a tie. None in a draw."""
     did: dict[str, int] = field(default_factory=dict)
     suffered: dict[str, int] = field(default_factory=dict)
+    side: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -157,6 +158,7 @@ def _seats(transcript: Transcript, findings: Findings, course: Course) -> Iterat
             declared=seat.model_declared,
             house=seat.house,
             role=seat.role,
+            side=transcript.side(code),
             bench=tuple(sorted(bench.values())),
             won=code in transcript.winners,
             out=course.out.get(code),

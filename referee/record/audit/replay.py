@@ -73,15 +73,19 @@ def replay(data: bytes, check: Check) -> Replayed:
         what = "there is none, so it cannot be replayed; a converted game can only be analysed"
         raise Unsettled("seed", what)
     options = _options(given)
-    play = Play(given.game, given.rules, options, given.seed)
+    play = Play(given.game, given.rules, options, given.seed, given.origin)
     _compare(found, {"id": play.id}, (), whole=False)
     check.facts["id"] = play.id
     check.lines.append(f"{play.game.title}, rules {given.rules}, game {play.id}")
+    if origin := given.origin:
+        if given.pot or given.lobby:
+            raise Disagreement("origin", "a lobby's game copies no other")
+        check.lines.append(f'a "what if" that leaves game {shown(origin.game)} at turn {origin.turn}')
     if given.pot and options.get("visitors"):
         raise Disagreement("options.visitors", "a game with stakes has no visitor vote")
     setup = _setup(given, options, given.seed)
     for number, turn in enumerate(given.turns):
-        _play_turn(play, turn, found["turns"][number], ("turns", number))
+        _play_turn(play, turn, found["turns"][number], ("turns", number), given.format)
     _check_end(play, given.cancelled)
     expected = record(setup, play, given.cancelled)
     _compare(found, as_json(expected) | {"turns": found["turns"]}, ())
@@ -142,10 +146,12 @@ def _setup(given: Transcript, options: dict[str, Any], seed: str) -> Setup:
         given.lobby,
         pot,
         given.experiment,
+        given.origin,
+        given.format,
     )
 
 
-def _play_turn(play: Play, given: PlayedTurn, found: dict[str, Any], path: Path) -> None:
+def _play_turn(play: Play, given: PlayedTurn, found: dict[str, Any], path: Path, format: int) -> None:
     if (turn := play.turn) is None:
         raise Disagreement(place(*path), "the game was over before this turn")
     _compare(found, {"round": turn.round, "phase": turn.phase, "asked": list(turn.asks)}, path, whole=False)
@@ -169,7 +175,11 @@ def _play_turn(play: Play, given: PlayedTurn, found: dict[str, Any], path: Path)
             )
     if "tally" in found and not turn.pause:
         raise Disagreement(place(*path, "tally"), "visitors have no vote in this turn")
-    _compare(found, turn_json(played_turn(play.close(moves, given.tally or {}))), path)
+    for seat in given.slips:
+        if seat not in turn.asks:
+            raise Disagreement(place(*path, "slips", seat), "that seat was not asked")
+    closed = play.close(moves, given.tally or {}, given.slips)
+    _compare(found, turn_json(played_turn(closed, format)), path)
 
 
 def _check_end(play: Play, cancelled: str | None) -> None:

@@ -163,7 +163,7 @@ def test_half_a_surrogate_hides_no_game():
     ("game", "cause"),
     [
         (island(winners="Z"), '"Z", which is no seat'),
-        (island(format=2), "format"),
+        (island(format=3), "format"),
         ([], "format"),
         ({"format": 1}, "id"),
     ],

@@ -165,7 +165,7 @@ def test_a_transcript_that_was_saved_anew_replays(encoding):
 
 
 def test_a_key_that_stands_twice_is_a_disagreement():
-    report = audit(seal(ISLAND).replace(b'{"format": 1,', b'{"format": 1, "winners": ["D"],'))
+    report = audit(seal(ISLAND).replace(b'{"format": 2,', b'{"format": 2, "winners": ["D"],'))
     assert finding(report) == ("disagrees", "winners")
     assert "twice" in report.problem.what
 
@@ -182,7 +182,7 @@ def test_a_key_that_stands_twice_is_a_disagreement():
         (lambda: b"[" * 100_000, "nested too deeply"),
         (lambda: b"[" + b"{}," * 300_000, "over 200,000 objects"),
         (lambda: b" " * (MAX_BYTES + 1), "larger than 32 MB"),
-        (lambda: seal(ISLAND | {"format": 2}), "this program reads 1"),
+        (lambda: seal(ISLAND | {"format": 3}), "this program reads up to 2"),
         (lambda: seal(ISLAND | {"rules": 99}), "upgrade it"),
         (lambda: seal(ISLAND | {"game": "chess"}), "there is no game"),
         (lambda: b'{"format": 1, "id": "x", "game": "island", "turns": []}', "a converted game"),
