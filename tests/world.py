@@ -6,7 +6,6 @@ from functools import cached_property
 from itertools import count
 
 from referee.daemon.tick import Daemon
-from referee.daemon.treasury.treasury import Treasury
 from referee.mail import house
 from referee.mail.mailbox import MailboxDown, Outgoing
 from referee.mail.message import read_mail
@@ -14,6 +13,7 @@ from referee.mail.post_office import PostOffice
 from referee.protocol.addresses import HOUSE_REFEREE, is_house
 from referee.settings.referee import Settings
 from referee.store import database, tables
+from referee.treasury.treasury import Treasury
 
 REFEREE = "referee@game.test"
 START = 1_798_898_400.0  # 2027-01-02 14:00 UTC

@@ -6,7 +6,7 @@ from referee.chain.interface import ChainFault
 from referee.daemon import staleness
 from referee.errors import UserError
 from referee.settings.referee import Settings
-from referee.store import ledger_rows
+from referee.treasury import ledger_rows
 
 
 def check_database(db: Connection, settings: Settings) -> None:
@@ -17,7 +17,7 @@ def check_database(db: Connection, settings: Settings) -> None:
         if ledger_rows.open_stakes(db):
             raise UserError("the pot holds stakes, so the configuration must keep its [chain] section")
     elif staleness.is_new(db):
-        from referee.daemon.chain_history import was_used
+        from referee.treasury.chain_history import was_used
 
         try:
             used = was_used(settings.chain)

@@ -8,7 +8,6 @@ import structlog
 
 from referee.chain.payment import checksum
 from referee.daemon.context import Context
-from referee.daemon.invoice import invoice
 from referee.durations import DAY
 from referee.lobby.joining import Application, is_for_ticket, lapsed, read_join, refusal
 from referee.lobby.stages import Outlook, Stages
@@ -21,8 +20,10 @@ from referee.protocol.incoming import Incoming
 from referee.protocol.letters import Letter, write
 from referee.protocol.reasons import TRY_LATER, Reason
 from referee.protocol.vocabulary import LOBBY
-from referee.store import bans, draws, gas, journal, ledger, meta, tickets
+from referee.store import bans, draws, journal, meta, tickets
 from referee.table.window import Window
+from referee.treasury import gas, ledger
+from referee.treasury.invoice import invoice
 
 log = structlog.get_logger()
 

@@ -16,8 +16,9 @@ from referee.daemon.tables import Tables
 from referee.durations import DAY
 from referee.post import accounts as shares
 from referee.post import inbox, outbox
-from referee.store import allowances, aside, ledger, meta, tables, tickets
+from referee.store import allowances, aside, meta, tables, tickets
 from referee.table.window import Window
+from referee.treasury import ledger
 
 log = structlog.get_logger()
 

@@ -2,18 +2,17 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from sqlite3 import Connection, OperationalError
+from sqlite3 import Connection
 
 import structlog
 
 from referee.log_text import describe
 from referee.store import aside
-from referee.store.database import transaction
+from referee.store.database import MACHINE_FAULTS, transaction
 
 log = structlog.get_logger()
 
 QUARANTINE_SECONDS = 600
-MACHINE_FAULTS = (OperationalError, MemoryError)  # such as a full disk: no one item is to blame
 
 
 class _Blamed(Exception):

@@ -11,15 +11,16 @@ from functools import partial
 
 import structlog
 
-from referee.daemon import guard, staleness, unknown_stakes
+from referee.daemon import guard, staleness
 from referee.daemon.lock import locked
 from referee.daemon.tick import Daemon
-from referee.daemon.treasury.treasury import Treasury
 from referee.errors import UserError
 from referee.mail.connect import open_mailbox
 from referee.mail.house import WithHouse
 from referee.settings.referee import Settings
 from referee.store import database, votes
+from referee.treasury import unknown_stakes
+from referee.treasury.treasury import Treasury
 
 log = structlog.get_logger()
 

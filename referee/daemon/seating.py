@@ -14,8 +14,9 @@ from referee.lobby.settings import Lobby
 from referee.lobby.ticket import Ticket
 from referee.money import DOLLAR
 from referee.post import pacing
-from referee.store import draws, ledger, meta, tables, tickets
+from referee.store import draws, meta, tables, tickets
 from referee.table.setup import Player, Pot, Setup, seat_players
+from referee.treasury import ledger
 
 log = structlog.get_logger()
 

@@ -14,12 +14,13 @@ from referee.protocol.addresses import is_house
 from referee.protocol.blocks import label
 from referee.protocol.incoming import Incoming
 from referee.protocol.letters import Letter
-from referee.store import journal, ledger, tables, tickets
+from referee.store import journal, tables, tickets
 from referee.table import pace
 from referee.table.setup import Setup
 from referee.table.table import Table
 from referee.table.transcript import transcript_hash
 from referee.table.window import Window
+from referee.treasury import ledger
 
 log = structlog.get_logger()
 

@@ -22,7 +22,6 @@ from referee.daemon.outages import Outages
 from referee.daemon.routing import Routing
 from referee.daemon.seating import Seating
 from referee.daemon.tables import Tables, Tally, no_visitors
-from referee.daemon.treasury.treasury import Facts, Treasury
 from referee.durations import DAY
 from referee.errors import UserError
 from referee.mail import house
@@ -37,7 +36,9 @@ from referee.post.pacing import Pace
 from referee.post.reception import Reception
 from referee.post.removal import Removal
 from referee.settings.referee import Settings
-from referee.store import journal, ledger, meta, tables, tickets, x402
+from referee.store import journal, meta, tables, tickets
+from referee.treasury import ledger, x402
+from referee.treasury.treasury import Facts, Treasury
 
 SLICE = 0.3  # seconds
 REMEMBERED = 30 * DAY  # older mail is refused, so its fingerprints need not be kept

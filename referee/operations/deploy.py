@@ -15,11 +15,11 @@ from referee.chain.key import operator_account
 from referee.chain.node import node_of
 from referee.chain.operated import OperatedPot
 from referee.chain.settings import ChainSettings
-from referee.daemon.chain_history import earlier_pot, was_used
 from referee.daemon.lock import Busy, locked
 from referee.errors import UserError
 from referee.operations import move
 from referee.settings.referee import Settings
+from referee.treasury.chain_history import earlier_pot, was_used
 
 INPUT_FILE = "Pot.input.json"
 

@@ -10,8 +10,8 @@ from referee.money import dollars, ether
 from referee.operations.lobby_status import lobby_lines
 from referee.operations.problems import problems
 from referee.operations.status import Status
-from referee.store.ledger import Summary
 from referee.store.tables import TableState
+from referee.treasury.ledger import Summary
 
 TABLES_SHOWN = 20
 GAMES_SHOWN = 3  # of those whose gas is listed

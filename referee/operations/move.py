@@ -6,13 +6,14 @@ from contextlib import closing, contextmanager
 from sqlite3 import Connection
 
 from referee.chain.settings import ChainSettings
-from referee.daemon import staleness, unknown_stakes
-from referee.daemon.chain_history import was_used
-from referee.daemon.treasury.identity import check_identity
+from referee.daemon import staleness
 from referee.errors import UserError
 from referee.money import CENT, dollars
 from referee.settings.referee import Settings
-from referee.store import database, ledger_rows, meta
+from referee.store import database, meta
+from referee.treasury import ledger_rows, unknown_stakes
+from referee.treasury.chain_history import was_used
+from referee.treasury.identity import check_identity
 
 KEEP_RUNNING = "with the old key and pot in the settings, run `referee drain` and keep the referee running"
 

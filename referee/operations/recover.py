@@ -14,12 +14,10 @@ from sqlite3 import Connection
 
 from referee.chain.interface import Chain, ChainFault, Key
 from referee.chain.operated import OperatedPot
-from referee.daemon import running, staleness, unknown_stakes
+from referee.daemon import running, staleness
 from referee.daemon.context import Context, fresh_entropy
 from referee.daemon.lock import Busy, locked
 from referee.daemon.tables import Tables
-from referee.daemon.treasury import recovery
-from referee.daemon.treasury.identity import check_identity
 from referee.durations import DAY
 from referee.errors import UserError
 from referee.operations.backup import move_away, restore
@@ -27,7 +25,9 @@ from referee.post import inbox, mail_health, outbox
 from referee.post.shares import Purpose
 from referee.protocol.letters import write
 from referee.settings.referee import Settings
-from referee.store import aside, database, ledger_rows, meta, tables, tickets
+from referee.store import aside, database, meta, tables, tickets
+from referee.treasury import ledger_rows, recovery, unknown_stakes
+from referee.treasury.identity import check_identity
 
 REASON = "the referee lost its records, and this is the game as far as its last backup shows it"
 LOCK_WAIT = 5

@@ -9,7 +9,7 @@ from referee.chain.pot import Pot
 from referee.chain.settings import ChainSettings
 from referee.errors import UserError
 from referee.money import CENT, dollars
-from referee.store import ledger, ledger_rows
+from referee.treasury import ledger, ledger_rows
 
 
 def hash_of(text: str, option: str) -> str:

@@ -12,8 +12,9 @@ from referee.operations.lobby_status import LobbyState, read_lobbies
 from referee.post import accounts as shares
 from referee.post import inbox, outbox
 from referee.settings.referee import Settings
-from referee.store import aside, bans, database, ledger, meta, tables
+from referee.store import aside, bans, database, meta, tables
 from referee.store.tables import TableState
+from referee.treasury import ledger
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,8 @@ from referee.errors import UserError
 from referee.post import outbox
 from referee.sandbox.commentary import Commentary
 from referee.sandbox.world import World
-from referee.store import aside, ledger, tables
+from referee.store import aside, tables
+from referee.treasury import ledger
 
 
 class Refereeing:

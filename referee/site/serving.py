@@ -24,8 +24,9 @@ from referee.site.indexing import catch_up, rate
 from referee.site.languages import LANGUAGES
 from referee.site.visit import environment
 from referee.site.x402 import WAITERS
-from referee.store import votes, x402
+from referee.store import votes
 from referee.store.archive import open_archive
+from referee.treasury import x402
 
 log = structlog.get_logger()
 

@@ -23,8 +23,9 @@ from referee.chain.settings import Address
 from referee.money import DOLLAR
 from referee.protocol.reasons import Reason
 from referee.site.visit import visit
-from referee.store import database, x402
-from referee.store import ledger_rows as rows
+from referee.store import database
+from referee.treasury import ledger_rows as rows
+from referee.treasury import x402
 
 VALID_SECONDS = 600  # a daemon under cron may take a minute to see the payment
 WAIT_SECONDS = 45  # less than nginx waits for us

@@ -12,6 +12,7 @@ from referee.errors import UserError
 
 SCHEMA = Path(__file__).with_name("schema")
 FILE_NAME = "referee.sqlite"
+MACHINE_FAULTS = (sqlite3.OperationalError, MemoryError)  # such as a full disk: no one item is to blame
 
 
 class _Writer(sqlite3.Connection):

@@ -9,10 +9,10 @@ from pathlib import Path
 import requests
 from eth_hash.auto import keccak
 
-from referee.daemon.treasury import recovery
 from referee.money import DOLLAR
 from referee.sandbox.chain import anvil_chain
 from referee.store import database
+from referee.treasury import recovery
 from tests.chain.relay import relay_to
 
 STAKES, OPEN = 7 * int(sys.argv[1] if sys.argv[1:] else 10_000), 21

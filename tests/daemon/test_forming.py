@@ -7,8 +7,9 @@ import pytest
 from referee.operations.display import as_lines
 from referee.operations.problems import problems
 from referee.operations.status import read_status
-from referee.store import ledger, tickets
+from referee.store import tickets
 from referee.store.published import Published
+from referee.treasury import ledger
 from tests.daemon.test_lobby import DOLLAR, SMALL, Staked, games
 from tests.world import REFEREE, START, World
 

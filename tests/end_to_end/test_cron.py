@@ -5,7 +5,8 @@ from contextlib import closing
 from referee.sandbox.cast import cast
 from referee.sandbox.demo import check_payouts
 from referee.sandbox.world import make_lobby, open_world
-from referee.store import database, ledger, tables
+from referee.store import database, tables
+from referee.treasury import ledger
 from tests.end_to_end.commands import need_real_parts, run
 
 

@@ -4,10 +4,10 @@ import pytest
 
 from referee.chain.interface import NO_HASH
 from referee.daemon.quarantine import QUARANTINE_SECONDS
-from referee.daemon.treasury.treasury import Treasury
 from referee.post import intake
 from referee.store import aside, tables, tickets
 from referee.table.table import Table
+from referee.treasury.treasury import Treasury
 from tests.faults.staked import DAY, SMALL, StakedWorld, events, letters, moves, vote
 from tests.world import World
 

@@ -11,11 +11,11 @@ import pytest
 from referee.daemon.outages import Outages
 from referee.daemon.records import Records
 from referee.daemon.tick import Daemon
-from referee.daemon.treasury import closing, snapshot, watching
 from referee.lobby.pool import Pool
 from referee.post import inbox, outbox, quota, sending
-from referee.store import ledger, meta, tickets
+from referee.store import meta, tickets
 from referee.table import narration
+from referee.treasury import closing, ledger, snapshot, watching
 from tests.faults.simulation.invariants import Violation
 from tests.faults.simulation.seed import run_seed
 

@@ -5,7 +5,8 @@ import time
 from eth_account import Account
 
 from referee.settings.referee import load_settings
-from referee.store import ledger, tables
+from referee.store import tables
+from referee.treasury import ledger
 from tests.fixtures.chain import use_first_release
 from tests.operating.desk import Desk, referee, until
 

@@ -9,11 +9,12 @@ import pytest
 from referee.chain.node import calldata
 from referee.chain.player import pay_with_gas
 from referee.chain.pot import ending
-from referee.daemon import staleness, unknown_stakes
+from referee.daemon import staleness
 from referee.errors import UserError
 from referee.operations.recover import Recovered, start_again
-from referee.store import database, ledger, meta, tables
+from referee.store import database, meta, tables
 from referee.table.transcript import transcript_hash
+from referee.treasury import ledger, unknown_stakes
 from tests.chain.relay import relay_to
 from tests.operating.desk import refusal, until
 

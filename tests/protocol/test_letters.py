@@ -23,8 +23,9 @@ from referee.protocol.letter_reader import LetterText
 from referee.protocol.letters import set_off, span, with_deadline, write
 from referee.protocol.reasons import Reason
 from referee.settings.referee import Settings
-from referee.store import database, ledger, ledger_rows, x402
-from referee.store.ledger import Moved
+from referee.store import database
+from referee.treasury import ledger, ledger_rows, x402
+from referee.treasury.ledger import Moved
 from tests.fixtures.memory_chain import MemoryChain
 from tests.table.bench import POT, START, Bench
 

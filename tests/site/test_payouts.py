@@ -12,11 +12,12 @@ from referee.chain.networks import NETWORKS
 from referee.operations import hiding
 from referee.sandbox.chain import anvil_chain, find_anvil
 from referee.site.configuration import PublicChain
-from referee.store import ledger, tables
+from referee.store import tables
+from referee.treasury import ledger
 from tests.chain.relay import relay_to
-from tests.daemon.treasury.rig import AnvilWorld
 from tests.fixtures.programs import need
 from tests.site.show import Show, hosted, rows_of, text_of
+from tests.treasury.rig import AnvilWorld
 
 LOBBY = {"game": "island", "staked": True, "options": {"seats": 3, "rounds": 1, "passes": 0}}
 

@@ -12,15 +12,16 @@ from referee.chain.pot import Pot
 from referee.chain.settings import ChainSettings
 from referee.chain.token import check_token
 from referee.daemon import staleness
-from referee.daemon.chain_history import was_used
 from referee.durations import DAY, ago
 from referee.errors import UserError
 from referee.money import ether
 from referee.operations.doctor.finding import Finding, fail, ok, warn
 from referee.operations.doctor.node_calls import check_calls
 from referee.settings.referee import Settings
-from referee.store import database, ledger_rows, meta
-from referee.store.ledger_rows import CALL_GAS, STAKE_GAS
+from referee.store import database, meta
+from referee.treasury import ledger_rows
+from referee.treasury.chain_history import was_used
+from referee.treasury.ledger_rows import CALL_GAS, STAKE_GAS
 
 TABLES_OF_GAS = 10  # less than this is worth a warning
 

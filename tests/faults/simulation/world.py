@@ -9,9 +9,10 @@ from functools import cache
 from pathlib import Path
 
 from referee.daemon.tick import Daemon
-from referee.daemon.treasury.treasury import Treasury
 from referee.settings.referee import Settings
-from referee.store import database, ledger, ledger_rows, meta, tables, tickets
+from referee.store import database, meta, tables, tickets
+from referee.treasury import ledger, ledger_rows
+from referee.treasury.treasury import Treasury
 from tests.faults.simulation import hogs
 from tests.faults.simulation.agents import Agent
 from tests.faults.simulation.post import REFEREE, Mail, Post, Timeline

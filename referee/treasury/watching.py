@@ -6,11 +6,11 @@ from typing import Literal
 import structlog
 
 from referee.chain.interface import Receipt
-from referee.daemon.treasury.snapshot import Snapshot
 from referee.durations import DAY, HOUR, MINUTE
 from referee.money import CENT, DOLLAR
-from referee.store.ledger import Deposited, Moved, News, StakeLost
-from referee.store.ledger_rows import StakeRow
+from referee.treasury.ledger import Deposited, Moved, News, StakeLost
+from referee.treasury.ledger_rows import StakeRow
+from referee.treasury.snapshot import Snapshot
 
 log = structlog.get_logger()
 

@@ -1,8 +1,8 @@
 import pytest
 
 from referee.money import DOLLAR
-from referee.store import ledger
 from referee.store.database import connect
+from referee.treasury import ledger
 
 A, B, STRANGER, GAME, OTHER, HASH = ("0x" + digit * 64 for digit in "abcdef")
 

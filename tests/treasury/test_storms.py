@@ -6,10 +6,10 @@ from collections import Counter
 import pytest
 
 from referee.money import DOLLAR
-from referee.store import ledger
-from referee.store.ledger import Deposited, Moved, StakeLost
-from tests.daemon.treasury.rig import CONFIRMATIONS, FINALITY, HASH, URL, Rig
+from referee.treasury import ledger
+from referee.treasury.ledger import Deposited, Moved, StakeLost
 from tests.fixtures.memory_chain import GWEI, MemoryChain, digest
+from tests.treasury.rig import CONFIRMATIONS, FINALITY, HASH, URL, Rig
 
 
 def storm(seed, folder):

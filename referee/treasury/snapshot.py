@@ -21,8 +21,8 @@ from referee.chain.interface import (
 from referee.chain.settings import ChainSettings
 from referee.money import CENT, DOLLAR
 from referee.protocol.reasons import Reason
-from referee.store import ledger_rows as rows
-from referee.store.ledger_rows import Authorization, StakeRow, TransactionRow, Watch
+from referee.treasury import ledger_rows as rows
+from referee.treasury.ledger_rows import Authorization, StakeRow, TransactionRow, Watch
 
 # These bound the time that one look takes. What is left over stays due.
 STAKES_A_LOOK = 250

@@ -21,7 +21,7 @@ def watch(db: Connection, settings: Settings, now: float) -> None:
     search = meta.get(db, SEARCH)
     if not search or not settings.chain or abs(now - search["looked_at"]) < POLL_SECONDS:
         return
-    from referee.daemon.chain_history import return_unknown_stakes
+    from referee.treasury.chain_history import return_unknown_stakes
 
     try:
         found, search["cursor"] = return_unknown_stakes(db, settings.chain, search["cursor"], now)

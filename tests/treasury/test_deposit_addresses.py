@@ -3,11 +3,10 @@
 import pytest
 
 from referee.chain.interface import Stray
-from referee.daemon.treasury import recovery
 from referee.money import DOLLAR
-from referee.store import ledger, ledger_rows, x402
-from referee.store.ledger import Deposited, Moved, PayRefused, Seen
-from tests.daemon.treasury.rig import DAY, GAME
+from referee.treasury import ledger, ledger_rows, recovery, x402
+from referee.treasury.ledger import Deposited, Moved, PayRefused, Seen
+from tests.treasury.rig import DAY, GAME
 
 
 def kinds(rig):

@@ -5,11 +5,11 @@ import time
 import pytest
 
 from referee.chain import player
-from referee.daemon.treasury.treasury import Treasury
 from referee.errors import UserError
 from referee.money import DOLLAR
-from referee.store import ledger
-from tests.daemon.treasury.rig import GAME, Rig
+from referee.treasury import ledger
+from referee.treasury.treasury import Treasury
+from tests.treasury.rig import GAME, Rig
 
 
 @pytest.fixture
@@ -39,7 +39,7 @@ def test_an_idle_tick_imports_no_web3(demo):
     script = """
 import pathlib, sys, time
 from referee.chain.settings import ChainSettings
-from referee.daemon.treasury.treasury import Treasury
+from referee.treasury.treasury import Treasury
 from referee.store.database import connect
 treasury = Treasury(connect(pathlib.Path(sys.argv[1])), ChainSettings.model_validate_json(sys.argv[2]))
 treasury.decide(treasury.gather(time.time()), time.time())

@@ -6,10 +6,10 @@ import sqlite3
 import structlog
 
 from referee.chain.interface import Call
-from referee.daemon.treasury.snapshot import Snapshot, refund_call
-from referee.daemon.treasury.transactions import Transactions
-from referee.store import ledger_rows as rows
-from referee.store.ledger_rows import EndingRow, StakeRow
+from referee.treasury import ledger_rows as rows
+from referee.treasury.ledger_rows import EndingRow, StakeRow
+from referee.treasury.snapshot import Snapshot, refund_call
+from referee.treasury.transactions import Transactions
 
 log = structlog.get_logger()
 

@@ -3,9 +3,9 @@ from structlog.testing import capture_logs
 
 from referee.sandbox.chain import anvil_chain, find_anvil
 from tests.chain.relay import relay_to
-from tests.daemon.treasury.rig import CONFIRMATIONS, FINALITY, AnvilWorld, Rig
 from tests.fixtures.memory_chain import MemoryChain
 from tests.fixtures.programs import need
+from tests.treasury.rig import CONFIRMATIONS, FINALITY, AnvilWorld, Rig
 
 
 @pytest.fixture(params=["memory", "anvil"])

@@ -7,10 +7,10 @@ from referee.chain import player
 from referee.chain.interface import NO_HASH, Key, SignedTransfer
 from referee.chain.node import calldata, unhex
 from referee.chain.pot import ENDED, Pot, ending
-from referee.daemon.treasury.treasury import Treasury
 from referee.money import DOLLAR
-from referee.store import ledger, ledger_rows
 from referee.store.database import connect, transaction
+from referee.treasury import ledger, ledger_rows
+from referee.treasury.treasury import Treasury
 from tests.fixtures.memory_chain import MemoryChain, digest
 
 CONFIRMATIONS, FINALITY = 2, 8

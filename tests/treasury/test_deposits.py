@@ -1,9 +1,9 @@
 import pytest
 
 from referee.money import DOLLAR
-from referee.store import ledger
-from referee.store.ledger import Deposited, PayRefused, StakeLost
-from tests.daemon.treasury.rig import DAY
+from referee.treasury import ledger
+from referee.treasury.ledger import Deposited, PayRefused, StakeLost
+from tests.treasury.rig import DAY
 
 
 def test_a_deposit_is_announced_once_and_only_at_depth(rig, world):

@@ -19,10 +19,10 @@ from referee.chain.interface import SignedTransfer
 from referee.chain.payment import MAX_SIGNATURE_BYTES
 from referee.chain.settings import Address
 from referee.protocol.reasons import Reason
-from referee.store import ledger
-from referee.store import ledger_rows as rows
 from referee.store.database import transaction
 from referee.store.votes import site_folder
+from referee.treasury import ledger
+from referee.treasury import ledger_rows as rows
 
 LARGEST_FILE = 4 * MAX_SIGNATURE_BYTES
 

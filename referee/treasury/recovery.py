@@ -6,10 +6,10 @@ import structlog
 
 from referee.chain.interface import Chain, Key
 from referee.chain.settings import ChainSettings
-from referee.daemon.treasury.treasury import Treasury
-from referee.store import ledger_rows as rows
 from referee.store import meta
 from referee.store.database import transaction
+from referee.treasury import ledger_rows as rows
+from referee.treasury.treasury import Treasury
 
 log = structlog.get_logger()
 

@@ -1,11 +1,11 @@
 import pytest
 
-from referee.daemon.treasury.recovery import recover
 from referee.money import DOLLAR
-from referee.store import ledger, ledger_rows
 from referee.store.database import connect
-from referee.store.ledger import Moved, StakeLost
-from tests.daemon.treasury.rig import DAY, FINALITY, GAME, HASH, URL
+from referee.treasury import ledger, ledger_rows
+from referee.treasury.ledger import Moved, StakeLost
+from referee.treasury.recovery import recover
+from tests.treasury.rig import DAY, FINALITY, GAME, HASH, URL
 
 
 def test_a_settlement_pays_the_winner_and_then_the_treasury_rests(rig, world):

@@ -2,12 +2,11 @@
 
 import pytest
 
-from referee.daemon.treasury import snapshot
 from referee.money import DOLLAR
-from referee.store import gas, ledger
-from referee.store.ledger import Deposited, PayRefused
-from tests.daemon.treasury.rig import DAY, GAME, Rig
+from referee.treasury import gas, ledger, snapshot
+from referee.treasury.ledger import Deposited, PayRefused
 from tests.fixtures.memory_chain import MemoryChain
+from tests.treasury.rig import DAY, GAME, Rig
 
 
 @pytest.fixture

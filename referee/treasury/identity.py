@@ -5,8 +5,8 @@ import sqlite3
 from referee.chain import key
 from referee.chain.settings import ChainSettings
 from referee.errors import UserError
-from referee.store import ledger_rows as rows
 from referee.store import meta
+from referee.treasury import ledger_rows as rows
 
 
 def check_identity(db: sqlite3.Connection, settings: ChainSettings, operator: str | None) -> None:

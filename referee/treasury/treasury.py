@@ -11,16 +11,15 @@ import structlog
 
 from referee.chain.interface import Chain, ChainFault, Lagging, Refused
 from referee.chain.settings import ChainSettings
-from referee.daemon.quarantine import MACHINE_FAULTS
-from referee.daemon.treasury import closing, sponsoring, watching
-from referee.daemon.treasury.identity import check_identity
-from referee.daemon.treasury.snapshot import Snapshot, is_due, look
-from referee.daemon.treasury.transactions import Transactions
 from referee.durations import HOUR
 from referee.errors import UserError
 from referee.log_text import describe, persists
-from referee.store import gas, ledger
-from referee.store import ledger_rows as rows
+from referee.store.database import MACHINE_FAULTS
+from referee.treasury import closing, gas, ledger, sponsoring, watching
+from referee.treasury import ledger_rows as rows
+from referee.treasury.identity import check_identity
+from referee.treasury.snapshot import Snapshot, is_due, look
+from referee.treasury.transactions import Transactions
 
 log = structlog.get_logger()
 

@@ -3,15 +3,14 @@
 import pytest
 
 from referee.chain.networks import NETWORKS
-from referee.daemon.treasury import recovery
 from referee.money import DOLLAR
 from referee.sandbox.chain import anvil_chain, find_anvil
-from referee.store import ledger
-from referee.store.ledger import Deposited, Moved, PayRefused
+from referee.treasury import ledger, recovery
+from referee.treasury.ledger import Deposited, Moved, PayRefused
 from tests.chain.relay import relay_to
-from tests.daemon.treasury.rig import DAY, GAME, AnvilWorld, Rig
 from tests.fixtures.chain import use_first_release
 from tests.fixtures.programs import need
+from tests.treasury.rig import DAY, GAME, AnvilWorld, Rig
 
 NEEDED = {
     *("eth_chainId", "eth_getBlockByNumber", "eth_call", "eth_getCode", "eth_getBalance"),

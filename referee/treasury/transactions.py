@@ -6,11 +6,11 @@ import structlog
 
 from referee.chain.interface import NO_HASH, Call, Chain, Fees, Key, Receipt
 from referee.chain.settings import ChainSettings
-from referee.daemon.treasury.snapshot import Snapshot
 from referee.durations import HOUR
 from referee.store import allowances
-from referee.store import ledger_rows as rows
-from referee.store.ledger_rows import TransactionRow
+from referee.treasury import ledger_rows as rows
+from referee.treasury.ledger_rows import TransactionRow
+from referee.treasury.snapshot import Snapshot
 
 log = structlog.get_logger()
 

@@ -1,10 +1,10 @@
 import pytest
 
 from referee.chain.interface import Call, Fees
-from referee.store import ledger
 from referee.store.database import transaction
-from referee.store.ledger import Deposited, PayRefused, StakeLost
-from tests.daemon.treasury.rig import DAY
+from referee.treasury import ledger
+from referee.treasury.ledger import Deposited, PayRefused, StakeLost
+from tests.treasury.rig import DAY
 
 GWEI = 10**9
 

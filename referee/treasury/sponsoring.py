@@ -7,14 +7,14 @@ import structlog
 from referee.chain import refusals
 from referee.chain.interface import Call, SignedTransfer
 from referee.chain.settings import ChainSettings
-from referee.daemon.treasury.snapshot import Snapshot, deposit_call
-from referee.daemon.treasury.transactions import Transactions
 from referee.money import DOLLAR
 from referee.protocol.reasons import Reason
-from referee.store import gas, x402
-from referee.store import ledger_rows as rows
-from referee.store.ledger import News, PayRefused, Seen
-from referee.store.ledger_rows import StakeRow
+from referee.treasury import gas, x402
+from referee.treasury import ledger_rows as rows
+from referee.treasury.ledger import News, PayRefused, Seen
+from referee.treasury.ledger_rows import StakeRow
+from referee.treasury.snapshot import Snapshot, deposit_call
+from referee.treasury.transactions import Transactions
 
 log = structlog.get_logger()
 

@@ -8,8 +8,8 @@ from referee.chain.networks import chain_words, token_words
 from referee.lobby.ticket import Ticket
 from referee.money import DOLLAR
 from referee.settings.referee import Settings
-from referee.store import gas, x402
-from referee.store import ledger_rows as rows
+from referee.treasury import gas, x402
+from referee.treasury import ledger_rows as rows
 
 
 def invoice(db: Connection, settings: Settings, ticket: Ticket, now: float) -> dict[str, Any]:

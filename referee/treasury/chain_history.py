@@ -12,7 +12,7 @@ from referee.chain.interface import WrongChain
 from referee.chain.node import Node, node_of
 from referee.chain.pot import Pot
 from referee.chain.settings import ChainSettings
-from referee.store import ledger_rows
+from referee.treasury import ledger_rows
 
 NONCES_SEARCHED = 10  # at each end of a key's history
 
