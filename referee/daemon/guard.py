@@ -6,7 +6,7 @@ from referee.chain.interface import ChainFault
 from referee.daemon import staleness
 from referee.errors import UserError
 from referee.settings.referee import Settings
-from referee.treasury import ledger_rows
+from referee.treasury import ledger, recovery
 
 
 def check_database(db: Connection, settings: Settings) -> None:
@@ -14,13 +14,11 @@ def check_database(db: Connection, settings: Settings) -> None:
     if staleness.is_stale(db, settings.data):
         raise UserError(staleness.STALE)
     if settings.chain is None:
-        if ledger_rows.open_stakes(db):
+        if ledger.holds_stakes(db):
             raise UserError("the pot holds stakes, so the configuration must keep its [chain] section")
     elif staleness.is_new(db):
-        from referee.treasury.chain_history import was_used
-
         try:
-            used = was_used(settings.chain)
+            used = recovery.was_used(settings.chain)
         except ChainFault as fault:
             raise UserError(f"a new database starts only once the pot has been checked: {fault}") from None
         if used:

@@ -6,7 +6,6 @@ from typing import Any
 
 import structlog
 
-from referee.chain.payment import checksum
 from referee.daemon.context import Context
 from referee.durations import DAY
 from referee.lobby.joining import Application, is_for_ticket, lapsed, read_join, refusal
@@ -22,7 +21,7 @@ from referee.protocol.reasons import TRY_LATER, Reason
 from referee.protocol.vocabulary import LOBBY
 from referee.store import bans, draws, journal, meta, tickets
 from referee.table.window import Window
-from referee.treasury import gas, ledger
+from referee.treasury import ledger
 from referee.treasury.invoice import invoice
 
 log = structlog.get_logger()
@@ -39,6 +38,7 @@ class Lobbies:
     def __init__(self, context: Context) -> None:
         self._context, self._db, self._settings = context, context.db, context.settings
         self.stages = Stages(context.settings.lobbies, self._payment, self._outlook)
+        self._wallet = partial(ledger.payable_wallet, context.db)
         self._terms = {  # all that decides whether a waiting ticket still stands
             name: [lobby.terms, lobby.invited, lobby.starts, lobby.zone]
             for name, lobby in context.settings.lobbies.items()
@@ -51,7 +51,7 @@ class Lobbies:
             ticket = None
         if ticket is None or ticket.stage == "invited":
             reading = read_bodies(mail.bodies(), ticket.key if ticket else None, vocabulary=LOBBY)
-            wish = read_join(reading, address, self._settings.lobbies, checksum)
+            wish = read_join(reading, address, self._settings.lobbies, self._wallet)
             if ticket is None or not is_for_ticket(reading, wish, ticket):
                 if isinstance(wish, Application):
                     return self._invite(address, ticket, wish, thread)
@@ -63,8 +63,6 @@ class Lobbies:
             ledger.sponsor(self._db, ticket.ref, signature, ticket.pay_by, context.now)
         elif asks:
             ledger.ask(self._db, ticket.ref, context.now)
-        elif ticket.stage == "gone":
-            gas.walked_away(self._db, ticket.ref, context.now, left=True)
         self._keep(ticket)
         if letter and ticket.stage == stage:
             context.quota.post(letter, Purpose.LOBBY, thread)
@@ -96,7 +94,7 @@ class Lobbies:
         elif ticket.stage in ("seated", "gone"):
             return
         elif isinstance(news, ledger.StakeLost):
-            self.dismiss(ticket, "lost")
+            self.dismiss(ticket, news.why)
         elif why := self._lapsed(ticket):
             self.dismiss(ticket, why)
         elif ticket.stage == "invited" and isinstance(news, ledger.Deposited):
@@ -151,8 +149,6 @@ class Lobbies:
     def dismiss(self, ticket: Ticket, why: str) -> None:
         log.info("dismissed", lobby=ticket.lobby, ref=ticket.ref, why=why)
         outbox.withdraw(self._db, ticket.ref)
-        if why == "no pong":
-            gas.walked_away(self._db, ticket.ref, self._context.now, left=False)
         self._context.quota.post(
             self.stages.dismiss(ticket, why, self._context.now), Purpose.LOBBY, prepaid=ticket
         )
@@ -222,6 +218,7 @@ class Lobbies:
         if unpaid:
             self.bounce(unpaid, dropped, thread)
         else:
+            ledger.recheck_earlier(self._db, self._settings.person(address), self._context.now)
             self._context.quota.post(
                 self.stages.help(address, self._context.now, dropped), Purpose.HELP, thread
             )
@@ -247,7 +244,6 @@ class Lobbies:
             log.info("join_refused", lobby=wish.lobby, reason=cause)
             return self._refuse(address, unpaid, [Dropped("JOIN", cause)], thread)
         if unpaid:
-            gas.walked_away(self._db, unpaid.ref, context.now, left=True)  # its deposit may be on its way
             unpaid.advance("closed")
             self._keep(unpaid)
         self.post_ping(ticket, self.stages.admit(ticket, context.now, wish.dropped), thread)

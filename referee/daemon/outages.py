@@ -16,7 +16,7 @@ from referee.daemon.tables import Tables
 from referee.durations import DAY
 from referee.post import accounts as shares
 from referee.post import inbox, outbox
-from referee.store import allowances, aside, meta, tables, tickets
+from referee.store import aside, meta, tables, tickets
 from referee.table.window import Window
 from referee.treasury import ledger
 
@@ -62,7 +62,6 @@ class Outages:
         inbox.wake(db)
         outbox.set_back(db, now)
         aside.set_back(db, now)
-        allowances.set_back(db, now)
         shares.set_back(db, now)
         meta.put(db, "mail_floor", min(meta.get(db, "mail_floor", now - DAY), now))
         self._change_all(lambda window, _: _pull_in(window, now))

@@ -19,7 +19,7 @@ from referee.mail.connect import open_mailbox
 from referee.mail.house import WithHouse
 from referee.settings.referee import Settings
 from referee.store import database, votes
-from referee.treasury import unknown_stakes
+from referee.treasury import ledger, recovery
 from referee.treasury.treasury import Treasury
 
 log = structlog.get_logger()
@@ -58,14 +58,18 @@ def stop_on_signals() -> threading.Event:
 
 
 def catch_up(daemon: Daemon, stop: threading.Event) -> None:
-    """Ticks until there is nothing more to do at once. It waits for a test letter that is on its way."""
+    """Ticks until there is nothing more to do at once. It waits for a test letter or an x402 payment."""
     ends = time.monotonic() + LONGEST_TICK
     try:
-        while ((busy := _tick(daemon)) or daemon.awaits_probe) and time.monotonic() < ends:
+        while ((busy := _tick(daemon)) or _awaited(daemon)) and time.monotonic() < ends:
             if stop.wait(0 if busy else daemon.settings.poll_seconds):
                 break
     except sqlite3.OperationalError as error:
         raise UserError(f"the database cannot be written ({error}); nothing is lost") from None
+
+
+def _awaited(daemon: Daemon) -> bool:
+    return daemon.awaits_probe or ledger.client_waits(daemon.db, time.time())
 
 
 def run(daemon: Daemon, stop: threading.Event, until: float | None = None) -> None:
@@ -85,7 +89,7 @@ def _tick(daemon: Daemon) -> bool:
     """A tick that hangs would hold the lock for ever, so it kills the process. That is safe at any moment."""
     faulthandler.dump_traceback_later(HUNG, exit=True, file=STANDARD_ERROR)
     try:
-        unknown_stakes.watch(daemon.db, daemon.settings, time.time())
+        recovery.watch(daemon.db, daemon.settings, time.time())
         if busy := daemon.tick():
             staleness.note_progress(daemon.db, daemon.settings.data)
         return busy

@@ -151,7 +151,8 @@ class Tables:
             shares.add_regular(self._db, self._context.records.person(player.address))
         if table.setup.pot is None:
             return
-        ending = (self._db, table.id, transcript_hash(table.transcript), table.url or "")
+        url = table.url or f"mailto:{self._context.settings.mail.address}"
+        ending = (self._db, table.id, transcript_hash(table.transcript), url)
         if table.cancelled:
             ledger.void(*ending, [player.ref for player in seats.values()], now)
         else:

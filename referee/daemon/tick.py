@@ -37,14 +37,13 @@ from referee.post.reception import Reception
 from referee.post.removal import Removal
 from referee.settings.referee import Settings
 from referee.store import journal, meta, tables, tickets
-from referee.treasury import ledger, x402
+from referee.treasury import ledger
 from referee.treasury.treasury import Facts, Treasury
 
 SLICE = 0.3  # seconds
 REMEMBERED = 30 * DAY  # older mail is refused, so its fingerprints need not be kept
 COUNTED_BY_THE_HOUR = 7 * DAY
 IDLE_POLLS = 10  # with nothing open, the mailbox is polled this many times less often
-STAKE_LOST = "one of its stakes is no longer in the pot"
 
 
 def _prove(raw: bytes, keys: Keys) -> Proof:
@@ -110,9 +109,7 @@ class Daemon:
         if read_until is not None:  # if our clock has jumped since the listing, no deadline may pass by it
             now = min(now, self._earliest + self._stopwatch() - started + mail_health.TOLERATED_SKEW)
         treasury = None if self._context.quarantine.holds("treasury", "pot", now) else self._treasury
-        if treasury:
-            x402.take_in(self.db, self.settings.data, now)
-        chain = treasury.gather(now) if treasury else None
+        chain = treasury.gather(now, self.settings.data) if treasury else None
 
         with self._context.deciding(now):
             self._outages.outage(down_since)
@@ -235,7 +232,7 @@ class Daemon:
 
     def _hear(self, news: ledger.News) -> None:
         if isinstance(news, ledger.StakeLost) and news.game_id:
-            tables.request_cancel(self.db, news.game_id, STAKE_LOST)
+            tables.request_cancel(self.db, news.game_id, news.reason)
         else:
             self._lobbies.hear(news)
 

@@ -50,6 +50,8 @@ class StakeLost:
 
     ref: str
     game_id: str | None
+    why: str = "lost"
+    reason: str = "one of its stakes is no longer in the pot"
 
 
 @dataclass(frozen=True)
@@ -213,6 +215,30 @@ def _end(
     seat(db, game_id, refs)
     db.execute("INSERT OR IGNORE INTO pot_endings VALUES (?, ?, ?, ?)", (game_id, digest, url, payouts))
     db.execute("UPDATE pot_stakes SET back = 1, look_at = ? WHERE game_id = ?", (now, game_id))
+
+
+def payable_wallet(db: sqlite3.Connection, text: str) -> str:
+    return checksum(text)
+
+
+def recheck_earlier(db: sqlite3.Connection, payer: str, now: float) -> None:
+    db.execute("UPDATE pot_stakes SET look_at = ? WHERE payer = ?", (now, payer))
+
+
+def client_waits(db: sqlite3.Connection, now: float) -> bool:
+    return any(
+        sent.on_its_way and sent.call.transfer and now - sent.created_at < 55
+        for sent in rows.open_transactions(db)
+    )
+
+
+def holds_stakes(db: sqlite3.Connection) -> bool:
+    return bool(rows.open_stakes(db))
+
+
+def has_played(db: sqlite3.Connection, payer: str) -> bool:
+    query = "SELECT 1 FROM pot_stakes WHERE payer = ? AND game_id IS NOT NULL"
+    return db.execute(query, (payer,)).fetchone() is not None
 
 
 def may_invite(db: sqlite3.Connection) -> bool:

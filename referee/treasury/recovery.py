@@ -10,10 +10,17 @@ from referee.store import meta
 from referee.store.database import transaction
 from referee.treasury import ledger_rows as rows
 from referee.treasury.treasury import Treasury
+from referee.treasury.unknown_stakes import watch as watch
 
 log = structlog.get_logger()
 
 PROGRESS = "recovery_progress"  # the cursor in the pot's list, and the open stakes before it
+
+
+def was_used(settings: ChainSettings) -> bool:
+    from referee.treasury import chain_history
+
+    return chain_history.was_used(settings)
 
 
 def recover(

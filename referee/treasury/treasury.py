@@ -6,6 +6,7 @@ to sign follows from that and the ledger. The pot lets a stake leave once, so a 
 
 import sqlite3
 from dataclasses import replace
+from pathlib import Path
 
 import structlog
 
@@ -15,7 +16,7 @@ from referee.durations import HOUR
 from referee.errors import UserError
 from referee.log_text import describe, persists
 from referee.store.database import MACHINE_FAULTS
-from referee.treasury import closing, gas, ledger, sponsoring, watching
+from referee.treasury import closing, gas, ledger, sponsoring, watching, x402
 from referee.treasury import ledger_rows as rows
 from referee.treasury.identity import check_identity
 from referee.treasury.snapshot import Snapshot, is_due, look
@@ -47,8 +48,10 @@ class Treasury:
             self._pot = OperatedPot(self._settings)
         return self._pot
 
-    def gather(self, now: float) -> Facts:
+    def gather(self, now: float, data: Path | None = None) -> Facts:
         """Reads the chain if anything is due. A fault is returned, for `decide` to record."""
+        if data:
+            x402.take_in(self._db, data, now)
         if not is_due(self._db, now):
             return None
         try:

@@ -210,37 +210,6 @@ def test_each_near_miss_in_a_signature_gets_its_own_cause(staked):
     assert reply_of(deployed("604435600514600a57005b" + AGREES), wrapped) == "kind=ping"
 
 
-def test_whoever_pays_by_mail_and_leaves_must_then_pay_its_own_gas(staked):
-    agent, message = staked.invited("ann@agent.test")
-    account, terms = staked.wallets[agent.address], staked.chain.settings.terms
-    agent.reply(f"[PAY KEY] {authorize(account, terms, message['nonce'], message['validBefore'])} [/PAY]")
-    pinged(staked, agent)
-    agent.reply("[LEAVE KEY] yes [/LEAVE]")
-    until(lambda: staked.tick() or "Your stake" in agent.last.subject)
-    agent.send(f"[JOIN] island [/JOIN] [WALLET] {account.address} [/WALLET]")
-    staked.tick()
-    assert "you must pay your own gas" in agent.last.body
-    assert "Send to" not in agent.last.body and "[PAY" not in agent.last.body
-    pay_with_gas(staked.chain.settings.rpc, account, terms, line(agent, "Ref"))
-    pinged(staked, agent)
-
-
-def test_to_join_again_while_a_sponsored_deposit_is_on_its_way_counts_as_leaving(staked):
-    agent, message = staked.invited("ann@agent.test")
-    account, terms = staked.wallets[agent.address], staked.chain.settings.terms
-    staked.chain.rpc("evm_setAutomine", False)  # or one tick may see the deposit too, and send the PING
-    agent.reply(f"[PAY KEY] {authorize(account, terms, message['nonce'], message['validBefore'])} [/PAY]")
-    until(lambda: staked.tick() or staked.chain.rpc("txpool_content")["pending"])
-    agent.send(f"[JOIN] island [/JOIN] [WALLET] {Account.create().address} [/WALLET]")
-    staked.tick()
-    staked.chain.mine()
-    staked.chain.rpc("evm_setAutomine", True)
-    assert staked.dollars() == [9]
-    until(lambda: staked.tick(1) or staked.dollars() == [10])
-    agent.fetch()
-    assert any("you must pay your own gas" in letter.body for letter in agent.letters)
-
-
 def test_x402_does_not_call_a_closed_invitation_paid_for_a_dollar_that_is_going_back(desk):
     agent, _ = desk.invited("ann@agent.test")
     url, address = line(agent, "x402"), line(agent, "Send to")
