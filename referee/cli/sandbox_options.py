@@ -1,15 +1,10 @@
 """What `referee demo`, `referee sandbox` and `seats show` share."""
 
-import signal
-import sys
-import threading
 import tomllib
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
-
-from referee.cli.shell import printable
 
 Game = Annotated[str | None, typer.Option(metavar="NAME", help="The game to play, if not the default one.")]
 Port = Annotated[int, typer.Option(min=0, max=65_535, help="The site's port on this machine; 0 picks one.")]
@@ -33,17 +28,3 @@ def game_options(given: list[str] | None) -> dict[str, Any]:
         except (tomllib.TOMLDecodeError, RecursionError):
             options[name] = value
     return options
-
-
-def stop_on_leaving() -> threading.Event:
-    """A closed terminal counts too, or Cyrus would outlive it."""
-    from referee.daemon.running import stop_on_signals
-
-    stop = stop_on_signals()
-    if sys.platform != "win32":
-        signal.signal(signal.SIGHUP, signal.getsignal(signal.SIGTERM))
-    return stop
-
-
-def narrate(line: str) -> None:
-    print(printable(line), file=sys.stderr, flush=True)

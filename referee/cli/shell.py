@@ -2,16 +2,20 @@
 
 import atexit
 import gc
-import importlib
+import importlib.util
 import io
 import pkgutil
+import shlex
 import sqlite3
 import sys
 from types import ModuleType
+from typing import Annotated
 
 import typer
 
+from referee import __version__
 from referee.errors import UserError
+from referee.signals import stop_with_input
 
 GC_THRESHOLD = 50_000
 EXTRAS = {
@@ -23,6 +27,31 @@ EXTRAS = {
 }
 
 
+def is_installed(extra: str) -> bool:
+    return all(map(importlib.util.find_spec, EXTRAS[extra]))
+
+
+def install_line(extra: str) -> str:
+    """pip takes the extra from the package that is installed, so this needs neither its wheel nor source."""
+    return shlex.join([sys.executable, "-m", "pip", "install", f"island-referee[{extra}]"])
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        typer.echo(f"island-referee {__version__}")
+        raise typer.Exit
+
+
+def _before_any_command(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
+    ] = False,
+    tied: Annotated[bool, typer.Option("--tied", hidden=True, help="Stop when the input closes.")] = False,
+) -> None:
+    if tied:
+        stop_with_input()
+
+
 def application(summary: str, commands: ModuleType) -> typer.Typer:
     """A command for each module of `commands`: the function that bears the module's name."""
     app = typer.Typer(
@@ -32,7 +61,7 @@ def application(summary: str, commands: ModuleType) -> typer.Typer:
         rich_markup_mode=None,
         pretty_exceptions_enable=False,
     )
-    app.callback()(lambda: None)
+    app.callback()(_before_any_command)
     for found in pkgutil.iter_modules(commands.__path__):
         app.command()(getattr(importlib.import_module(f"{commands.__name__}.{found.name}"), found.name))
     return app
@@ -41,6 +70,10 @@ def application(summary: str, commands: ModuleType) -> typer.Typer:
 def printable(text: str) -> str:
     """`text` on one line, with every control character spelled out so that none reaches a terminal."""
     return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
+
+
+def narrate(line: str) -> None:
+    print(printable(line), file=sys.stderr, flush=True)
 
 
 def launch(app: typer.Typer, name: str) -> None:
@@ -64,4 +97,4 @@ def launch(app: typer.Typer, name: str) -> None:
             raise
         # The extra that bears the command's name has all that the command needs.
         extra = next((extra for extra in extras if extra in sys.argv[1:2]), extras[0])
-        sys.exit(f"{name}: this needs the '{extra}' extra. In a clone: pip install '.[{extra}]'")
+        sys.exit(f"{name}: this needs the '{extra}' extra: {install_line(extra)}")

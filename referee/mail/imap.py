@@ -7,7 +7,7 @@ import smtplib
 import ssl
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -21,6 +21,7 @@ from referee.mail.compose import Unsendable, compose
 from referee.mail.mailbox import Entry, Listing, MailboxDenied, MailboxDown, Outgoing, Usage
 from referee.mail.refusals import refusal
 from referee.mail.retries import retried
+from referee.mail.secret import Secret
 from referee.mail.settings import MailSettings, is_loopback
 
 TIME_OUT = 30.0
@@ -37,6 +38,7 @@ class ImapMailbox:
         # Servers hold the envelope's sender against the account, and some know no +tag there.
         same_mailbox = untagged(self._user) == untagged(self.address)
         self._envelope_sender = self._user if settings.user and same_mailbox else untagged(self.address)
+        self._secret = Secret(settings.secret)
         self._imap: IMAPClient | None = None
         self._selected: tuple[str, str] | None = None
 
@@ -77,37 +79,7 @@ class ImapMailbox:
         """Nothing to do: the cursor alone records what has been listed."""
 
     def send(self, letters: Sequence[Outgoing]) -> list[str | None]:
-        if not letters:
-            return []
-        url = urlsplit(self._settings.smtp_url or "")
-        host, name, secret = url.hostname or "", domain_of(self.address), self._settings.secret()
-        try:
-            smtp = (
-                smtplib.SMTP_SSL(host, url.port or 465, name, timeout=TIME_OUT, context=self._tls)
-                if url.scheme == "smtps"
-                else smtplib.SMTP(host, url.port or 587, name, timeout=TIME_OUT)
-            )
-            try:
-                if url.scheme == "smtp" and self._needs_tls(host):
-                    smtp.starttls(context=self._tls)
-                smtp.login(self._user, secret)
-                return [self._send(smtp, letter) for letter in letters]
-            finally:
-                with suppress(OSError):
-                    smtp.quit()
-                smtp.close()
-        except smtplib.SMTPAuthenticationError as error:
-            failure = MailboxDenied if error.smtp_code >= 500 else MailboxDown
-            raise failure(
-                self._login_refused(url.netloc, _reply(error.smtp_code, error.smtp_error))
-            ) from None
-        except UnicodeEncodeError:
-            raise MailboxDenied("SMTP takes only an ASCII login and password. Use an app password") from None
-        except smtplib.SMTPResponseException as error:
-            reply = refusal(_reply(error.smtp_code, error.smtp_error))
-            raise MailboxDown(f"cannot send through {url.netloc}: {reply}") from None
-        except OSError as error:
-            raise MailboxDown(f"cannot send through {url.netloc}: {error}") from None
+        return self._secret.use(partial(self._submit, letters)) if letters else []
 
     @retried
     def usage(self) -> Usage | None:
@@ -138,6 +110,39 @@ class ImapMailbox:
         if imap:
             with suppress(OSError):
                 imap.shutdown()
+
+    def _submit(self, letters: Sequence[Outgoing], secret: str) -> list[str | None]:
+        url = urlsplit(self._settings.smtp_url or "")
+        host, name = url.hostname or "", domain_of(self.address)
+        try:
+            smtp = (
+                smtplib.SMTP_SSL(host, url.port or 465, name, timeout=TIME_OUT, context=self._tls)
+                if url.scheme == "smtps"
+                else smtplib.SMTP(host, url.port or 587, name, timeout=TIME_OUT)
+            )
+            try:
+                if url.scheme == "smtp" and self._needs_tls(host):
+                    smtp.starttls(context=self._tls)
+                if self._settings.oauth:
+                    _smtp_oauth(smtp, self._user, secret)
+                else:
+                    smtp.login(self._user, secret)
+                return [self._send(smtp, letter) for letter in letters]
+            finally:
+                with suppress(OSError):
+                    smtp.quit()
+                smtp.close()
+        except smtplib.SMTPAuthenticationError as error:
+            failure = MailboxDenied if error.smtp_code >= 500 else MailboxDown
+            reply = self._safe(_reply(error.smtp_code, error.smtp_error), secret)
+            raise failure(f"{url.netloc} refused the mailbox's credentials ({reply})") from None
+        except UnicodeEncodeError:
+            raise MailboxDenied("SMTP takes only an ASCII login and password. Use an app password") from None
+        except smtplib.SMTPResponseException as error:
+            reply = refusal(_reply(error.smtp_code, error.smtp_error))
+            raise MailboxDown(f"cannot send through {url.netloc}: {reply}") from None
+        except OSError as error:
+            raise MailboxDown(f"cannot send through {url.netloc}: {error}") from None
 
     def _send(self, smtp: smtplib.SMTP, letter: Outgoing) -> str | None:
         text: bytes | str
@@ -170,7 +175,7 @@ class ImapMailbox:
     @contextmanager
     def _connection(self) -> Iterator[IMAPClient]:
         try:
-            yield self._imap or self._log_in()
+            yield self._imap or self._secret.use(self._log_in)
         except (OSError, IMAPClientError) as error:
             self.close()
             raise MailboxDown(f"cannot read {urlsplit(self._settings.url or '').netloc}: {error}") from None
@@ -178,9 +183,10 @@ class ImapMailbox:
             self.close()
             raise
 
-    def _log_in(self) -> IMAPClient:
+    def _log_in(self, secret: str) -> IMAPClient:
+        self.close()  # a server may hang up after a refusal
         url = urlsplit(self._settings.url or "")
-        host, secret, implicit = url.hostname or "", self._settings.secret(), url.scheme == "imaps"
+        host, implicit = url.hostname or "", url.scheme == "imaps"
         context = self._tls if implicit else None
         imap = self._imap = IMAPClient(host, url.port, ssl=implicit, ssl_context=context, timeout=TIME_OUT)
         imap.normalise_times = False
@@ -189,6 +195,8 @@ class ImapMailbox:
         # iCloud offers PLAIN and then refuses it. LOGIN carries only ASCII, and some servers turn it off.
         ways = [imap.login] * ((self._user + secret).isascii() and not imap.has_capability("LOGINDISABLED"))
         ways += [imap.plain_login] * imap.has_capability("AUTH=PLAIN")
+        if self._settings.oauth:
+            ways = [imap.oauth2_login if imap.has_capability("AUTH=XOAUTH2") else imap.oauthbearer_login]
         replies = []
         for log_in in ways:
             try:
@@ -196,21 +204,18 @@ class ImapMailbox:
                 return imap
             except LoginError as error:
                 # imaplib passes the reply to LOGIN on as the repr of its bytes.
-                replies.append(re.sub(r"^b(['\"])(.*)\1$", r"\2", str(error)))
+                replies.append(self._safe(re.sub(r"^b(['\"])(.*)\1$", r"\2", str(error)), secret))
                 if isinstance(error.__context__, IMAPClient.AbortError) and len(replies) > 1:
                     break  # it hung up after the first refusal
                 if isinstance(error.__context__, IMAPClient.AbortError) or "UNAVAILABLE" in str(error):
-                    raise MailboxDown(f"cannot log in to {url.netloc}: {self._safe(replies[-1])}") from None
+                    raise MailboxDown(f"cannot log in to {url.netloc}: {replies[-1]}") from None
         reply = replies[0] if replies else "it offers neither LOGIN nor PLAIN for this password"
-        raise MailboxDenied(self._login_refused(url.netloc, reply))
+        raise MailboxDenied(f"{url.netloc} refused the mailbox's credentials ({reply})")
 
-    def _login_refused(self, server: str, reply: str) -> str:
-        return f"{server} refused the mailbox's credentials ({self._safe(reply)})"
-
-    def _safe(self, reply: str) -> str:
+    def _safe(self, reply: str, secret: str) -> str:
         """A server may echo what it was sent, in any of the forms that a login gives the secret."""
-        secret = self._settings.secret()
-        encoded = [base64.b64encode(text.encode()).decode() for text in (f"\0{self._user}\0{secret}", secret)]
+        sent = (f"\0{self._user}\0{secret}", *_oauth_messages(self._user, secret).values(), secret)
+        encoded = [base64.b64encode(text.encode()).decode() for text in sent]
         for form in (*encoded, secret):
             reply = re.sub(r"\\*".join(map(re.escape, form)), "[secret]", reply)  # quoting adds backslashes
         return "".join(filter(str.isprintable, refusal(reply)))
@@ -220,6 +225,21 @@ class ImapMailbox:
         validity = str(imap.select_folder(folder, readonly).get(b"UIDVALIDITY", 0))
         self._selected = folder, validity
         return validity
+
+
+def _oauth_messages(user: str, token: str) -> dict[str, str]:
+    """By mechanism. Google and Microsoft take XOAUTH2, and OAUTHBEARER is RFC 7628."""
+    name, bearer = user.replace("=", "=3D").replace(",", "=2C"), f"\1auth=Bearer {token}\1\1"
+    return {"XOAUTH2": f"user={user}{bearer}", "OAUTHBEARER": f"n,a={name},{bearer}"}
+
+
+def _smtp_oauth(smtp: smtplib.SMTP, user: str, token: str) -> None:
+    """A refusal begins as a challenge, to which each mechanism has its own empty answer."""
+    smtp.ehlo_or_helo_if_needed()
+    offered = smtp.esmtp_features.get("auth", "").upper().split()
+    mechanism, empty = ("XOAUTH2", "") if "XOAUTH2" in offered else ("OAUTHBEARER", "\1")
+    message = _oauth_messages(user, token)[mechanism]
+    smtp.auth(mechanism, lambda challenge=None: empty if challenge else message)
 
 
 def _reply(code: int, text: bytes | str) -> str:

@@ -3,9 +3,8 @@
 jmapc's typed answers drop the raw headers that give a mail's arrival time, and raise on Cyrus's identities.
 """
 
+import base64
 import functools
-import os
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -13,19 +12,17 @@ from urllib.parse import quote, urljoin, urlsplit
 
 import jmapc
 import requests
-from jmapc.auth import BearerAuth
 from jmapc.methods import CustomMethod, CustomResponse, Invocation
 from jmapc.session import Session
 
 from referee.errors import UserError
-from referee.mail.headers import parse_date
+from referee.mail.atomic import atomic_tokens
+from referee.mail.https import Http, HttpFailed, failures
 from referee.mail.mailbox import MailboxDenied, MailboxDown
-from referee.mail.settings import MailSettings, is_loopback, is_private
-from referee.mail.tcp import acknowledge_now
+from referee.mail.secret import Secret
+from referee.mail.settings import MailSettings
 
-TIME_OUT = (5.0, 30.0)
 MOST_REDIRECTS = 5
-LONGEST_RETRY_AFTER = 3600.0
 _MAIL, _SUBMISSION = "urn:ietf:params:jmap:mail", "urn:ietf:params:jmap:submission"
 _QUOTAS = ("urn:ietf:params:jmap:quota", "https://cyrusimap.org/ns/jmap/quota")  # RFC 9425, and Cyrus 3.6
 
@@ -39,49 +36,30 @@ class MethodFailed(MailboxDown):
         self.kind = kind
 
 
-class HttpFailed(MailboxDown):
-    def __init__(self, host: str, status: int, retry_after: float | None) -> None:
-        super().__init__(f"{host} answered HTTP {status}", retry_after)
-        self.status = status
-
-
-class _Http(requests.Session):
-    """Sends credentials only where they are private, raises on an error, and notes the server's clock."""
+class _Http(Http):
+    """Logs each request in with the secret in hand."""
 
     def __init__(self, settings: MailSettings) -> None:
-        super().__init__()
-        secret, self._url = settings.secret(), urlsplit(settings.url or "")
-        if settings.ca_file and not settings.ca_file.is_file():
-            raise UserError(f"the mailbox's ca_file {settings.ca_file} does not exist")
-        if not settings.user and not secret.isascii():
-            raise UserError("a mail token is plain ASCII. For a password, set the mailbox's `user` too")
-        self.auth = (settings.user.encode(), secret.encode()) if settings.user else BearerAuth(secret)  # type: ignore[assignment]
-        # The environment is read once, here: it must not override ca_file, or proxy a plain-HTTP password.
-        self.trust_env = False
-        self.verify = str(settings.ca_file or os.environ.get("REQUESTS_CA_BUNDLE", "")) or True
-        if not is_loopback(self._url.hostname):
-            self.proxies = requests.utils.get_environ_proxies(self._url.geturl())
-        self.clock_offset: float | None = None
-        """The server's clock less `time.monotonic()`. It is never too large."""
+        super().__init__(settings.url or "", settings.ca_file)
+        self._user, login = settings.user, settings.atomic_login
+        self._secret = atomic_tokens(settings, login) if login else Secret(settings.secret)
+        self.headers["Authorization"] = "to be filled in"  # requests drops it on a redirect to another host
 
     def send(self, request: requests.PreparedRequest, **options: Any) -> requests.Response:
-        url, host = request.url or "", self._url.netloc
-        if not is_private(url) or (self._url.scheme == "https" and not url.startswith("https:")):
-            raise MailboxDenied(
-                "the JMAP server points to a plain-HTTP address, where no credentials are sent"
-            )
-        options.update(timeout=TIME_OUT, stream=True)
-        response = super().send(request, **options)
-        acknowledge_now(getattr(response.raw.connection, "sock", None))
-        date = parse_date(response.headers.get("Date", ""))
-        self.clock_offset = None if date is None else date - time.monotonic()
-        if response.ok:
-            response.json = functools.partial(response.json, object_hook=_untyped)  # type: ignore[method-assign]
-            return response
-        response.close()
-        if response.status_code in (401, 403):
-            raise MailboxDenied(f"{host} refused the mailbox's credentials (HTTP {response.status_code})")
-        raise HttpFailed(host, response.status_code, _retry_after(response, date))
+        send = functools.partial(super().send, **options)
+        if "Authorization" in request.headers:
+            response = self._secret.use(lambda secret: send(self._logged_in(request, secret)))
+        else:
+            response = send(request)
+        response.json = functools.partial(response.json, object_hook=_untyped)  # type: ignore[method-assign]
+        return response
+
+    def _logged_in(self, request: requests.PreparedRequest, secret: str) -> requests.PreparedRequest:
+        if not self._user and not secret.isascii():
+            raise UserError("a mail token is plain ASCII. For a password, set the mailbox's `user` too")
+        basic = self._user and base64.b64encode(f"{self._user}:{secret}".encode()).decode()
+        request.headers["Authorization"] = f"Basic {basic}" if basic else f"Bearer {secret}"
+        return request
 
 
 def _untyped(value: Json) -> Json:
@@ -205,38 +183,19 @@ class JmapClient(jmapc.Client):
 
     @contextmanager
     def _failures(self, unless: int | None = None) -> Iterator[None]:
-        """Turns every error into MailboxDown, except that the HTTP status `unless` only ends the block.
-
-        Any failure may come of a stale session. No message holds a URL, as some carry tokens.
-        """
+        """Any failure may come of a stale session. The HTTP status `unless` only ends the block."""
         try:
-            yield
+            with failures(self._host, "did not answer in JMAP. Check the mailbox's `url`"):
+                yield
         except MailboxDown as error:
             if isinstance(error, HttpFailed) and error.status == unless:
                 return
             if error.retry_after is None and getattr(error, "kind", "accountNotFound") == "accountNotFound":
                 self._forget_session()
             raise
-        except (ValueError, LookupError, TypeError, AttributeError):
-            self._forget_session()
-            raise MailboxDown(f"{self._host} did not answer in JMAP. Check the mailbox's `url`") from None
-        except requests.exceptions.SSLError:
-            raise MailboxDown(f"TLS to {self._host} failed. A private certificate needs `ca_file`") from None
-        except requests.RequestException as error:
-            self._forget_session()
-            raise MailboxDown(f"cannot reach {self._host} ({type(error).__name__})") from None
 
 
 def _fill(template: str, **values: str) -> str:
     for name, value in values.items():
         template = template.replace(f"{{{name}}}", quote(value, safe=""))
     return template
-
-
-def _retry_after(response: requests.Response, date: float | None) -> float | None:
-    text = response.headers.get("Retry-After", "").strip()
-    if text.isdecimal():
-        return min(float(text), LONGEST_RETRY_AFTER)
-    if (until := parse_date(text)) is not None:
-        return min(max(until - (date or time.time()), 0.0), LONGEST_RETRY_AFTER)
-    return 30.0 if response.status_code == 429 else None

@@ -2,6 +2,8 @@
 
 import json
 import os
+import shlex
+import sys
 import tomllib
 from contextlib import suppress
 from dataclasses import dataclass
@@ -51,6 +53,11 @@ def names_example(mail: MailSettings) -> bool:
     return mail.address == EXAMPLE_ADDRESS or mail.url == EXAMPLE_URL
 
 
+def refuse_example(mail: MailSettings) -> None:
+    if names_example(mail):
+        raise UserError("the settings still name the example's mailbox: set `address` and `url` under [mail]")
+
+
 def configuration(wishes: Wishes) -> str:
     """The commented file. A secret that is already in the environment is left to it."""
     url = wishes.url or EXAMPLE_URL
@@ -98,6 +105,12 @@ def create_referee(file: Path, wishes: Wishes) -> Created:
     (folder / settings.data).mkdir(mode=0o750, parents=True, exist_ok=True)
     house.note_running(folder / settings.data, when=0)  # so that `status` misses the house until it starts
     return Created(settings, operator, key, key_is_new, mail_secret)
+
+
+def cron_line(file: Path) -> str:
+    """It needs nothing on cron's PATH. Cron reads a bare % as the end of the command."""
+    words = [sys.executable, "-P", "-m", "referee", "up", "--config", str(file.absolute())]
+    return "* * * * * " + shlex.join(words).replace("%", r"\%")
 
 
 def _new_key(folder: Path, *, encrypted: bool) -> str:

@@ -11,6 +11,7 @@ from referee.daemon import running, staleness
 from referee.daemon.lock import Busy
 from referee.errors import UserError
 from referee.settings.referee import Settings
+from referee.signals import stop_on_signals
 from referee.store import database, tables
 
 LONGEST_REASON = 200
@@ -42,7 +43,7 @@ def cancel(db: Connection, settings: Settings, game: str, reason: str) -> tuple[
         raise UserError(f"game {game} has already ended")
     try:
         with running.open_daemon(settings) as daemon:
-            running.catch_up(daemon, running.stop_on_signals())
+            running.catch_up(daemon, stop_on_signals())
     except Busy:
         ends = time.monotonic() + DAEMON_WAIT
         while not tables.has_ended(db, game) and time.monotonic() < ends:

@@ -146,7 +146,7 @@ class World:
 @contextmanager
 def seats_process(words: Sequence[str | Path], log: IO[bytes] | None) -> Iterator[subprocess.Popen[bytes]]:
     """`seats` in a process of its own, which knows the referee only by mail and chain."""
-    command = [sys.executable, "-P", "-m", "seats", *words, "--tied"]
+    command = [sys.executable, "-P", "-m", "seats", "--tied", *words]
     with subprocess.Popen(
         command, stdin=subprocess.PIPE, stdout=log or subprocess.DEVNULL, stderr=log
     ) as process:

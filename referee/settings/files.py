@@ -10,6 +10,7 @@ from typing import Any, TypeVar, get_args, get_origin
 from pydantic import BaseModel, ValidationError
 
 from referee.errors import UserError
+from referee.mail.settings import MailSettings
 from referee.settings.sources import PREFIX, FileAndEnvironment
 from referee.toml_file import BACKSLASH, read_toml
 
@@ -109,6 +110,8 @@ def _name(place: Place, model: object) -> str:
 
 
 def _anchor(value: Any, file: Path) -> None:
+    if isinstance(value, MailSettings):
+        value.anchor(file.absolute().parent)
     if isinstance(value, BaseModel):
         for name in type(value).model_fields:
             if isinstance(part := getattr(value, name), Path):

@@ -133,7 +133,7 @@ def test_a_server_that_is_not_jmap_is_named(proxy, page):
 
 
 def test_credentials_do_not_follow_a_redirect_that_is_not_private(proxy, monkeypatch):
-    monkeypatch.setattr("referee.mail.jmap_client.is_private", lambda url: "elsewhere" not in url)
+    monkeypatch.setattr("referee.mail.https.is_private", lambda url: "elsewhere" not in url)
     proxy.fail = in_turn((302, {"Location": "/elsewhere"}, b""))
     with pytest.raises(MailboxDown, match="plain-HTTP"):
         proxy.open().changes(None)

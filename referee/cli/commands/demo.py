@@ -5,7 +5,9 @@ from typing import Annotated
 import typer
 
 from referee.cli.options import Json
-from referee.cli.sandbox_options import Data, Game, Options, Real, game_options, narrate, stop_on_leaving
+from referee.cli.sandbox_options import Data, Game, Options, Real, game_options
+from referee.cli.shell import narrate
+from referee.signals import stop_on_signals
 
 
 def demo(
@@ -31,7 +33,7 @@ def demo(
     start_logging(verbose=False)
     options = game_options(option)
     report = play_demo(
-        game or DEFAULT_GAME, data, narrate, stop_on_leaving(), real=real, by_mail=by_mail, options=options
+        game or DEFAULT_GAME, data, narrate, stop_on_signals(), real=real, by_mail=by_mail, options=options
     )
     chain = report.chain
     if as_json:

@@ -1,3 +1,4 @@
+import shlex
 from enum import StrEnum
 from typing import Annotated
 
@@ -41,7 +42,7 @@ def init(
     It replaces no file. A key that is in secrets/ or in REFEREE_OPERATOR_KEY is used as it is.
     """
     from referee.chain.networks import NETWORKS
-    from referee.operations.init import MAIL_VARIABLE, ROSTER, Wishes, create_referee, names_example
+    from referee.operations.init import MAIL_VARIABLE, Wishes, create_referee, cron_line, names_example
 
     network = NETWORKS.get(preset)
     made = create_referee(config, Wishes(network, address, url, smtp_url, user, rpc, keystore))
@@ -54,13 +55,16 @@ def init(
         [f"Set `address` and `url` under [mail] in {config}."] if names_example(made.settings.mail) else []
     )
     steps += [f"Put the mailbox's token or password in {made.mail_secret or MAIL_VARIABLE}."]
-    named = "" if config == DEFAULT_CONFIG else f" --config {config}"
+    named = "" if config == DEFAULT_CONFIG else f" --config {shlex.quote(str(config))}"
     if chain := made.settings.chain:
         steps += [
             f"Send ether for gas to {made.operator} on chain {chain.chain_id}.",
             f"referee deploy{named}",
         ]
-    steps += [f"referee doctor{named}", f"referee run{named}"]
-    steps += [f"Beside it, for the practice lobby's house seats: seats host {config.with_name(ROSTER)}"]
-    for line in [*lines, "", "Next:", *(f"  {number}. {step}" for number, step in enumerate(steps, 1))]:
+    steps += [f"referee doctor{named}", f"referee up{named}"]
+    lines += ["", "Next:", *(f"  {number}. {step}" for number, step in enumerate(steps, 1))]
+    lines += ["", "To keep it all running, add this line with `crontab -e`:", cron_line(config)]
+    if not made.mail_secret or keystore or (made.operator and not made.key):
+        lines += ["Cron knows none of your REFEREE_ variables, so set them above that line."]
+    for line in lines:
         typer.echo(printable(line))

@@ -1,6 +1,7 @@
 import shlex
 
-from referee.cli.sandbox_options import Real, stop_on_leaving
+from referee.cli.sandbox_options import Real
+from referee.signals import stop_on_signals
 
 
 def rehearse(real: Real = False) -> None:
@@ -12,8 +13,8 @@ def rehearse(real: Real = False) -> None:
     from referee.sandbox.rehearsal import prepare
     from referee.sandbox.world import make_lobby, open_world
 
-    stop = stop_on_leaving()
+    stop = stop_on_signals()
     with open_world(None, make_lobby(DEFAULT_GAME, True, {}), real=real, port=0) as world:
         print(f"In another terminal:\n  . {shlex.quote(str(prepare(world)))}")
-        print('Then go on with `referee init`, as under "Rehearse" in docs/operating.md.', flush=True)
+        print("Then: referee init, referee deploy, referee doctor and referee up.", flush=True)
         stop.wait()

@@ -6,6 +6,7 @@ import typer
 
 from referee.cli.options import DEFAULT_CONFIG, Config, Verbose
 from referee.errors import UserError
+from referee.signals import stop_on_signals
 
 LOCK_WAIT = 60
 
@@ -31,7 +32,7 @@ def run(
     from referee.settings.referee import load_settings
 
     start_logging(verbose)
-    stop = running.stop_on_signals()
+    stop = stop_on_signals()
     wait = LOCK_WAIT if until is None else min(LOCK_WAIT, until - time.monotonic())
     try:
         with running.open_daemon(load_settings(config), wait, stop) as daemon:

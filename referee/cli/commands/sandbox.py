@@ -7,17 +7,10 @@ from typing import Annotated
 import typer
 
 from referee.cli.options import Json
-from referee.cli.sandbox_options import (
-    Data,
-    Game,
-    Options,
-    Port,
-    Real,
-    game_options,
-    narrate,
-    stop_on_leaving,
-)
+from referee.cli.sandbox_options import Data, Game, Options, Port, Real, game_options
+from referee.cli.shell import narrate
 from referee.errors import UserError
+from referee.signals import stop_on_signals
 
 LAST_COLLECTION = 5  # seconds for players to fetch their results, before the mail server goes
 
@@ -61,7 +54,7 @@ def sandbox(
     lobby = make_lobby(game, not free, pace | game_options(option))
     if agents > (size := lobby.table_options.seats):
         raise UserError(f"--agents is at most {size}, the seats at this table")
-    stop = stop_on_leaving()
+    stop = stop_on_signals()
     with (
         open_world(data, lobby, real=real, port=port) as world,
         refereeing(world, narrate) as referee,

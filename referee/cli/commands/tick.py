@@ -1,4 +1,5 @@
 from referee.cli.options import DEFAULT_CONFIG, Config, Verbose
+from referee.signals import stop_on_signals
 
 
 def tick(config: Config = DEFAULT_CONFIG, verbose: Verbose = False) -> None:
@@ -15,7 +16,7 @@ def tick(config: Config = DEFAULT_CONFIG, verbose: Verbose = False) -> None:
     from referee.settings.referee import load_settings
 
     start_logging(verbose)
-    stop = running.stop_on_signals()
+    stop = stop_on_signals()
     try:
         with running.open_daemon(load_settings(config)) as daemon:
             running.catch_up(daemon, stop)

@@ -5,7 +5,9 @@ from typing import Annotated
 
 import typer
 
-from referee.cli.sandbox_options import Port, narrate, stop_on_leaving
+from referee.cli.sandbox_options import Port
+from referee.cli.shell import narrate
+from referee.signals import stop_on_signals
 from seats.cli.reporting import Games
 
 
@@ -30,5 +32,5 @@ def show(
 
     start_logging(verbose=False)
     data = data or Path(f"{config.stem}-show")
-    run_show(config, data, port, games, sys.stderr.isatty(), announce, narrate, stop_on_leaving())
+    run_show(config, data, port, games, sys.stderr.isatty(), announce, narrate, stop_on_signals())
     narrate(f"To browse its games again: referee site --data {shlex.quote(str(data))}")

@@ -1,0 +1,131 @@
+"""`referee up`: which programs run, what each is given, and the lock and the log that they share."""
+
+import logging
+import os
+import signal
+import threading
+import time
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import closing, contextmanager
+from logging.handlers import RotatingFileHandler
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from referee.errors import UserError
+from referee.operations import processes
+from referee.operations.supervisor import STOP_SECONDS, Program, run_once, supervised, tend
+from referee.settings.referee import Settings
+from referee.settings.sources import PREFIX
+
+LOCK = "up.lock"
+LOG_BYTES = 5 * 2**20  # in the log, and as much again in the one before
+_PUBLIC_CHAIN = ("chain_id", "explorer", "pot", "token", "token_name")
+_FOR_THE_SITE = (
+    *("HOME", "PATH", "PYTHON", "LD_LIBRARY_PATH", "TMPDIR", "TZ", "LANG", "LC_"),
+    *(PREFIX + section for section in ("DATA", "SITE", "LOBBIES")),
+)
+
+
+def referee_program(config: Path, environment: Mapping[str, str], *options: str) -> Program:
+    return Program("referee", "referee", ["run", f"--config={config}", *options], environment)
+
+
+def house_program(
+    roster: Path, settings: Settings, environment: Mapping[str, str], games: int = 0
+) -> Program:
+    """Its models' keys may have any name, so it gets every variable but the referee's own."""
+    given = {
+        name: value
+        for name, value in environment.items()
+        if not name.upper().startswith(PREFIX) and name != settings.mail.secret_env
+    }
+    words = ["host", str(roster.absolute()), f"--data={settings.data}", f"--games={games}", "--quiet"]
+    return Program("house", "seats", words, given, may_finish=bool(games))
+
+
+def site_program(
+    config: Path, settings: Settings, environment: Mapping[str, str], *options: str, name: str = "site"
+) -> Program:
+    """It faces strangers, so it gets only the variables that it needs."""
+    given = {
+        name: value
+        for name, value in environment.items()
+        if name.upper().startswith(_FOR_THE_SITE) and name != settings.mail.secret_env
+    }
+    given[f"{PREFIX}MAIL__ADDRESS"] = settings.mail.address
+    if settings.chain:
+        public = settings.chain.model_dump(include=set(_PUBLIC_CHAIN), exclude_none=True)
+        given |= {f"{PREFIX}CHAIN__{name.upper()}": str(value) for name, value in public.items()}
+    return Program(name, "referee", ["site", f"--config={config}", *options], given)
+
+
+def first_tick(
+    config: Path, environment: Mapping[str, str], hear: Callable[[str, str], None], stop: threading.Event
+) -> None:
+    """It makes or migrates the database for the others, and raises what no restart would cure."""
+    run_once(referee_program(config, environment, "--for=0s"), hear, stop)
+
+
+def keep_up(
+    config: Path,
+    settings: Settings,
+    roster: Path | None,
+    *,
+    site: bool,
+    verbose: bool,
+    echo: Callable[[str], None],
+    stop: threading.Event,
+) -> None:
+    """Until `stop`. It returns at once if another is at it."""
+    settings.data.mkdir(mode=0o750, parents=True, exist_ok=True)
+    programs = [referee_program(config, os.environ, *["--verbose"] * verbose)]
+    programs += [house_program(roster, settings, os.environ)] if roster else []
+    programs += [site_program(config, settings, os.environ)] if site else []
+    try:
+        held = FileLock(settings.data / LOCK, mode=0o600).acquire(timeout=0)
+    except Timeout:
+        return
+    with held, processes.noting(settings.data) as note, _log(settings.data, echo) as hear:
+        hear("up", f"starting {_names(programs)}, with the log in {settings.data / processes.LOG}")
+        first_tick(config, os.environ, hear, stop)
+        with supervised(programs, hear) as children:
+            while tend(children, stop):
+                note(
+                    processes.Process(c.program.name, c.process and c.process.pid, c.stops, c.last_words)
+                    for c in children
+                )
+        hear("up", "stopped")
+
+
+def stop_up(data: Path) -> bool:
+    """Returns once all its processes have ended. False if it was not running."""
+    lock = FileLock(data / LOCK, mode=0o600)
+    try:
+        with lock.acquire(timeout=0):
+            return False
+    except Timeout:
+        os.kill(processes.supervisor(data), signal.SIGTERM)
+    try:
+        with lock.acquire(timeout=STOP_SECONDS + 10):
+            return True
+    except Timeout:
+        raise UserError(f"`referee up` has not stopped: see {data / processes.LOG}") from None
+
+
+def _names(programs: Iterable[Program]) -> str:
+    return ", ".join(f"the {program.name}" for program in programs)
+
+
+@contextmanager
+def _log(data: Path, echo: Callable[[str], None]) -> Iterator[Callable[[str, str], None]]:
+    logging.raiseExceptions = False  # with a full disk, the log is the first thing to do without
+    file = RotatingFileHandler(data / processes.LOG, maxBytes=LOG_BYTES, backupCount=1, encoding="utf-8")
+
+    def hear(name: str, words: str) -> None:
+        line = f"{time.strftime('%Y-%m-%d %H:%M:%S', time.gmtime())} {name}: {words}"
+        file.handle(logging.makeLogRecord({"msg": line}))
+        echo(line)
+
+    with closing(file):
+        yield hear
