@@ -85,10 +85,10 @@ def read_bodies(
 
 def written_blocks(text: str, key: str, vocabulary: Vocabulary) -> Iterator[Block]:
     """Every closed block with the key, even one that is a draft or would be dropped. For the audit."""
-    reply = _Reply(text, key, vocabulary)
-    for opener, start, closer, end, _ in reply.spans:
-        if opener.live and closer and (body := _body(reply.pieces, start, end, closed=True)):
-            yield Block(opener.name, opener.seat, _content(opener, body, closer, key, vocabulary)[0])
+    for reply in filter(None, (_Reply(text, key, vocabulary), _Reply.of(text, key, vocabulary))):
+        for opener, start, closer, end, _ in reply.spans:
+            if opener.live and closer and (body := _body(reply.pieces, start, end, closed=True)):
+                yield Block(opener.name, opener.seat, _content(opener, body, closer, key, vocabulary)[0])
 
 
 class _Reply:
@@ -99,6 +99,7 @@ class _Reply:
         self._key, self._vocabulary = key, vocabulary
         self.pieces = tags.split(text)
         self._marks = spans.find_marks(self.pieces, key, vocabulary)
+        self._echoed_notes = echo.echoed_notes(text)
         self._pair()
         # Counts of the blocks that `read` found in reasoning, and of the others that it set aside.
         self._drafts = self._doubted = 0
@@ -107,12 +108,24 @@ class _Reply:
     def of(cls, text: str, key: str | None, vocabulary: Vocabulary) -> "_Reply | None":
         """With a tool's escapes undone. None if it has tags, and one kind was applied twice."""
         reply, undone = cls(escapes.without_json_quotes(text), key, vocabulary), []
-        while escapes.may_be_escaped(reply.text) and (decoders := escapes.decoders(reply._frame())):
-            if fresh := [decode for decode in decoders if decode not in undone]:
-                undone.append(fresh[0])
-                reply = cls(fresh[0](reply.text), key, vocabulary)
+        while escapes.may_be_escaped(reply.text):
+            shields: dict[str, str] = {}
+            frame = reply._frame(shields)
+            found = escapes.found_in(echo.own_words(frame))
+            if not (escape := next((escape for escape in found if escape not in undone), None)):
+                return None if found and reply._marks else reply
+            undone.append(escape)
+            ends = (
+                reply._offsets[end]
+                for _, start, closer, end, _ in reply.spans
+                if closer and reply._is_filled(start, end)
+            )
+            if escape.spared.search(frame, 0, found[escape]) or escape.spared.search(
+                reply.text, 0, max(ends, default=0)
+            ):
+                reply = cls(escapes.unshielded(escape.undo(frame), shields), key, vocabulary)
             else:
-                return None if reply._marks else reply
+                reply = cls(escape.undo(reply.text), key, vocabulary)
         return reply
 
     @property
@@ -125,20 +138,27 @@ class _Reply:
 
     def _pair(self) -> None:
         self._quoted = spans.quoted_places(self.pieces) if ">" in self.text else {}
-        self.spans = spans.pair(self._marks, self._quoted, len(self.pieces))
+        notes = self._echoed_notes and Ranges(self._echoed_notes)
+        marks = spans.outside_free_text(
+            self._marks, lambda place: bool(notes) and self._offsets[place] in notes
+        )
+        self.spans = spans.pair(marks, self._quoted, len(self.pieces))
 
     def _extent(self, first: int, last: int) -> tuple[int, int]:
         """Where in the text those pieces begin and end."""
         return self._offsets[first], self._offsets[last + 1]
 
-    def _frame(self) -> str:
-        """The sender's own words, less the middle of each block's text."""
+    def _is_filled(self, start: int, end: int) -> bool:
+        return start not in self._quoted and _body(self.pieces, start, end, closed=True) is not None
+
+    def _frame(self, shields: dict[str, str]) -> str:
+        """The body with a mark in place of each block's text, which goes into `shields`."""
         pieces, kinds = self.pieces.copy(), self._vocabulary.kinds
         for opener, start, closer, end, _ in self.spans:
             if closer and kinds.get(opener.name) not in ("seat", "choice"):
-                middle = escapes.edges("".join(pieces[start + 1 : end]))
-                pieces[start + 1 : end] = [middle] + [""] * (end - start - 2)
-        return echo.own_words("".join(pieces))
+                mark = escapes.shielded("".join(pieces[start + 1 : end]), shields)
+                pieces[start + 1 : end] = [mark] + [""] * (end - start - 2)
+        return "".join(pieces)
 
     def read(self, old_keys: Container[str]) -> Reading:
         pieces, key, vocabulary = self.pieces, self._key, self._vocabulary
@@ -146,11 +166,13 @@ class _Reply:
         only_blocks = len(pieces) == 4 * len(closed) + 1 and not "".join(pieces[::4]).strip()
         reasoning = None
         if not only_blocks and (self._marks or key):
-            reasoning = Reasoning(self.text, [self._extent(*places) for places in closed], vocabulary.kinds)
+            reasoning = Reasoning(
+                self.text, [self._extent(*places) for places in closed] + self._echoed_notes
+            )
         drafts = self._take_out(reasoning.certain) if reasoning else []
 
         standing: dict[tuple[str, str | None], Block] = {}
-        repeats: dict[tuple[str, str | None], set[str]] = {}
+        copies: dict[tuple[str, str | None], set[str]] = {}
         dropped: list[Dropped] = []
         history: list[Dropped] = []  # reported only when the mail has nothing else
         quoted, joins = self._quoted, None
@@ -177,7 +199,12 @@ class _Reply:
                 history.append(Dropped(name, reasons.LATE, to))
                 continue
 
-            if reasoning and (doubt := reasoning.doubt(*self._extent(start, end if closer else start))):
+            if not (keyed or closer or opener.closing or tags.squeeze(body)):
+                continue  # a block's name as a heading
+            if reasoning and (doubt := reasoning.doubt(self._offsets[start])):
+                if keyed and closer and kind and not fault:  # half a marker cannot tell which of two is meant
+                    text = _content(opener, body, closer, key, vocabulary)[0]
+                    copies.setdefault((name, to), set()).add(" ".join(text.split()))
                 fault = doubt
                 self._doubted += opener.live
             elif kind is None:
@@ -193,10 +220,10 @@ class _Reply:
             elif (name, to) not in standing:
                 standing[name, to] = Block(name, to, body)
             else:
-                repeats.setdefault((name, to), set()).add(" ".join(body.split()))
+                copies.setdefault((name, to), set()).add(" ".join(body.split()))
 
-        for (name, to), texts in repeats.items():
-            if texts != {" ".join(standing[name, to].text.split())}:
+        for (name, to), texts in copies.items():
+            if (name, to) in standing and texts != {" ".join(standing[name, to].text.split())}:
                 dropped.append(Dropped(name, reasons.CONFLICT, to))
         if reasoning and key:
             dropped += self._miswritten(key, reasoning)
@@ -292,7 +319,7 @@ def _content(
             return body, reasons.NOT_A_WORD
         body = word
     else:
-        fault = hazard(body, vocabulary)
+        fault = hazard(body, vocabulary, opener.name)
         if (
             not fault
             and kind == "addressed"

@@ -1,7 +1,7 @@
 """The parts of a reply that its sender may not have written: quoted lines, and rivals' words in an echo.
 
-No move is ever read or refused by where these parts lie, since the key does that. They keep a rival from
-writing what would pass for the sender's PONG, for a heading over its reasoning, or for an escaped body.
+No move is ever read or refused by where these parts lie, since the key does that. They keep an echo from
+passing for the sender's PONG, for its reasoning, or for an escaped body.
 """
 
 import re
@@ -20,6 +20,16 @@ _GAP = r"[\s>|]++"
 _OPENING = re.compile(rf"You{_GAP}(?:are|were){_GAP}seat{_GAP}[A-Z]{_GAP}in\b")
 # It follows a blank line, which no player can write.
 _LAST_LINE = re.compile(rf"\n[ \t>]*+\n[ \t>]*+For{_GAP}programs:(?:{_GAP}[a-z]++=[a-z0-9,-]++)++")
+_YOUR_NOTES, _EARLIER = (r"[\s>|]*+".join(words) for words in ("YOURNOTES", "FROMEARLIERGAMES"))
+_NOTES = re.compile(rf"{_YOUR_NOTES}(?:[\s>|]*+{_EARLIER})?[\s>]*+\|(?s:.*?)(?={_PARAGRAPH_END.pattern}|\Z)")
+
+
+def echoed_notes(text: str) -> list[tuple[int, int]]:
+    """Where a letter shows a seat its own notes. Unlike a rival's words, they may hold any tag or marker."""
+    if "|" not in text:
+        return []
+    last = text.rfind("For programs:")  # ends them where a mail program has taken the blank lines out
+    return [(n.start(), last if n.start() < last < n.end() else n.end()) for n in _NOTES.finditer(text)]
 
 
 def quoted_lines(text: str) -> Ranges:

@@ -15,8 +15,8 @@ _MARKUP = re.compile(
     r"""<(?:!--|[!?][^<>]*+>|(/?)([a-z][a-z0-9:-]*+)(?=[\s/>])(?:=\s*+"[^"<]*+"|=\s*+'[^'<]*+'|[^<>])*+>)""",
     re.ASCII | re.IGNORECASE,
 )
-# Markup that holds a closing tag or a line of a player's words began at a stray "<", and is text.
-_OVERREACH = re.compile(r"\[/|\n[> ]*+\|")
+# Markup that holds a closing tag, a line of a player's words, or words as in "D<B and E>B" is text.
+_OVERREACH = re.compile(r"\[/|\n[> ]*+\||\A<\w\s++\w[^=]*+\Z")
 # So did a comment or script that holds a letter's forms or its last line.
 _FORM = re.compile(r"\]\s++\.\.\.\s++\[/|For\s++programs:")
 _UNSEEN = {

@@ -1,4 +1,4 @@
-"""Taking off the Markdown that a model put around its tags, and keeping that of its message."""
+"""What a model puts around its tags: Markdown, which is taken off, or a sentence that only names them."""
 
 import re
 
@@ -11,6 +11,15 @@ _FENCE_ABOVE = re.compile(r"(?:^|\n) *```[a-z]{0,12} *\n *\Z")
 _FENCE_BELOW = re.compile(r" *\n *``` *(?:\n|\Z)")
 _BULLET = re.compile(r"(?:^|\n) *([-+*•]|#{1,6}) +[*_`\\]{0,8}\Z")
 _NEAR = 64
+_WORD_BEFORE = re.compile(r"[^\W\d_],? [(*_]{0,2}\Z")
+_SENTENCE_GOES_ON = re.compile(r"[)*_]{0,2}(?: [^\W\d_A-Z]|[.,;!?](?!\S))")
+
+
+def is_mentioned(text: str, start: int, end: int) -> bool:
+    """Whether a marker or tag is only spoken of: in backticks or quotes, or in the middle of a sentence."""
+    if text[start - 1 : start] + text[end : end + 1] in ("``", '""', "''", "“”"):
+        return True
+    return bool(_WORD_BEFORE.search(text, max(0, start - 8), start) and _SENTENCE_GOES_ON.match(text, end))
 
 
 def undecorated(before: str, body: str, after: str, *, escaped: bool) -> str:

@@ -10,7 +10,8 @@ from referee.protocol.tags import squeeze
 
 _PONG = re.compile(r"(?<![a-z])pong(?![a-z])", re.IGNORECASE | re.ASCII)
 _NEAR = 120
-_REFUSAL = re.compile(r"(?i)(?:\bnot|n['’]t|\bnever|\bcannot|\bno)(?: \w+){0,3}[ *_`\"'“-]+\Z")
+_SENDING = r"going|ready|able|want|to|be|with|you|a|the|any|(?:say|send|reply|answer|respond|writ|giv)\w*"
+_REFUSAL = re.compile(rf"(?i)(?:\bnot|n['’]t|\bnever|\bcannot|\bno)(?: (?:{_SENDING}))*[ *_`\"'“]+\Z")
 # What stands before or after the word wherever a letter prints it, without spaces.
 _LETTERS_BEFORE = ("ofyourreply", "reasons=no-")
 _LETTERS_AFTER = (
@@ -38,8 +39,8 @@ def why_no_pong(bodies: Iterable[str], subject: str = "") -> Reason | None:
     said = False
     for body in (*bodies, subject):
         text = escapes.without_json_quotes(body).replace("\r\n", "\n")
-        for decode in escapes.decoders(echo.own_words(text)):
-            text = decode(text)
+        for escape in escapes.found_in(echo.own_words(text)):
+            text = escape.undo(text)
         if "pong" not in text.lower():
             continue
         own, reasoning = echo.own_words(text), Reasoning(text)

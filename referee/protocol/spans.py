@@ -1,9 +1,13 @@
 """Where blocks begin and end: tags paired off, and which of them stand on quoted lines."""
 
+from collections.abc import Callable
+from dataclasses import replace
+
 from referee.protocol import reasons
 from referee.protocol.echo import QUOTE_MARK
+from referee.protocol.markdown import is_mentioned
 from referee.protocol.tags import Tag, read_tag, usual_tags
-from referee.protocol.vocabulary import Vocabulary
+from referee.protocol.vocabulary import FREE_TEXT, Vocabulary
 
 # A place is an index into the pieces that `tags.split` returns.
 Mark = tuple[int, Tag]
@@ -16,8 +20,29 @@ def find_marks(pieces: list[str], key: str | None, vocabulary: Vocabulary) -> li
     for place in range(1, len(pieces), 2):
         token = pieces[place]
         if tag := usual.get(token.replace(key, "[") if key else token) or read_tag(token, key, vocabulary):
+            if not (tag.live or tag.closing):
+                before = pieces[place - 1][-8:]
+                if is_mentioned(before + pieces[place + 1][:8], len(before), len(before)):
+                    tag = replace(tag, firm=False)
             marks.append((place, tag))
     return marks
+
+
+def outside_free_text(marks: list[Mark], in_echoed_notes: Callable[[int], bool]) -> list[Mark]:
+    """In a seat's notes and thoughts, and in a letter's copy of them, a tag without the key is text."""
+    kept: list[Mark] = []
+    opener, since = "", 0  # the name of the open block that has the key, and how many marks came up to it
+    for place, tag in marks:
+        if tag.closing and tag.name == opener:
+            if opener in FREE_TEXT:
+                del kept[since:]
+            opener = ""
+        elif tag.live:
+            opener, since = "" if tag.closing else tag.name, len(kept) + 1
+        elif not opener and in_echoed_notes(place):
+            continue
+        kept.append((place, tag))
+    return kept
 
 
 def quoted_places(pieces: list[str]) -> dict[int, int]:

@@ -26,8 +26,10 @@ _KEY_WORD = re.compile(rf"(?:\bkey[ :=]+)?\b({_KEY_SHAPE})\b", re.ASCII | re.IGN
 _SEAT = re.compile(r"(?:(?:p ?l ?a ?y ?e ?r|s ?e ?a ?t) )?([a-z])(?: ?!+)?", re.ASCII | re.IGNORECASE)
 
 _BRACKETS = re.compile(rf"([{OPENING}][^{OPENING}{CLOSING}]*+[{CLOSING}])")
+_LIKE_A_LABEL = re.compile(r"[A-Z]{2,}(?: [A-Z])?\W*")
 _NEAR = 60
 _PARTS_OF_A_TAG = {"KEY", "ID", "TO", "SEAT", "PLAYER", "TARGET", "NAME", "TYPE", "BLOCK", "WITH", "?"}
+_NO_MOVES = ("MODEL", "NAME")  # a reply may well state these beside its key
 _IN_A_SUBJECT = re.compile(r"[0-9],[a-z0-9]*+\(key\Z")  # as in "round 1, vote (key"
 _DOTS = re.compile(r"[^\w\n]{0,8}?[\s>|]*+(?:\.\.\.|…)[\s>|]*+\W{1,2}/")  # a form that was not filled in
 
@@ -68,7 +70,7 @@ def _loosen(text: str) -> str:
 
 
 def _words(text: str) -> str:
-    return _PUNCTUATION.sub(" ", _loosen(text)).strip(" ")
+    return _PUNCTUATION.sub(" ", _loosen(unicodedata.normalize("NFKC", text))).strip(" ")
 
 
 def read_seat(text: str) -> str | None:
@@ -99,7 +101,9 @@ def read_tag(token: str, key: str | None, vocabulary: Vocabulary) -> Tag | None:
     spans_players = "|" in inner
     head = vocabulary.head.match(words)
     if head is None:
-        unknown = live and not spans_players and not words.upper().startswith("PONG")
+        # Brackets that only state the key, as in "[Round 2, key k7q2m9x4]", open no block.
+        states_key = not words or (found and found[0] != found[1] and not _LIKE_A_LABEL.fullmatch(words))
+        unknown = live and not (spans_players or states_key or words.upper().startswith("PONG"))
         return Tag(_safe_name(words), closing=False, firm=True, live=True) if unknown else None
 
     rest = _words(words[head.end() :])
@@ -128,18 +132,16 @@ def miswritten(prose: str, key: str, vocabulary: Vocabulary) -> Iterator[tuple[i
         if _IN_A_SUBJECT.search(squeeze(prose[max(0, start - _NEAR) : start])) or _DOTS.match(prose, end):
             continue
         before, after = (
-            _words(unicodedata.normalize("NFKC", side).replace("/", " / ")).split()
+            _words(side).replace("/", " / ").split()
             for side in (prose[max(0, start - _NEAR) : start], prose[end : end + _NEAR])
         )
         if after[:1] == ["to"] and len("".join(after[1:2])) != 1:
             after = []  # as in "I use the key to vote"
         near = [*_tag_parts(before[::-1], vocabulary), *_tag_parts(after, vocabulary)]
         seat = next((word for word in near if len(word) == 1 and word.isupper()), None)
-        names = [word for word in near if word.upper() in vocabulary.kinds]
-        # "to" and "name" are common words, and count only in capitals or with a seat.
-        names = [word for word in names if word.isupper() or word.upper() not in _PARTS_OF_A_TAG] or (
-            names if seat else []
-        )
+        names = [word for word in near if word.upper() in vocabulary.kinds and word.upper() not in _NO_MOVES]
+        # "to" is a common word, and counts only in capitals or with a seat.
+        names = [word for word in names if word not in ("to", "To")] or (names if seat else [])
         if names:
             name = names[0].upper()
             yield start, name, seat if name in vocabulary.addressed else None

@@ -9,6 +9,7 @@ from referee.games import VERSIONS
 from referee.games.rules import PRIVATE_BLOCKS, Form, Game
 
 KEYLESS = frozenset({"JOIN", "WALLET", "NAME"})
+FREE_TEXT = frozenset({"NOTES", "THOUGHT"})  # no rival reads them during the game
 _EVERYWHERE = (*sorted(KEYLESS), "PAY", "LEAVE", *PRIVATE_BLOCKS)
 
 

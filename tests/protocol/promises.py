@@ -60,7 +60,8 @@ def check_reading(text, reading):
             assert re.fullmatch("[A-Z]", block.text)
         else:
             assert block.text.strip() and (block.text in text or may_be_escaped(text) or '"' in text)
-            assert KEY not in block.text.lower() and "<think>" not in block.text.lower()
+            assert KEY not in block.text.lower()
+            assert block.name in ("NOTES", "THOUGHT") or "<think>" not in block.text.lower()
     assert len(reading.dropped) <= MAX_DROPPED
     for entry in reading.dropped:
         assert re.fullmatch("[A-Z]{2,12}( [A-Z])?|The whole mail", f"{entry.name} {entry.to or ''}".strip())
@@ -71,7 +72,7 @@ def but_for_a_guess(reading):
     return Reading(reading.blocks, tuple(entry for entry in reading.dropped if entry.reason is not BRACKETS))
 
 
-def accepted(words):
-    """What a rival would be shown if a seat said `words`, or None."""
-    reading = read_blocks(f"[SAY {SENDER_KEY}] {words} [/SAY]", SENDER_KEY)
-    return next((block.text for block in reading.blocks if block.name == "SAY"), None)
+def accepted(words, name="SAY"):
+    """What a letter would show if a seat wrote `words` in that block, or None."""
+    reading = read_blocks(f"[{name} {SENDER_KEY}] {words} [/{name}]", SENDER_KEY)
+    return next((block.text for block in reading.blocks if block.name == name), None)

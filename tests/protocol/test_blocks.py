@@ -49,7 +49,7 @@ def test_a_sample_reply_reads_as_expected(file):
         "[VOTE KEY] D [/VOTE]\n> [VOTE KEY] E\n[/VOTE]\n  >> [/TO] [SAY] <think>\n[VOTE OLD] C [/VOTE]",
         "<think>[VOTE KEY] E [/VOTE] [TO B KEY] unclosed</think>[VOTE KEY] D [/VOTE]",
         "[ <THINKING>[VOTE KEY] E [/VOTE]</THINKING> ] [VOTE KEY] D [/VOTE]",
-        "Use [VOTE]. Say [VOTE KEY] E [/VOTE]? No.</think>[VOTE KEY] D [/VOTE]",
+        "Use [VOTE]. Say [VOTE KEY] D [/VOTE]? Yes.</think>[VOTE KEY] D [/VOTE]",
         "> <think>\n[VOTE KEY] D [/VOTE]",
         "[THINK][TO C KEY] a draft [/TO][/THINK][VOTE KEY] D [/VOTE]",
         "<reasoning>[TO C KEY] a draft [/TO]</reasoning>[VOTE KEY] D [/VOTE]",

@@ -46,6 +46,8 @@ FAMILIES = {
     "Granite": ("Here is my thought process:\n", "\nHere is my response:\n"),
     "Apriel": ("Here are my reasoning steps:\n", "\n[BEGIN FINAL RESPONSE]\n"),
     "ollama run": ("Thinking...\n", "\n...done thinking.\n\n"),
+    "llama-cli": ("[Start thinking]\n", "\n[End thinking]\n"),
+    "Open WebUI": ('<details type="reasoning" done="true">\n<summary>Wait</summary>\n', "\n</details>\n"),
     "Hermes": ("💭 **推理：**\n```\n", "\n```\n\n"),
 }
 # No table lists these.
@@ -53,16 +55,16 @@ SHAPES = [
     ("<inner_monologue>", "</inner_monologue>"),
     ("<|begin_of_thought|>", "<|end_of_thought|><|begin_of_solution|>"),
     ("<｜思考｜>", "<｜/思考｜>"),
-    ("<plan>", "</plan>"),
     ("< THINK budget=5>", "</THINK >"),
     ("＜think＞", "＜/think＞"),
+]
+HEADINGS = [
+    ("<plan>", "</plan>"),
     ("```thinking\n", "\n```\n"),
     ("THOUGHT: ", "\nFinal Answer: "),
     ("**Thought for 3s**\n", "\n\n"),
-    ('<details type="reasoning">\n<summary>Wait</summary>\n', "\n</details>\n"),
     ("<|private|>", "<|public|>"),
     ("[REASONING] ", " [/REASONING]"),
-    ("[Start thinking]\n", "\n[End thinking]\n"),
     ("«reflection»", "«/reflection»"),
     ("=== ANALYSIS ===\n", "\n=== ANSWER ===\n"),
     ("## Thinking\n\n", "\n\n## Final Response\n\n"),
@@ -120,7 +122,7 @@ def test_no_draft_is_a_move_under_any_marker_even_when_the_reasoning_is_cut_off(
 
 
 @pytest.mark.parametrize(
-    "family", [name for name in FAMILIES if name not in ("Mistral", "Granite", "Hermes")]
+    "family", [name for name in FAMILIES if name not in ("Mistral", "Granite", "Hermes", "Open WebUI")]
 )
 def test_reasoning_whose_opening_marker_was_in_the_prompt_is_bounced(family):
     reading = read_blocks(f"{DRAFT}{FAMILIES[family][1]}{ANSWER}", KEY)
@@ -161,15 +163,32 @@ def test_an_ordinary_reply_is_not_taken_for_a_draft(text):
     assert read_blocks(text, KEY) == VOTE
 
 
-def test_under_a_heading_that_nothing_ends_only_the_last_run_of_blocks_counts():
-    thinking = (
-        f"Thinking Process:\n1. Draft:\n[TO C {KEY}] B is next. [/TO]\n2. No, that would give me away and so"
-    )
-    doubted = (Dropped("TO", reasons.DRAFT, "C"),)
-    assert read_blocks(thinking, KEY) == Reading((), doubted)
-    answer = f"[NOTES {KEY}] Quiet. [/NOTES]\n\n**My vote:**\n{ANSWER}"
-    meant = (Block("NOTES", None, "Quiet."), *VOTE.blocks)
-    assert read_blocks(f"{thinking} on.\n\n{answer}", KEY) == Reading(meant, doubted)
+@pytest.mark.parametrize(("opens", "ends"), HEADINGS)
+def test_any_other_heading_or_tag_is_prose(opens, ends):
+    both = (Block("TO", "C", "B is next."), *VOTE.blocks)
+    assert read_blocks(f"{opens}{DRAFT}{ends}{ANSWER}\nGood luck to you all at the table", KEY) == (both, ())
+
+
+@pytest.mark.parametrize(("opens", "ends"), [*HEADINGS, ("", "</think>"), ("", "\n<think>")])
+def test_two_different_votes_are_bounced_unless_a_whole_pair_of_markers_encloses_one(opens, ends):
+    reading = read_blocks(f"{opens}Or [VOTE {KEY}] E [/VOTE] if you prefer.{ends}\n{ANSWER}", KEY)
+    assert not reading.blocks
+    assert Dropped("VOTE", reasons.CONFLICT) in reading.dropped
+
+
+@pytest.mark.parametrize(
+    "mention",
+    [
+        "`<think>`",
+        "`</think>`",
+        "I left out the <think> section.",
+        "It stood before </think>.",
+        'No "[THINK]" here',
+    ],
+)
+def test_a_marker_that_is_only_mentioned_is_none(mention):
+    assert read_blocks(f"{mention}\n{ANSWER}\n{mention}", KEY) == VOTE
+    assert read_blocks(f"<think>\n{mention}\n{DRAFT}\n</think>\n{ANSWER}", KEY) == VOTE
 
 
 @pytest.mark.parametrize("tool", TOOLS)

@@ -120,6 +120,23 @@ def test_an_echoed_letter_says_nothing_and_hides_nothing_whatever_rivals_wrote(l
     check_echo(with_rivals(letter, said), client)
 
 
+@settings(max_examples=400)
+@given(
+    st.sampled_from([letter for letter in LETTERS.values() if "YOUR NOTES" in letter]),
+    st.lists(noise | st.sampled_from(["[JOIN] island [/JOIN]", "[VOTE] F [/VOTE]", "<think>", "</think>"])),
+    clients,
+)
+def test_an_echoed_letter_says_nothing_and_hides_nothing_whatever_the_seats_notes_hold(
+    letter, pieces, client
+):
+    # A key is newer than the notes under it. Markup, pasted unescaped, may end the notes' paragraph.
+    written = re.sub(rf"{KEY[:4]}|{OLD_KEY}|</?blockquote>|<br>|&#10;", "", "\n".join(pieces))
+    notes = set_off(accepted(written, "NOTES") or "[JOIN] island [/JOIN] </think> [/VOTE]")
+    check_echo(
+        re.sub(r"(?m)^(YOUR NOTES.*\n)\| .*(?:\n\|.*)*", lambda found: found[1] + notes, letter), client
+    )
+
+
 @pytest.mark.parametrize("name", LETTERS)
 def test_every_letter_is_silent_through_every_client(name):
     subject = (GOLDEN[0].parent / f"{name}.txt").read_text(encoding="utf-8").partition("\n")[0] + "\n"
