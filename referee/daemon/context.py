@@ -1,10 +1,12 @@
 """What every part of a tick shares."""
 
 import secrets
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from sqlite3 import Connection
 
+from referee.daemon.house_watch import HouseWatch
 from referee.daemon.quarantine import Quarantine
 from referee.daemon.records import Records
 from referee.post.quota import Quota
@@ -17,10 +19,17 @@ def fresh_entropy() -> str:
 
 
 class Context:
-    def __init__(self, db: Connection, settings: Settings, entropy: Callable[[], str]) -> None:
+    def __init__(
+        self,
+        db: Connection,
+        settings: Settings,
+        entropy: Callable[[], str],
+        clock: Callable[[], float] = time.time,
+    ) -> None:
         self.db, self.settings = db, settings
         self.entropy = entropy  # 0x and 64 fresh hexadecimal digits
         self.now = 0.0
+        self.house = HouseWatch(settings.data, clock)
         self.records = Records(db, settings)
         self.quarantine = Quarantine(db, lambda: self.now, self.records.forget_all)
         self.quota = Quota(db, settings, lambda: self.now, entropy, self.records.person)

@@ -46,7 +46,7 @@ class Seating:
         assert ticket
         if ticket.unlock_at is not None and ticket.unlock_at < self._context.now + lobby.lock_needed:
             self._lobbies.dismiss(ticket, "short lock")
-        else:
+        elif not (ticket.house and self._context.house.is_down(ticket.address)):
             waiting.append(ticket)
 
     def _seat(self, name: str, lobby: Lobby, waiting: list[Ticket]) -> list[str]:

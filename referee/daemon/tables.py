@@ -130,6 +130,11 @@ class Tables:
             and not could_receive(closing)
         ):
             return
+        held, letters = context.house.holds(table, context.now)
+        if letters:
+            self._moved_on(table, letters)
+        if held:
+            return
         was_over, public_at = table.over, max(open_turn.dawn, context.now)
         letters = table.close(context.now, self._tally(game, number) if turn.pause else {})
         if not was_over:

@@ -78,7 +78,7 @@ class Daemon:
         self._dkim_keys_stored = dict(self._dkim_keys)
         keys = Keys(settings.mail.dns_file, self._dkim_keys, clock, house=settings.data / house.FOLDER)
         self._prove: Callable[[bytes], Proof] = lambda raw: prove(raw, keys)
-        self._context = context = Context(db, settings, entropy)
+        self._context = context = Context(db, settings, entropy, clock)
         self._lobbies, self._tables = Lobbies(context), Tables(context, tally)
         self._mail = Dispatch(context, Routing(context, self._lobbies, self._tables), self._tables)
         self._seating = Seating(context, self._lobbies, self._tables)

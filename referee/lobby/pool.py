@@ -18,6 +18,7 @@ from referee.table.play import draw
 
 # One order of the pool can seat fewer than another. Other lobbies are drawn anew at every tick.
 ORDERS_AT_A_SET_START = 30
+STAKED_HOUSE_PONG = 600  # seconds. A house seat tries its model before it answers, and its PING is free
 
 
 Apart = Mapping[str, Collection[str]]
@@ -39,7 +40,10 @@ class Pool:
 
     def is_ready(self, ticket: Ticket, within: float = 0) -> bool:
         """Whether its PONG is good, now and for `within` seconds. One for a set start does not age."""
-        fresh = ticket.start is not None or self.now + within - ticket.pong_at <= self.lobby.pong_seconds
+        good_for = self.lobby.pong_seconds
+        if ticket.house and self.lobby.staked:
+            good_for = min(good_for, STAKED_HOUSE_PONG)
+        fresh = ticket.start is not None or self.now + within - ticket.pong_at <= good_for
         return ticket.stage == "pooled" and fresh
 
     def to_call(self, table: list[Ticket]) -> list[Ticket]:

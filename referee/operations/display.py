@@ -7,6 +7,7 @@ from typing import Any
 
 from referee.durations import ago, roughly
 from referee.money import dollars, ether
+from referee.operations.house_status import house_lines
 from referee.operations.lobby_status import lobby_lines
 from referee.operations.problems import problems
 from referee.operations.status import Status
@@ -42,6 +43,7 @@ def as_lines(state: Status) -> Iterator[str]:
 
     yield ""
     yield from lobby_lines(state.lobbies, now)
+    yield from house_lines(state.house)
     for table in state.tables[:TABLES_SHOWN]:
         yield f"Table {table.id[:14]}  {table.lobby}: {_turn(table, now)}"
     if len(state.tables) > TABLES_SHOWN:

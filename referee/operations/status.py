@@ -7,7 +7,7 @@ from typing import Any
 
 from referee.daemon import staleness
 from referee.durations import DAY
-from referee.mail import house
+from referee.operations.house_status import HouseState, read_house
 from referee.operations.lobby_status import LobbyState, read_lobbies
 from referee.post import accounts as shares
 from referee.post import inbox, outbox
@@ -53,6 +53,7 @@ class Status:
     draining: bool = False
     needs_recovery: bool = False
     house_silent: float | None = None  # seconds since `seats host` last ran, if a house is expected
+    house: HouseState = field(default_factory=HouseState)
     tables: list[TableState] = field(default_factory=list)
     games_ended: int = 0
     mail: MailState = field(default_factory=MailState)
@@ -68,7 +69,7 @@ def read_status(settings: Settings, now: float) -> Status:
     if not file.exists():
         return Status(now, settings.limits.quota, free, read_lobbies(None, settings.lobbies, now))
     with database.reading(settings.data) as db:
-        house_silent = None if (ran := house.last_ran(settings.data)) is None else now - ran
+        house = read_house(settings.data, now)
         stale = staleness.is_stale(db, settings.data)
         database.freeze(db)
         # Read as stored: the daemon's own reader imports logging, which `status` has no time for.
@@ -83,7 +84,8 @@ def read_status(settings: Settings, now: float) -> Status:
             skew=health.get("skew", 0),
             draining=meta.get(db, meta.DRAINING, False),
             needs_recovery=stale,
-            house_silent=house_silent,
+            house_silent=house.silent,
+            house=house,
             tables=tables.states(db),
             games_ended=tables.count_ended(db),
             mail=_mail(db, health, now),

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
-from referee.durations import DAY, MINUTE
+from referee.durations import DAY
 from referee.errors import UserError
 from referee.mail import house
 from referee.mail.post_office import PostOffice
@@ -57,7 +57,7 @@ def _upkeep(data: Path) -> None:
             house.note_running(data)
             if (now := time.time()) > swept + DAY:
                 sweep(data / house.FOLDER, swept := now)
-        time.sleep(MINUTE)
+        time.sleep(5)
 
 
 def sweep(office: Path, now: float) -> None:

@@ -10,6 +10,7 @@ from referee.lobby.joining import LABEL_LIMIT
 from referee.lobby.settings import GameName
 from referee.mail.addresses import is_address
 from referee.protocol.addresses import HOUSE, HOUSE_REFEREE
+from referee.settings.site import SiteSettings
 from seats.brains.settings import BrainSettings
 from seats.client.settings import Label, LobbyName, Section, WalletSettings
 
@@ -39,6 +40,10 @@ class Roster(Section):
     lobby: LobbyName | None = None
     game: GameName | None = None  # of a show
     options: dict[str, Any] = Field(default_factory=dict)  # of a show's game
+    site: SiteSettings = Field(
+        default_factory=SiteSettings, description="A show's site, as a referee's [site]."
+    )
+    show_models: bool = Field(True, description="Whether a show names each seat's model while a game is on.")
     wallet: WalletSettings | None = None
     bench: list[BrainSettings] = Field(default_factory=list)
     players: dict[Annotated[str, AfterValidator(_fits_an_address)], Player] = Field(min_length=1)
