@@ -40,10 +40,10 @@ class Pool:
 
     def is_ready(self, ticket: Ticket, within: float = 0) -> bool:
         """Whether its PONG is good, now and for `within` seconds. One for a set start does not age."""
-        good_for = self.lobby.pong_seconds
-        if ticket.house and self.lobby.staked:
+        good_for, age = self.lobby.pong_seconds, self.now + within - ticket.pong_at
+        if age > STAKED_HOUSE_PONG and self.lobby.staked and ticket.house:
             good_for = min(good_for, STAKED_HOUSE_PONG)
-        fresh = ticket.start is not None or self.now + within - ticket.pong_at <= good_for
+        fresh = ticket.start is not None or age <= good_for
         return ticket.stage == "pooled" and fresh
 
     def to_call(self, table: list[Ticket]) -> list[Ticket]:
