@@ -28,6 +28,7 @@ def test_three_lone_newcomers_each_have_a_turn_within_two_minutes_of_their_pong(
         [newcomer] = world.pooled([f"new@comer{number}.test"], "practice")
         ponged = world.clock.now
         while "You are seat" not in newcomer.last.body:
+            house.note_running(world.settings.data, world.clock.now)
             world.tick(after=5)
             assert world.clock.now - ponged <= 120
             for seat in seats:
