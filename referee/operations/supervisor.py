@@ -38,6 +38,7 @@ class Child:
         self.program, self._hear = program, hear
         self.stops = 0  # in a row, each soon after its start
         self.last_words = ""  # before its latest stop
+        self.failed = False  # whether that was an error of its own, and no signal
         self.process: Popen[bytes] | None = None
         self._line, self._started, self._due = "", 0.0, 0.0
 
@@ -89,7 +90,8 @@ class Child:
         process.stdin.close()
         self._reader.join(1)
         ended = f"it ended on signal {-status}" if status < 0 else f"it exited with status {status}"
-        self.last_words = (status > 0 and self._line.removeprefix(f"{self.program.package}: ")) or ended
+        self.failed = status > 0
+        self.last_words = (self.failed and self._line.removeprefix(f"{self.program.package}: ")) or ended
         return status
 
 
@@ -119,9 +121,8 @@ def tend(children: Iterable[Child], stop: threading.Event) -> bool:
 def run_once(program: Program, hear: Callable[[str, str], None], stop: threading.Event) -> None:
     """Raises the program's last words if it fails."""
     with supervised([program], hear) as [child]:
-        tend([child], stop)
-        while child.process and child.process.poll() is None and not stop.wait(LOOK_SECONDS / 4):
+        child.tend(time.monotonic())
+        while child.process and child.process.poll() is None and not stop.wait(LOOK_SECONDS):
             pass
-        failed = child.process and child.process.poll()
-    if failed and not stop.is_set():
+    if child.failed and not stop.is_set():
         raise UserError(child.last_words)

@@ -44,9 +44,7 @@ def house_program(
     return Program("house", "seats", words, given, may_finish=bool(games))
 
 
-def site_program(
-    config: Path, settings: Settings, environment: Mapping[str, str], *options: str, name: str = "site"
-) -> Program:
+def site_program(config: Path, settings: Settings, environment: Mapping[str, str]) -> Program:
     """It faces strangers, so it gets only the variables that it needs."""
     given = {
         name: value
@@ -57,14 +55,7 @@ def site_program(
     if settings.chain:
         public = settings.chain.model_dump(include=set(_PUBLIC_CHAIN), exclude_none=True)
         given |= {f"{PREFIX}CHAIN__{name.upper()}": str(value) for name, value in public.items()}
-    return Program(name, "referee", ["site", f"--config={config}", *options], given)
-
-
-def first_tick(
-    config: Path, environment: Mapping[str, str], hear: Callable[[str, str], None], stop: threading.Event
-) -> None:
-    """It makes or migrates the database for the others, and raises what no restart would cure."""
-    run_once(referee_program(config, environment, "--for=0s"), hear, stop)
+    return Program("site", "referee", ["site", f"--config={config}"], given)
 
 
 def keep_up(
@@ -88,7 +79,8 @@ def keep_up(
         return
     with held, processes.noting(settings.data) as note, _log(settings.data, echo) as hear:
         hear("up", f"starting {_names(programs)}, with the log in {settings.data / processes.LOG}")
-        first_tick(config, os.environ, hear, stop)
+        # One tick makes or migrates the database for the others, and raises what no restart would cure.
+        run_once(referee_program(config, os.environ, "--for=0s"), hear, stop)
         with supervised(programs, hear) as children:
             while tend(children, stop):
                 note(

@@ -19,21 +19,23 @@ class Commentary:
     def __init__(self, db: sqlite3.Connection, say: Callable[[str], None], *, secrets: bool) -> None:
         """With `secrets` it tells what only some seats know, so it is for a game that no viewer plays in."""
         self._db, self._say, self._secrets = db, say, secrets
-        outbox.overhear(db)
         self._told: dict[str, int] = {}  # turns of each game that is going on
         self._bounced: dict[tuple[str, str], set[str]] = {}  # blocks, by game and seat
         self.ended: list[Table] = []
 
     def catch_up(self) -> bool:
-        """True if there was news."""
+        """True if there was news. For the daemon's own connection, on which its letters are overheard."""
         letters = outbox.overheard(self._db)
         if not letters:  # a turn that closes with no letter is told with the next one
             return False
         for kind, to, body in letters:
             self._letter(kind, to, LetterText(body))
+        self.tell_games()
+        return True
+
+    def tell_games(self) -> None:
         for game in {*tables.open_ids(self._db), *self._told} - {table.id for table in self.ended}:
             self._game(tables.load(self._db, game))
-        return True
 
     def _letter(self, kind: str, to: str, letter: LetterText) -> None:
         if letter.dropped:

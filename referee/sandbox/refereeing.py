@@ -15,6 +15,7 @@ from referee.post import outbox
 from referee.sandbox.commentary import Commentary
 from referee.sandbox.world import World
 from referee.store import aside, tables
+from referee.table.table import Table
 from referee.treasury import ledger
 
 
@@ -40,12 +41,11 @@ class Refereeing:
             busy = self._daemon.tick()
             if self._commentary.catch_up():
                 news_at = time.monotonic()
-            self._file_transcripts()
+            file_transcripts(self.db, self._commentary.ended, self._world.folder, self.finished)
             if games and len(self.finished) >= games and not outbox.size(self.db):
                 return
             if bots and bots.poll() and not stop.wait(0.1):
-                log = self._world.bots_log
-                raise UserError(f"the players have stopped: see {log if log.exists() else 'the line above'}")
+                raise UserError(f"the players have stopped: see {self._world.bots_log}")
             if patience and (faults := aside.everything(self.db)):
                 raise UserError(f"the referee has set a {faults[0].kind} aside: {faults[0].error}")
             if patience and time.monotonic() > news_at + patience:
@@ -53,18 +53,23 @@ class Refereeing:
             if not busy:
                 stop.wait(self._world.poll_seconds)
 
-    def _file_transcripts(self) -> None:
-        for table in self._commentary.ended:
-            if table.id in self.finished or tables.is_open(self.db, table.id):  # open for the last notes
-                continue
-            if not table.setup.pot or ledger.payment(self.db, table.id):
-                file = self._world.folder / "transcripts" / f"{table.id}.json"
-                file.parent.mkdir(exist_ok=True)
-                file.write_bytes(tables.transcript(self.db, table.id) or b"")
-                self.finished[table.id] = file
+
+def file_transcripts(
+    db: sqlite3.Connection, ended: list[Table], folder: Path, filed: dict[str, Path]
+) -> None:
+    """Writes the transcript of each game that is now closed and paid, and adds it to `filed`."""
+    for table in ended:
+        if table.id in filed or tables.is_open(db, table.id):  # open for the last notes
+            continue
+        if not table.setup.pot or ledger.payment(db, table.id):
+            file = folder / "transcripts" / f"{table.id}.json"
+            file.parent.mkdir(exist_ok=True)
+            file.write_bytes(tables.transcript(db, table.id) or b"")
+            filed[table.id] = file
 
 
 @contextmanager
 def refereeing(world: World, say: Callable[[str], None], *, secrets: bool = False) -> Iterator[Refereeing]:
     with running.open_daemon(world.settings) as daemon:
+        outbox.overhear(daemon.db)
         yield Refereeing(world, daemon, Commentary(daemon.db, say, secrets=secrets))

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, suppress
 from pathlib import Path
-from typing import IO, Any, Literal
+from typing import Any, Literal
 
 from pydantic import ValidationError
 from pydantic_settings import BaseSettings, PydanticBaseSettingsSource
@@ -48,11 +48,8 @@ class World:
         post: PostOffice | Cyrus,
         chain: LocalChain | None,
         lobby: Lobby,
-        port: int | None = None,
+        site: Mapping[str, Any] | None = None,
     ) -> None:
-        """`port` is the site's, if there is one; 0 picks it."""
-        if port == 0:
-            port = free_ports(["site"])["site"]
         self.folder, self.post, self.chain, self.lobby = folder, post, chain, lobby
         self.config = folder / CONFIG
         self.poll_seconds = 0.1 if isinstance(post, Cyrus) or lobby.show else 0.02
@@ -64,7 +61,7 @@ class World:
             "mail": post.account(REFEREE),
             "chain": chain and chain.settings.model_copy(update={"key_file": self._operator_key(chain)}),
             "limits": dict.fromkeys(("quota", "strangers", "invitations", "invitations_per_address"), PLENTY),
-            "site": port and {"port": port, "url": f"http://127.0.0.1:{port}"},
+            "site": site,
             "lobbies": {lobby.game: lobby},
         }
         mark = SHOW_MARK if lobby.show else MARK
@@ -110,11 +107,29 @@ class World:
 
     @contextmanager
     def bots(self, players: Sequence[Path], games: int) -> Iterator[subprocess.Popen[bytes]]:
+        """`seats play` in a process of its own, which knows the referee only by mail and chain."""
+        command = [
+            sys.executable,
+            "-P",
+            "-m",
+            "seats",
+            "--tied",
+            "play",
+            f"--games={games}",
+            *map(str, players),
+        ]
         with (
             self.bots_log.open("ab") as log,
-            seats_process(["play", f"--games={games}", *players], log) as bots,
+            subprocess.Popen(command, stdin=subprocess.PIPE, stdout=log, stderr=log) as bots,
         ):
-            yield bots
+            try:
+                yield bots
+            finally:
+                bots.terminate()
+                try:
+                    bots.wait(10)
+                except subprocess.TimeoutExpired:
+                    bots.kill()
 
     @property
     def bots_log(self) -> Path:
@@ -133,7 +148,7 @@ class World:
         return kept
 
     def _wallet(self, chain: LocalChain, address: str, key_file: Path, pay: str) -> dict[str, Any]:
-        account = chain.new_wallet(dollars=PLENTY, gas=pay == "gas")
+        account = chain.new_wallet(dollars=PLENTY, gas=True)
         self.wallets[address] = account.address
         _write_key(key_file, bytes(account.key).hex())
         terms = chain.settings.model_dump(include={"rpc", "chain_id", "token", "token_name", "pot"})
@@ -143,21 +158,10 @@ class World:
         return _write_key(self.folder / "operator.key", chain.operator_key)
 
 
-@contextmanager
-def seats_process(words: Sequence[str | Path], log: IO[bytes] | None) -> Iterator[subprocess.Popen[bytes]]:
-    """`seats` in a process of its own, which knows the referee only by mail and chain."""
-    command = [sys.executable, "-P", "-m", "seats", "--tied", *words]
-    with subprocess.Popen(
-        command, stdin=subprocess.PIPE, stdout=log or subprocess.DEVNULL, stderr=log
-    ) as process:
-        try:
-            yield process
-        finally:
-            process.terminate()
-            try:
-                process.wait(10)
-            except subprocess.TimeoutExpired:
-                process.kill()
+def local_site(port: int) -> dict[str, Any]:
+    """The [site] of a world whose letters name its pages. Port 0 picks one."""
+    port = port or free_ports(["site"])["site"]
+    return {"port": port, "url": f"http://127.0.0.1:{port}"}
 
 
 def address_of(name: str) -> str:
@@ -173,14 +177,14 @@ def make_lobby(game: str, staked: bool, options: Mapping[str, Any], **settings: 
 
 @contextmanager
 def open_world(
-    data: Path | None, lobby: Lobby, *, real: bool = False, port: int | None = None
+    data: Path | None, lobby: Lobby, *, real: bool = False, site: Mapping[str, Any] | None = None
 ) -> Iterator[World]:
     """Embedded: a post office in a folder, and an EVM in this process. Real: Cyrus and anvil."""
     with ExitStack() as stack:
         folder = stack.enter_context(claim(data, show=lobby.show))
         post = stack.enter_context(cyrus(folder / "post")) if real else PostOffice(folder / "mail")
         chain = stack.enter_context(anvil_chain() if real else embedded_chain()) if lobby.staked else None
-        yield World(folder, post, chain, lobby, port)
+        yield World(folder, post, chain, lobby, site)
 
 
 def _authors_part(config: Path) -> dict[str, Any]:

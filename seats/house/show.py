@@ -1,6 +1,8 @@
 """A show: referee, house and site on one machine, with no mail account and no chain."""
 
+import os
 import threading
+import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -9,9 +11,14 @@ from referee.errors import UserError
 from referee.games import find_game
 from referee.games.options import PacedOptions
 from referee.lobby.settings import Lobby
-from referee.sandbox.refereeing import refereeing
-from referee.sandbox.world import make_lobby, open_world, seats_process
+from referee.operations.supervisor import STEADY, Child, supervised, tend
+from referee.operations.up import house_program, referee_program, site_program
+from referee.sandbox.commentary import Commentary
+from referee.sandbox.refereeing import file_transcripts
+from referee.sandbox.world import make_lobby, open_world
 from referee.settings.files import load_toml
+from referee.settings.sources import PREFIX
+from referee.store import database
 from seats.house.roster import Roster
 
 SCRIPTS_PACE = {"turn_seconds": 10, "quiet_seconds": 3}  # slow enough to watch
@@ -34,16 +41,27 @@ def lobby_of(roster: Roster) -> Lobby:
         options["poll_seconds"] = VISITORS_SECONDS
     if fitted := game.for_seats(game.options(), players):
         options |= fitted.model_dump(exclude_defaults=True)
-    lobby = make_lobby(game.name, False, options | roster.options, show=True, show_models=True, invited=[])
+    lobby = make_lobby(
+        game.name, False, options | roster.options, show=True, show_models=roster.show_models, invited=[]
+    )
     if players < (seats := lobby.table_options.seats):
         raise UserError(f"a table of {game.title} has {seats} seats, and the roster has {players} players")
     return lobby
 
 
+def site_of(roster: Roster, port: int | None, export: Path | None) -> dict[str, Any]:
+    """A tunnel or proxy on this machine is trusted to name each visitor, or all would be one voter."""
+    site = {"proxies": ["127.0.0.1", "::1"]} | roster.site.model_dump(mode="json", exclude_unset=True)
+    options = {"port": port, "export": export and export.absolute()}
+    return site | {name: value for name, value in options.items() if value is not None}
+
+
 def run_show(
     config: Path,
     data: Path,
-    port: int,
+    *,
+    port: int | None,
+    export: Path | None,
     games: int,
     stay: bool,
     announce: Callable[[str], None],
@@ -51,12 +69,40 @@ def run_show(
     stop: threading.Event,
 ) -> None:
     """Until `stop`, or until so many games have ended. With `stay`, the site outlasts the last of them."""
-    lobby = lobby_of(load_toml(Roster, config))
-    with open_world(data, lobby, port=port) as world, refereeing(world, say) as referee, world.site() as url:
-        words = ["host", str(config.absolute()), f"--data={world.folder}", f"--games={games}", "--quiet"]
-        with seats_process(words, None) as house:
-            announce(url)
-            referee.run(stop, games, house)
-        if stay and not stop.is_set():
-            say(f"The site stays at {url} until Ctrl-C.")
-            stop.wait()
+    roster, began = load_toml(Roster, config), time.monotonic()
+    # An operator's own variables must not point a show at a real mailbox or database.
+    environment = {name: value for name, value in os.environ.items() if not name.upper().startswith(PREFIX)}
+
+    def hear(name: str, line: str) -> None:
+        if name == "site" and line.startswith("Serving "):
+            announce(line.split()[-1])
+        else:
+            say(f"{name}: {line}")
+
+    with open_world(data, lobby_of(roster), site=site_of(roster, port, export)) as world:
+        database.connect(world.folder / database.FILE_NAME).close()  # the site needs it from its start
+        programs = [
+            referee_program(world.config, environment),
+            house_program(config, world.settings, environment, games),
+            site_program(world.config, world.settings, environment),
+        ]
+        with database.reading(world.folder) as db, supervised(programs, hear) as children:
+            commentary, filed = Commentary(db, say, secrets=False), dict[str, Path]()
+            while not (games and len(filed) >= games) and tend(children, stop):
+                if time.monotonic() < began + STEADY:
+                    _refuse_false_start(children)
+                database.freeze(db)
+                commentary.tell_games()
+                file_transcripts(db, commentary.ended, world.folder, filed)
+                db.rollback()
+            if stay and not stop.is_set():
+                say("The site stays up until Ctrl-C.")
+                while tend(children[-1:], stop):
+                    pass
+
+
+def _refuse_false_start(children: list[Child]) -> None:
+    """An error this early is a mistake in the roster, or a port in use. No restart would cure it."""
+    for child in children:
+        if child.failed:
+            raise UserError(f"the {child.program.name} could not start: {child.last_words}")

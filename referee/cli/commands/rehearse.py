@@ -11,10 +11,10 @@ def rehearse(real: Real = False) -> None:
     """
     from referee.games import DEFAULT_GAME
     from referee.sandbox.rehearsal import prepare
-    from referee.sandbox.world import make_lobby, open_world
+    from referee.sandbox.world import local_site, make_lobby, open_world
 
     stop = stop_on_signals()
-    with open_world(None, make_lobby(DEFAULT_GAME, True, {}), real=real, port=0) as world:
+    with open_world(None, make_lobby(DEFAULT_GAME, True, {}), real=real, site=local_site(0)) as world:
         print(f"In another terminal:\n  . {shlex.quote(str(prepare(world)))}")
         print("Then: referee init, referee deploy, referee doctor and referee up.", flush=True)
         stop.wait()

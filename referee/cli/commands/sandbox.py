@@ -46,7 +46,7 @@ def sandbox(
     from referee.sandbox.cast import cast
     from referee.sandbox.guests import directions, guests
     from referee.sandbox.refereeing import refereeing
-    from referee.sandbox.world import make_lobby, open_world
+    from referee.sandbox.world import local_site, make_lobby, open_world
 
     start_logging(verbose=False)
     game = game or DEFAULT_GAME
@@ -56,7 +56,7 @@ def sandbox(
         raise UserError(f"--agents is at most {size}, the seats at this table")
     stop = stop_on_signals()
     with (
-        open_world(data, lobby, real=real, port=port) as world,
+        open_world(data, lobby, real=real, site=local_site(port)) as world,
         refereeing(world, narrate) as referee,
         world.site(),
     ):

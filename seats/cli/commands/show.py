@@ -5,7 +5,6 @@ from typing import Annotated
 
 import typer
 
-from referee.cli.sandbox_options import Port
 from referee.cli.shell import narrate
 from referee.signals import stop_on_signals
 from seats.cli.reporting import Games
@@ -17,7 +16,15 @@ def show(
         Path | None, typer.Option(metavar="DIR", help="Where its games are kept.  [default: ROSTER-show]")
     ] = None,
     games: Games = 0,
-    port: Port = 8000,
+    port: Annotated[
+        int | None,
+        typer.Option(
+            min=0, max=65_535, help="The site's port; 0 picks one.  [default: the roster's, or 8000]"
+        ),
+    ] = None,
+    export: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Keep a static copy of the site up to date here.")
+    ] = None,
 ) -> None:
     """Run a referee, a line-up and the spectator site on this machine.
 
@@ -32,5 +39,15 @@ def show(
 
     start_logging(verbose=False)
     data = data or Path(f"{config.stem}-show")
-    run_show(config, data, port, games, sys.stderr.isatty(), announce, narrate, stop_on_signals())
+    run_show(
+        config,
+        data,
+        port=port,
+        export=export,
+        games=games,
+        stay=sys.stderr.isatty(),
+        announce=announce,
+        say=narrate,
+        stop=stop_on_signals(),
+    )
     narrate(f"To browse its games again: referee site --data {shlex.quote(str(data))}")
