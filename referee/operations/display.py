@@ -28,6 +28,9 @@ def as_lines(state: Status) -> Iterator[str]:
     now, mail = state.now, state.mail
     ticked = "never" if state.ticked_at is None else ago(now - state.ticked_at)
     yield f"Last tick  {ticked}" + ("; draining, so nobody new is seated" if state.draining else "")
+    if state.processes:
+        names = (f"{one.name} ({f'pid {one.pid}' if one.pid else 'stopped'})" for one in state.processes)
+        yield f"Processes  {', '.join(names)}"
     full = f"; the mailbox is {mail.part_used:.0%} full" if mail.bytes_quota else ""
     yield f"Mail       {mail.unread} to read, {mail.outbox} in the outbox{full}"
     for doing, line in mail.lines.items():

@@ -9,6 +9,7 @@ from referee.daemon import staleness
 from referee.durations import DAY
 from referee.operations.house_status import HouseState, read_house
 from referee.operations.lobby_status import LobbyState, read_lobbies
+from referee.operations.processes import Process, running
 from referee.post import accounts as shares
 from referee.post import inbox, outbox
 from referee.settings.referee import Settings
@@ -61,6 +62,7 @@ class Status:
     set_aside: list[aside.Aside] = field(default_factory=list)
     shortages: list[shares.Shortage] = field(default_factory=list)  # but for those of banned players
     bans: int = 0
+    processes: list[Process] = field(default_factory=list)  # those of `referee up`
 
 
 def read_status(settings: Settings, now: float) -> Status:
@@ -70,6 +72,7 @@ def read_status(settings: Settings, now: float) -> Status:
         return Status(now, settings.limits.quota, free, read_lobbies(None, settings.lobbies, now))
     with database.reading(settings.data) as db:
         house = read_house(settings.data, now)
+        processes = running(settings.data, now)
         stale = staleness.is_stale(db, settings.data)
         database.freeze(db)
         # Read as stored: the daemon's own reader imports logging, which `status` has no time for.
@@ -93,6 +96,7 @@ def read_status(settings: Settings, now: float) -> Status:
             set_aside=aside.everything(db),
             shortages=[s for s in shares.shortages(db, now) if not bans.covering_name(db, s.who)],
             bans=len(bans.everything(db)),
+            processes=processes,
         )
 
 

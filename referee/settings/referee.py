@@ -24,7 +24,7 @@ from referee.errors import UserError
 from referee.games import GAMES
 from referee.lobby.settings import Lobby
 from referee.mail.providers import provider_at
-from referee.mail.settings import MailSettings
+from referee.mail.settings import MailAddress, MailSettings
 from referee.protocol.addresses import canonical
 from referee.settings.files import (
     NO_SUCH,
@@ -88,8 +88,13 @@ class Limits(BaseModel):
 class Settings(FileAndEnvironment):
     model_config = SettingsConfigDict(extra="forbid")
 
-    data: Path = Path("data")
-    poll_seconds: float = Field(0.5, gt=0, le=60)
+    data: Path = Field(Path("data"), description="The folder of the database, the locks and the log.")
+    owner: MailAddress | None = Field(
+        None, description="An address that is mailed each problem once, and again when it is over."
+    )
+    poll_seconds: float = Field(
+        0.5, gt=0, le=60, description="The pause between polls while anything is open; else ten times this."
+    )
     mail: MailSettings
     chain: ChainSettings | None = None
     site: SiteSettings = Field(default_factory=SiteSettings)
