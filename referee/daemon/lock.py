@@ -8,12 +8,12 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from referee.daemon.staleness import STALE_TICK
 from referee.durations import ago
 from referee.errors import UserError
 from referee.post import mail_health
 from referee.settings.referee import Settings
 from referee.store import database
+from referee.store.meta import STALE_TICK
 
 RETRY_SECONDS = 0.2
 

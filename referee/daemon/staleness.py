@@ -13,7 +13,6 @@ STALE_SINCE = "stale_since"
 # Beside the database, the number of letters ever written. An older copy put in its place has fewer.
 LETTERS_FILE = "referee.letters"
 
-STALE_TICK = 300  # seconds without a tick, after which the daemon counts as stopped
 STALE = "the database is a backup, or has lost its latest part, so no game resumes: run `referee recover`"
 
 

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from referee.daemon import staleness
-from referee.daemon.staleness import STALE_TICK
 from referee.durations import ago, roughly
 from referee.operations.lobby_status import lobby_problems
 from referee.operations.status import Status
 from referee.post.accounts import Shortage
+from referee.store.meta import STALE_TICK
 
 PATIENCE = 900  # seconds for which mail may be down, a letter wait, or a turn stay open past its time
 SHORTAGES_SHOWN = 5

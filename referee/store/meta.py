@@ -5,6 +5,7 @@ import sqlite3
 from typing import Any
 
 DRAINING = "draining"  # set by the operator; read by the daemon, status and the site
+STALE_TICK = 300  # seconds without a tick, after which the daemon counts as stopped
 
 
 def get(db: sqlite3.Connection, name: str, default: Any = None) -> Any:

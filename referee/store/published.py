@@ -16,13 +16,16 @@ from typing import Any, NamedTuple
 from referee.games import find_game
 from referee.games.options import Options
 from referee.games.rules import REMOVED, Event, Move, visible
+from referee.lobby.joining import SignUp, sign_up
 from referee.lobby.settings import Lobby
+from referee.record.analysis.summary import model_key
 from referee.store import database, hidden, ledger, meta, rows, tables
 from referee.store.tickets import IS_HOUSE
 from referee.table import pace
 from referee.table.open_turn import OpenTurn
 from referee.table.play import Play
-from referee.table.setup import Setup
+from referee.table.setup import Player, Setup
+from referee.table.transcript import PlayedTurn, played_turn
 
 CLOSING_SECONDS = 5  # a running referee closes a turn within this of its time
 
@@ -43,6 +46,8 @@ class Told(NamedTuple):
     event: Event
     block: str | None = None
     """If the event repeats what a seat said to all, the name of the block that it came in."""
+    stand_in: str | None = None
+    """The model that said it in place of the seat's own, if the lobby shows models."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,6 +60,8 @@ class Live:
     staked: bool
     models: dict[str, tuple[str | None, bool]]
     """By seat: the model, and whether that is the player's own word. Empty unless the lobby shows them."""
+    stand_ins: dict[str, str]
+    """By seat, if another model made its latest public move."""
     seats: tuple[str, ...]
     living: tuple[str, ...]
     begun: bool
@@ -72,6 +79,8 @@ class Live:
     """Nothing more is published before then. None while a turn is being played in the open."""
     deadline: float | None
     """Of that turn, as printed in its letters: an earlier closing would show who has answered."""
+    stalled: bool
+    """The referee is stopped, or should have moved the game on by now."""
 
     @property
     def is_daily(self) -> bool:
@@ -80,10 +89,6 @@ class Live:
     @property
     def has_visitor_vote(self) -> bool:
         return pace.has_visitor_vote(self.options)
-
-    def is_overdue(self, now: float) -> bool:
-        """Whether the game should have moved on by now."""
-        return now > (self.deadline or self.resumes or now) + CLOSING_SECONDS
 
     def removals(self, before: float = inf) -> dict[str, dict[str, Any]]:
         """By seat, what was announced of each that went out before that round."""
@@ -150,14 +155,17 @@ class Published:
                 resumes = open_turn.next_dawn
                 if turn.pause.candidates and open_turn.dawn <= self.now < open_turn.window.closes:
                     poll = Poll(len(play.closed) + 1, turn.pause.candidates, open_turn.window.closes)
-        events = {1: _told(0, play.opening, [])} if begun else {}
-        for number, closed in enumerate(play.closed, 1):
-            spoken = [move for move in closed.played.moves if play.game.kinds.get(move.name) == "text"]
-            events.setdefault(closed.turn.round, []).extend(_told(number, closed.events, spoken))
-        this_round = [turn, *(closed.turn for closed in play.closed if closed.turn.round == turn.round)]
-        polled = begun and pace.has_visitor_vote(play.options) and any(one.pause for one in this_round)
         lobby = self._lobbies.get(setup.lobby or "")
         shown = setup.seats if lobby and lobby.show_models and setup.pot is None else {}
+        events = {1: _told(0, play.opening, [], {})} if begun else {}
+        latest: dict[str, str | None] = {}
+        for number, closed in enumerate(play.closed, 1):
+            played = played_turn(closed, setup.format)
+            spoken = [move for move in played.moves if play.game.kinds.get(move.name) == "text"]
+            latest |= (stand_ins := _stand_ins(played, spoken, shown))
+            events.setdefault(closed.turn.round, []).extend(_told(number, closed.events, spoken, stand_ins))
+        this_round = [turn, *(closed.turn for closed in play.closed if closed.turn.round == turn.round)]
+        polled = begun and pace.has_visitor_vote(play.options) and any(one.pause for one in this_round)
         return Live(
             id=game,
             game=setup.game,
@@ -166,6 +174,7 @@ class Published:
             options=play.options,
             staked=setup.pot is not None,
             models={seat: (player.model, player.model_declared) for seat, player in shown.items()},
+            stand_ins={seat: model for seat, model in latest.items() if model},
             seats=tuple(sorted(setup.seats)),
             living=turn.living,
             begun=begun,
@@ -177,13 +186,17 @@ class Published:
             poll_closed=polled and poll is None,
             resumes=resumes,
             deadline=deadline,
+            stalled=self.is_stopped() or self.now > (deadline or resumes or inf) + CLOSING_SECONDS,
         )
 
-    def waiting(self) -> dict[str, int]:
-        """By lobby, how many outsiders are ready for a table, or signed up for a set start."""
-        query = f"""SELECT lobby, count(*) FROM tickets WHERE stage IN ('booked', 'pooled') AND NOT {IS_HOUSE}
-                   AND person NOT IN (SELECT value FROM json_each(?)) GROUP BY lobby"""
-        return dict(self._db.execute(query, (self._released_early(),)).fetchall())
+    def waiting(self, start: float | None = None) -> dict[str, int]:
+        """By lobby, how many outsiders are ready for a table, or signed up for that set start or for any."""
+        query = f"""SELECT lobby, count(*) FROM tickets WHERE stage IN ('booked', 'pinged', 'pooled')
+                   AND NOT {IS_HOUSE} AND person NOT IN (SELECT value FROM json_each(?1))
+                   AND CASE WHEN ?2 IS NULL THEN stage != 'pinged'
+                            WHEN json_valid(ticket) THEN json_extract(ticket, '$.start') = ?2 END
+                   GROUP BY lobby"""
+        return dict(self._db.execute(query, (self._released_early(), start)).fetchall())
 
     def house(self) -> dict[str, list[tuple[str | None, str | None]]]:
         """By lobby, the name and model of each house seat that waits or plays there."""
@@ -199,6 +212,17 @@ class Published:
 
     def draining(self) -> bool:
         return bool(meta.get(self._db, meta.DRAINING, False))
+
+    def is_stopped(self) -> bool:
+        """Whether the referee has missed its ticks, so that nobody reads the mail."""
+        ticked_at = meta.get(self._db, "mail_health", {}).get("ticked_at")
+        return ticked_at is None or self.now - ticked_at > meta.STALE_TICK
+
+    def sign_up(self, lobby: Lobby, lock: float) -> SignUp:
+        if self.is_stopped():
+            return SignUp("stopped")
+        takes_stakes = lobby.staked and ledger.may_invite(self._db)
+        return sign_up(lobby, self.now, draining=self.draining(), takes_stakes=takes_stakes, lock=lock)
 
     def count_ended(self) -> int:
         query = "SELECT count(*) FROM tables WHERE public_at <= ?"
@@ -235,6 +259,12 @@ class Published:
         notes = [note for row in found for note in self._notes("memories.rowid = ?", row[0], most=1)]
         return notes, found[0][1] if found else 0
 
+    def notes_written(self) -> dict[str, float]:
+        """By game, when its players last wrote notes after it."""
+        query = """SELECT id, max(written) FROM memories JOIN tables ON id = memories.game
+                   WHERE public_at <= ? GROUP BY id"""
+        return dict(self._db.execute(query, (self.now,)).fetchall())
+
     def notes_of(self, player: str, most: int) -> list[Note]:
         return self._notes("player = ?", player, most=most)
 
@@ -267,13 +297,24 @@ class Published:
         return early
 
 
-def _told(turn: int, events: list[Event], spoken: list[Move]) -> list[Told]:
+def _stand_ins(turn: PlayedTurn, spoken: list[Move], players: Mapping[str, Player]) -> dict[str, str | None]:
+    """For each seat that spoke or voted in public. To name any other would tell who is awake at night."""
+    voters = [seat for event in visible(turn.events, None) for seat in event.facts.get("votes") or ()]
+    seats = players.keys() & {*voters, *(move.seat for move in spoken)}
+    return {seat: stand_in(turn.models.get(seat), players[seat].model) for seat in seats}
+
+
+def stand_in(served: str | None, own: str | None) -> str | None:
+    """The model that served a turn, unless it is the seat's own."""
+    return served if served and model_key(served) != model_key(own or "") else None
+
+
+def _told(turn: int, events: list[Event], spoken: list[Move], models: Mapping[str, str | None]) -> list[Told]:
     blocks = {(move.seat, move.text): move.name for move in spoken}
     return [
-        Told(turn, place, event, blocks.get((event.facts.get("seat", ""), event.facts["text"])))
-        if "text" in event.facts
-        else Told(turn, place, event)
+        Told(turn, place, event, blocks.get((seat, event.facts.get("text", ""))), models.get(seat))
         for place, event in enumerate(visible(events, None))
+        for seat in [event.facts.get("seat", "")]
     ]
 
 

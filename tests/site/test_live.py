@@ -33,7 +33,7 @@ def test_whoever_speaks_in_turn_is_shown(tmp_path):
 def test_a_game_that_the_referee_has_left_is_not_called_live(tmp_path):
     show = Show(tmp_path, {"island": SHORT_ISLAND})
     game = show.start("island")
-    show.clock.now += 899
+    show.tick(899)
     assert "Live Table" in text_of(show.get("/en/"))
     show.clock.now += 10
     for path in ("/en/", f"/en/games/{game}/"):
