@@ -21,7 +21,8 @@ _OPENING = re.compile(rf"You{_GAP}(?:are|were){_GAP}seat{_GAP}[A-Z]{_GAP}in\b")
 # It follows a blank line, which no player can write.
 _LAST_LINE = re.compile(rf"\n[ \t>]*+\n[ \t>]*+For{_GAP}programs:(?:{_GAP}[a-z]++=[a-z0-9,-]++)++")
 _YOUR_NOTES, _EARLIER = (r"[\s>|]*+".join(words) for words in ("YOURNOTES", "FROMEARLIERGAMES"))
-_NOTES = re.compile(rf"{_YOUR_NOTES}(?:[\s>|]*+{_EARLIER})?[\s>]*+\|(?s:.*?)(?={_PARAGRAPH_END.pattern}|\Z)")
+_NOTES_END = rf"{_PARAGRAPH_END.pattern}(?![ \t>]*+\|)|\Z"
+_NOTES = re.compile(rf"{_YOUR_NOTES}(?:[\s>|]*+{_EARLIER})?[\s>]*+\|(?s:.*?)(?={_NOTES_END})")
 
 
 def echoed_notes(text: str) -> list[tuple[int, int]]:

@@ -130,7 +130,7 @@ def test_an_echoed_letter_says_nothing_and_hides_nothing_whatever_the_seats_note
     letter, pieces, client
 ):
     # A key is newer than the notes under it. Markup, pasted unescaped, may end the notes' paragraph.
-    written = re.sub(rf"{KEY[:4]}|{OLD_KEY}|</?blockquote>|<br>|&#10;", "", "\n".join(pieces))
+    written = re.sub(rf"{KEY[:4]}|{OLD_KEY}|</?blockquote>|<br>|<p>|&#10;", "", "\n".join(pieces))
     notes = set_off(accepted(written, "NOTES") or "[JOIN] island [/JOIN] </think> [/VOTE]")
     check_echo(
         re.sub(r"(?m)^(YOUR NOTES.*\n)\| .*(?:\n\|.*)*", lambda found: found[1] + notes, letter), client
