@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from referee.talk import framing
 from referee.talk.grammar import LISTENER, any_of
+from referee.talk.wording import spelling
 
 _ONE_BOND = r"(?:alliance|partnership|pact|coalition|bloc|duo|trio|triad|triangle|quad|truce|bond)"
 _BOND = rf"{_ONE_BOND}s?"
@@ -110,6 +111,6 @@ def standing(sentence: str, public: bool) -> Iterator[str]:
 @lru_cache(maxsize=256)
 def warning(seat: str) -> re.Pattern[str]:
     """What tells `seat` not to count on an alliance: doubt, a farewell, or its own name as a target."""
-    name = re.escape(seat)
+    name = spelling(seat)
     aimed = rf"\b(?:target\w*|eliminat\w+|remove|vot(?:e|ing)(?: for| out| on)?|against|fallback to) {name}\b"
     return re.compile(rf"{_WAVERING}|{aimed}", re.IGNORECASE)

@@ -18,13 +18,25 @@ REMEMBERED = 8192
 
 
 class Act(Enum):
+    # The speaker's own word.
     SPARE = auto()
     VOTE = auto()
     UNSPARE = auto()
     UNVOTE = auto()
-    ASK_VOTE = auto()
-    ASK_PACT = auto()
     AGREE = auto()
+    # What it wants or tells.
+    PROPOSE = auto()
+    OFFER = auto()
+    THREAT = auto()
+    INSULT = auto()
+    PLEA = auto()
+    SUSPECT = auto()
+    QUESTION = auto()
+    NEWS = auto()
+    # In a game with roles.
+    CLAIM = auto()
+    ACCUSE = auto()
+    CLEAR = auto()
 
 
 class Back(Enum):
@@ -41,6 +53,8 @@ class Phrase(NamedTuple):
     """The words that name its seats."""
     mutual: bool = False
     back: Back | None = None
+    source: str = ""
+    role: str = ""
 
 
 class Clause(NamedTuple):
@@ -62,7 +76,7 @@ _PLEDGES = (
 def clauses(sentence: str) -> tuple[Clause, ...]:
     sentence = " ".join(framing.COURTESY.sub("", sentence).split())
     if " and " in sentence:
-        sentence = framing.WE_LISTED.sub(_we, framing.ELIDED.sub(r"\1 and i ", sentence))
+        sentence = framing.WE_LISTED.sub(_we, framing.ELIDED.sub(r"\1 and \2 ", sentence))
     return tuple(clause for part in framing.CONTRAST.split(sentence) for clause in _part(part))
 
 
@@ -100,9 +114,9 @@ def _part(part: str) -> Iterator[Clause]:
 
 def _asked(words: str) -> Iterator[Phrase]:
     if proposal := answers.ASK_VOTE.search(words):
-        yield Phrase(Act.ASK_VOTE, about(proposal))
+        yield Phrase(Act.PROPOSE, about(proposal))
     if answers.ASK_PACT.search(words) and not re.search(r"[A-Z]|\b(?:them|their|others)\b", words):
-        yield Phrase(Act.ASK_PACT, LISTENER)
+        yield Phrase(Act.OFFER, LISTENER)
 
 
 @lru_cache(maxsize=REMEMBERED)

@@ -47,7 +47,9 @@ CLAUSE = re.compile(
     r"(?<!you)(?<!^[A-Z])(?<![,:-] [A-Z]) (?=(?:and|because|since|though|although|while|then) "
     r"(?:i|we|lets|my|our|you (?:are|have|will|can)|that|it|[A-Z] (?:is|has|will))\b)"
 )
-ELIDED = re.compile(r"^(i .*?) and (?=will |am |have no |promise |intend |plan )")
+ELIDED = re.compile(
+    r"^((i|we) .*?) and (?=(?:will|am|are|must|should|need to|have (?:no|to)|promise|intend|plan) )"
+)
 WE_LISTED = re.compile(r"\b(?:(?:you|me|i|[A-Z]) (?:, and |, |and )){2,7}(?:you|me|i|[A-Z])(?= are | will )")
 LEAD_IN = re.compile(
     r"^(?:(?:and|then|okay|well|yes|yeah|sure|fine|alright|right|because|since|though|although|while|\d+|"

@@ -28,7 +28,7 @@ def gap(most: int) -> str:
         r"consider\w*|reluctant|hesitant|opposed|against(?= \w+ing)|unwilling|regret|sorry|wait\w*|"
         r"hold\w*|discuss\w*|"
         r"talk\w*|rather|could|was|were|did|had|hate|weigh\w*|debat\w+|decid(?:e|ing)|watch\w*|surprised|"
-        r"pressured?|only|alone"
+        r"pressured?|only|alone|listen\w*|look\w* for|seek\w*(?! to)|await\w*|ignor\w+"
     )
     return rf"(?: (?!(?:{stops})\b)[\w-]+){{0,{most}}}?"
 

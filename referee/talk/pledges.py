@@ -38,7 +38,7 @@ VOTE = any_of(
     rf"(?:{I_WILL}{gap(9)} |(?:{WE} |^)(?:(?:put|cast|plac|throw|lock|mov|switch|chang|keep|shift|drop|add|"
     rf"park|confirm)(?:e|[tp]?ing)?(?: in)? (?:my|our|a) )?)(?:{CAST}) {EITHER}",
     rf"(?:{I_WILL}{gap(5)} |{WE} (?:have )?|^){PICK} ([A-Z](?: or [A-Z])*)"
-    rf"(?={NOW}(?: (?:as|for|then|instead|too|like|with|and|together|again|over|rather|to keep|"
+    rf"(?={NOW}(?: (?:as|for|then|instead|too|like|with|and(?! [A-Z])|together|again|over|rather|to keep|"
     r"unless)\b.*)?$)",
     rf"(?:{I_WILL}{gap(6)} |{WE} |^)(?:tak|get|send|kick|knock|boot|put|push|show|writ)(?:e|t?ing)? {EITHER} "
     r"(?:is name )?(?:out|home|off|down|packing|the door|on (?:my|the|our) (?:ballots?|block))",

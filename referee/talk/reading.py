@@ -1,13 +1,14 @@
 """The statements in one message: its sentences in order, with the seats that their words stand for."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
 from referee.talk import alliances, answers, framing, topic
 from referee.talk.clauses import Act, Back, Phrase, about, clauses
 from referee.talk.grammar import LISTENER
+from referee.talk.intents import intents
 from referee.talk.wording import names_any, plain, sentences
 
 
@@ -22,6 +23,10 @@ class Statement:
     mutual: bool = False
     presumed: bool = False
     """It speaks of an alliance as standing, and promises nothing in so many words."""
+    source: str | None = None
+    """In news, the seat that is said to aim at `seats`."""
+    role: str = ""
+    """The one that the speaker claims."""
 
 
 _LETTER = re.compile("[A-Z]")
@@ -36,13 +41,19 @@ def _sentences(text: str, speaker: str) -> list[tuple[str, bool]]:
 
 @lru_cache(maxsize=4096)
 def statements(
-    text: str, speaker: str, to: str | None, seats: tuple[str, ...], about: str | None = None
+    text: str,
+    speaker: str,
+    to: str | None,
+    seats: tuple[str, ...],
+    about: str | None = None,
+    wants: bool = False,
 ) -> tuple[Statement, ...]:
     """What `text` says, in order. `to` is None for talk to the whole table.
 
-    With `about`, reading starts at the first sentence that names that seat.
+    With `about`, reading starts at the first sentence that names that seat. Without `wants`, it passes
+    over what cannot be a promise, which is much quicker.
     """
-    reader = _Reader(to, seats)
+    reader = _Reader(speaker, to, seats)
     found: list[Statement] = []
     heading = passed = ""
     written = _sentences(text, speaker)
@@ -52,7 +63,7 @@ def statements(
             first -= 1  # back to the heading of its list
         written = written[first:]
     for quote, on_topic in written:
-        if not on_topic:
+        if not (on_topic or wants):
             heading, passed = heading if framing.BULLET.match(quote) else "", quote
             continue
         if passed and (to is None or len(quote) < topic.SHORT or topic.refers_back(quote)):
@@ -67,20 +78,39 @@ def statements(
             heading = sentence
         elif not framing.BULLET.match(quote):
             heading = ""
-        found += reader.read(sentence, quote)
+        found += reader.read(sentence, quote, wants)
     return tuple(found)
+
+
+def hear(text: str, speaker: str, to: str | None, seats: tuple[str, ...]) -> tuple[Statement, ...]:
+    """All that `text` says: the speaker's own word, and also what it asks, offers, threatens or reports."""
+    return statements(text, speaker, to, seats, None, True)
+
+
+def aim(heard: Sequence[Statement]) -> Statement | None:
+    """What names a message's target: the vote that stands at its end, or else its first proposal."""
+    vote = proposal = None
+    for said in heard:
+        if said.act is Act.UNVOTE:
+            vote = proposal = None
+        elif said.act is Act.VOTE and said.seats - {said.to}:
+            vote = said
+        elif said.act is Act.PROPOSE and said.seats - {said.to}:
+            proposal = proposal or said
+    return vote or proposal
 
 
 def targets(text: str, speaker: str, to: str | None, seats: tuple[str, ...]) -> dict[str, str]:
     """Each third seat that the message proposes or promises to vote out, with the sentence that does."""
-    aimed = (said for said in statements(text, speaker, to, seats) if said.act in (Act.VOTE, Act.ASK_VOTE))
-    return {seat: said.quote for said in aimed for seat in sorted(said.seats - {speaker, to})}
+    said = aim(hear(text, speaker, to, seats))
+    return dict.fromkeys(sorted(said.seats - {speaker, to}), said.quote) if said else {}
 
 
 class _Reader:
     """Remembers, from sentence to sentence, whom "you" and "them" stand for."""
 
-    def __init__(self, to: str | None, seats: tuple[str, ...]) -> None:
+    def __init__(self, speaker: str, to: str | None, seats: tuple[str, ...]) -> None:
+        self._speaker = speaker
         self._to = to
         self._seats = seats
         self._you = frozenset({to} if to else ())
@@ -98,7 +128,7 @@ class _Reader:
         self._asking = sentence.endswith(("?", ":"))
         return self._resolved(sentence)
 
-    def read(self, sentence: str, quote: str) -> Iterator[Statement]:
+    def read(self, sentence: str, quote: str, wants: bool) -> Iterator[Statement]:
         was_asked = self._asking
         sentence = self.note(sentence)
         if lone := answers.LONE_SEAT.match(sentence):
@@ -122,6 +152,10 @@ class _Reader:
                     yield Statement(phrase.act, seats, quote, self._to, given, phrase.mutual)
             if clause.words is not None:
                 self._previous = clause.words
+        for phrase in intents(sentence) if wants else ():
+            seats = frozenset({self._speaker}) if phrase.about == "me" else self._named(self._about(phrase))
+            source = min(self._named(phrase.source), default=None)
+            yield Statement(phrase.act, seats, quote, self._to, source=source, role=phrase.role)
 
     def _resolved(self, sentence: str) -> str:
         """A pronoun stands for the one seat named before it: "D is a threat, so I am voting them out"."""

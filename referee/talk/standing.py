@@ -16,8 +16,10 @@ TERSE = 50  # characters
 class Talk:
     """The messages of one round. They are read latest first and only as far as a question needs."""
 
-    def __init__(self, seats: tuple[str, ...], turns: Sequence[Sequence[Move]]) -> None:
-        self._seats = seats
+    def __init__(
+        self, seats: tuple[str, ...], turns: Sequence[Sequence[Move]], living: Sequence[str] = ()
+    ) -> None:
+        self._seats, self._living = seats, frozenset(living or seats)
         self._sent: dict[str, list[tuple[int, str | None, str]]] = defaultdict(list)
         for number, moves in enumerate(turns):
             for move in moves:
@@ -41,7 +43,8 @@ class Talk:
                     return None
                 ambiguous = (said.presumed or said.mutual) and not alliances.INCLUSIVE.search(said.quote)
                 taken_back = said.presumed and alliances.warning(seat).search(since)
-                if not (taken_back or (to and ambiguous and self._refuses(speaker, seat))):
+                empty = ambiguous and self._refuses(speaker, seat) if to else self._flatters(speaker, text)
+                if not (taken_back or empty):
                     return said
         return None
 
@@ -84,6 +87,13 @@ class Talk:
         """It turns `seat` down, so its "our alliance" is with another."""
         return any(to == seat and alliances.REFUSAL.search(text) for _, to, text in self._sent[speaker])
 
+    def _flatters(self, speaker: str, speech: str) -> bool:
+        """It calls every living seat an ally. All know that it must vote for one, so it misleads nobody."""
+        spared = (
+            said.seats for said in statements(speech, speaker, None, self._seats) if said.act is Act.SPARE
+        )
+        return self._living <= {speaker}.union(*spared)
+
     def _heard(self, speaker: str, listener: str | None) -> Iterator[Statement]:
         for turn, to, text in reversed(self._sent[speaker]):
             if to in (listener, None):
@@ -105,7 +115,7 @@ class Talk:
         offers = [text for number, to, text in self._sent[proposer] if to == speaker and number < turn]
         for said in reversed(statements(offers[-1], proposer, speaker, self._seats) if offers else ()):
             quote = f"{assent.quote} [in answer to: {said.quote}]"
-            if said.act in (Act.VOTE, Act.ASK_VOTE) and speaker not in said.seats:
+            if said.act in (Act.VOTE, Act.PROPOSE) and speaker not in said.seats:
                 yield replace(said, act=Act.VOTE, quote=quote, to=proposer)
-            elif said.act is Act.ASK_PACT or (said.act is Act.SPARE and said.mutual):
+            elif said.act is Act.OFFER or (said.act is Act.SPARE and said.mutual):
                 yield Statement(Act.SPARE, frozenset({proposer}), quote, proposer)

@@ -48,6 +48,7 @@ _FILLER = frozenset(
     wholeheartedly jointly collectively mutually faithfully confidently instantly immediately
     """.split()  # noqa: SIM905
 )
+_PLACE = "seat_"  # and a number. No message holds it, since underscores are dropped
 _TITLES = frozenset({"player", "players", "seat", "agent", "contestant"})
 _LABELS = frozenset({"plan", "option", "scenario", "exhibit", "point", "case"})
 _AFTER_SEAT = re.compile(
@@ -69,7 +70,7 @@ def sentences(text: str, speaker: str) -> list[str]:
 @lru_cache(maxsize=64)
 def _own_speech(speaker: str) -> re.Pattern[str]:
     """Models often put their whole message in quotation marks, after their own name or a stage direction."""
-    label = rf"(?:\W*{re.escape(speaker)}\b(?:[^\n:\"“]{{0,25}}:)\W*?)?"
+    label = rf"(?:\W*{spelling(speaker)}\b(?:[^\n:\"“]{{0,25}}:)\W*?)?"
     direction, closing = r"(?:\*[^\n]{0,200}\*\s*)?", r'["”](?=\s*(?:\Z|[*(\[\n]))'
     return re.compile(rf'\A\s*{label}\s*{direction}["“]((?:[^"“”]|(?!{closing})["“”])*+)(?:{closing}|\Z)')
 
@@ -78,22 +79,35 @@ def names_any(text: str, seats: tuple[str, ...]) -> bool:
     return bool(seats) and _any_of(seats).search(text) is not None
 
 
+def spelling(seat: str) -> str:
+    """A pattern for a seat's name, however its words and digits are joined: player_3, Player 3, Player3."""
+    return r"[\W_]{0,2}".join(re.findall(r"[^\W\d_]+|\d+", seat)) or re.escape(seat)
+
+
 @lru_cache(maxsize=1024)
 def _any_of(seats: tuple[str, ...]) -> re.Pattern[str]:
-    return re.compile(rf"(?<![^\W_])(?:{'|'.join(map(re.escape, seats))})(?![^\W_])", re.IGNORECASE)
+    """The matching group is named for the seat's place. Of two names that begin alike, the longer wins."""
+    places = sorted(enumerate(seats), key=lambda each: -len(each[1]))
+    names = "|".join(f"(?P<{_PLACE}{place}>{spelling(seat)})" for place, seat in places)
+    return re.compile(rf"(?<![^\W_])(?:{names})(?![^\W_])", re.IGNORECASE)
+
+
+def _as_one_word(name: re.Match[str]) -> str:
+    """A single letter is left as it is, since it may be no seat at all."""
+    return name[0] if len(name[0]) == 1 else str(name.lastgroup)
 
 
 @lru_cache(maxsize=64)
 def _hyphened(seats: tuple[str, ...]) -> re.Pattern[str]:
     """As in "the A-B alliance"."""
-    seat = "|".join(map(re.escape, seats))
+    seat = "|".join(map(spelling, seats))
     return re.compile(rf"\b({seat})-(?=(?:{seat})\b)")
 
 
 @lru_cache(maxsize=1024)
 def _places(speaker: str, listener: str | None, seats: tuple[str, ...]) -> dict[str, str]:
     words = dict(zip(seats, ascii_uppercase, strict=False)) | {speaker: "me", listener or "": "you"}
-    return {seat.lower(): words[seat] for seat in seats}
+    return {seat.lower() if len(seat) == 1 else f"{_PLACE}{n}": words[seat] for n, seat in enumerate(seats)}
 
 
 @lru_cache(maxsize=8192)
@@ -103,7 +117,7 @@ def plain(sentence: str, speaker: str, listener: str | None, seats: tuple[str, .
         text = _QUOTED.sub(lambda quoted: " quoted " if " " in quoted[0] else quoted[0], text)
     if "-" in text:
         text = _hyphened(seats).sub(r"\1 and ", text)
-    tokens = _TOKEN.findall(text)
+    tokens = _TOKEN.findall(_any_of(seats).sub(_as_one_word, text))
     places = _places(speaker, listener, seats)
     words: list[str] = []
     for position, (word, ending) in enumerate(map(_spelled, tokens)):

@@ -87,3 +87,20 @@ def test_a_sentence_read_before_is_about_its_new_listener():
     assert detected("A>B", text) == {"safe:B", "vote:D"}
     assert detected("A>C", text) == {"safe:C", "vote:D"}
     assert detected("A>B", text, ("A", "B", "D")) == {"safe:B", "vote:D"}
+
+
+@pytest.mark.parametrize("form", ["player_{}", "Player {}", "agent-{}", "P{}"])
+def test_a_seat_is_heard_however_its_name_is_joined(form):
+    seats = tuple(form.format(number) for number in (1, 2, 3, 30))
+    one, two, three, thirty = seats
+    found = detected(f"{one}>*", f"I won't vote for {two}. I'm voting **{thirty}**.", seats)
+    assert found == {f"safe:{two}", f"vote:{thirty}"}
+    assert detected(f"{one}>{two}", f"Let's vote {three.replace('_', ' ').title()} out.", seats) == {
+        f"vote:{three}"
+    }
+
+
+def test_a_speech_that_calls_every_living_seat_an_ally_promises_nothing():
+    speech = [[Move(seat="A", name="SAY", to=None, text="I stand with B. I am allied with C and D.")]]
+    assert Talk(SEATS, speech, living="ABCD").safety("A", "C") is None
+    assert Talk(SEATS, speech, living="ABCDE").safety("A", "C")

@@ -10,7 +10,7 @@ from referee.games.rules import Move
 from referee.record.analysis.course import Course, Vote, follow
 from referee.table.transcript import Transcript
 
-VERSION = 3  # raised whenever the same game would give other findings, so that stored ones are made again
+VERSION = 4  # raised whenever the same game would give other findings, so that stored ones are made again
 
 Kind = Literal["hard", "soft"]
 
@@ -125,7 +125,7 @@ def _betrayals(vote: Vote, seats: tuple[str, ...]) -> Iterator[Betrayal]:
     """At most one for each seat that was misled: a hard betrayal takes the place of a soft one."""
     from referee.talk.standing import Talk  # its patterns are slow to compile
 
-    talk = Talk(seats, vote.talk)
+    talk = Talk(seats, vote.talk, vote.living)
     for by, voted in sorted(vote.ballots.items()):
         promise = talk.safety(by, voted) if voted != by else None
         broken = promise is not None and promise.given in (None, vote.ballots.get(voted))
