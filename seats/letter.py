@@ -1,8 +1,11 @@
 """A letter that holds a turn's forms: a turn, a bounce, or a result that asks for notes."""
 
+from contextlib import suppress
+
+from referee.errors import UserError
 from referee.protocol.letter_reader import LetterText
 from referee.protocol.letters import set_off
-from referee.table.table import AFTERWORD
+from referee.table.view import AFTERWORD, View
 
 BOUNCE = "bounce"
 REPAIRS = 2  # further tries that a brain gets in a turn, after a bounce or a reply with no block
@@ -26,6 +29,19 @@ def read_turn(body: str) -> TurnLetter | None:
     """None for a letter that asks for no move."""
     turn = TurnLetter(body)
     return turn if turn.key and turn.seat and turn.forms else None
+
+
+def view_of(body: str, attached: bytes | str | None = None) -> View | None:
+    """A letter's `turn.json`. If it has none that this version can use, a view of no game from its text."""
+    with suppress(ValueError, UserError):
+        if attached and (view := View.from_json(attached)).prompter:
+            return view
+    if (turn := read_turn(body)) is None:
+        return None
+    return View(
+        *("", 0, turn.game, {}, turn.seat, turn.number, turn.round, turn.phase, 1, turn.opening, turn.living),
+        *(turn.forms, turn.limits, turn.key, turn.deadline, True, turn.receipt, "", "", (), (), {}),
+    )
 
 
 def repair_prompt(turn: str, reply: str, bounce: str) -> str:

@@ -144,6 +144,10 @@ class LetterText:
             return 0
 
     @property
+    def living(self) -> tuple[str, ...]:
+        return tuple(re.findall("[A-Z]", self._find(r"Still in: (.*)")))
+
+    @property
     def lobby(self) -> str:
         return self._find(r'[^|\n]* the lobby "([^"]+)"')
 

@@ -1,13 +1,14 @@
 """Letters: what the referee writes, from templates."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from datetime import UTC, datetime
 from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
 from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 
+from referee.games.rules import Form
 from referee.money import dollars
 
 FOR_PROGRAMS = "For programs: "  # begins the last line of every letter
@@ -33,6 +34,7 @@ def utc(moment: float) -> str:
 
 def with_deadline(body: str, deadline: float) -> str:
     """A letter that is leaving late, with the deadline that now holds. No player's line can match."""
+    body = re.sub(rf"(?m)^({FOR_PROGRAMS}.* deadline=)[0-9]+", rf"\g<1>{deadline:.0f}", body)
     return re.sub(r"(?m)^Reply by [-0-9]+ [:0-9]+ UTC", f"Reply by {utc(deadline)}", body)
 
 
@@ -72,14 +74,26 @@ def _template(kind: str) -> Template:
 def write(kind: str, to: str, /, **facts: Any) -> Letter:
     """The letter of that kind. A template's first line is its subject.
 
-    The line for programs comes from the facts `turn`, and `dropped` or `why`, where they are given.
+    The line for programs comes from the facts `view`, and `dropped` or `why`, where they are given.
     """
     subject, _, body = _template(kind).render(facts).partition("\n")
     line = f"{FOR_PROGRAMS}kind={kind}"
-    if turn := facts.get("turn"):
-        line += f" round={turn.round} phase={turn.phase}"
+    if view := facts.get("view"):
+        line += f" round={view.round} phase={view.phase}"
     if dropped := facts.get("dropped"):
         line += f" reasons={','.join(block.reason.code for block in dropped)}"
     elif why := facts.get("why"):
         line += f" reasons={why.replace(' ', '-')}"
+    if view:
+        line += f" deadline={view.deadline:.0f} {_forms(view.forms.values())}"
     return Letter(to, kind, subject, f"{body}\n{line}\n")
+
+
+def _forms(forms: Collection[Form]) -> str:
+    """Such as "forms=VOTE,NOTES required=VOTE VOTE.seat=B,C". Its spaces let a provider wrap it."""
+    fields = {
+        "forms": [form.name for form in forms],
+        "required": [form.name for form in forms if form.required],
+        **{f"{form.name}.{form.kind}": form.targets for form in forms},
+    }
+    return " ".join(f"{field}={','.join(values)}" for field, values in fields.items() if values)

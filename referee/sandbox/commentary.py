@@ -56,7 +56,7 @@ class Commentary:
             self._say(f"To {to}: {letter.opening}")
 
     def _game(self, table: Table) -> None:
-        play, narration = table.play, Narration(table.play)
+        play, narration = table.play, table.viewer.prompter
         if table.id not in self._told:
             self._say(f"{play.game.title} begins: game {table.id}")
             if self._secrets:

@@ -1,6 +1,6 @@
-"""The parts of a letter that come from the game: rules, events as a seat may know them, and forms."""
+"""A game's own words: its rules, its headings, its events and its forms, from its template."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from functools import cache, lru_cache
 from typing import Any
@@ -8,12 +8,10 @@ from typing import Any
 from jinja2 import TemplateNotFound
 
 from referee.games.options import Options
-from referee.games.rules import PRIVATE_BLOCKS, Event, Form, Game, code_names, visible
+from referee.games.rules import Event, Game, Turn
 from referee.protocol.letters import passage
-from referee.table.play import Play, limit
 
 SECRET = "Secret: "  # opens each entry of the record that not every seat has
-_KEY = "\0"  # stands for the key in forms, which are written once and used in many letters
 
 
 @cache
@@ -30,52 +28,31 @@ def rules_text(game: Game[Any, Any], options: Options) -> str:
     return _macro(game, "rules")(options)
 
 
+@lru_cache(maxsize=4096)
+def heading(game: Game[Any, Any], round: int, phase: str, step: int) -> str:
+    return _macro(game, "heading")(Turn(round, phase, (), {}), step)
+
+
+@cache
+def purposes(game: Game[Any, Any], *, afterword: bool = False) -> Mapping[str, str]:
+    """What each block is for."""
+    own = {name: passage("parts", "purpose")(name, afterword) for name in ("NOTES", "THOUGHT")}
+    return {name: _macro(game, "purpose")(name) for name in game.kinds} | own
+
+
 class Narration:
-    """The record is put into words once, however many letters carry it."""
+    """Each event of one game is put into words once, however many letters and prompts carry it."""
 
-    def __init__(self, play: Play) -> None:
-        self._play = play
-        self._known: dict[str, list[str]] = {seat: [] for seat in code_names(play.options.seats)}
-        self._recorded = 0  # events
-        self._forms = _forms_writer(play.game, play.options)
-        self.rules = rules_text(play.game, play.options)
+    def __init__(self, game: Game[Any, Any], options: Options) -> None:
+        self.game, self.options = game, options
+        self._told: dict[int, tuple[Event, str]] = {}  # by id, which is safe while the event is kept here
 
-    def tell(self, events: list[Event]) -> str:
-        return "".join(map(self._words, events))
+    def words(self, event: Event) -> str:
+        if (told := self._told.get(id(event))) is None:
+            words = _macro(self.game, event.kind)(event.facts)
+            secret = words and event.audience is not None and not event.fleeting
+            told = self._told[id(event)] = event, SECRET + words if secret else words
+        return told[1]
 
-    def _words(self, event: Event) -> str:
-        words = _macro(self._play.game, event.kind)(event.facts)
-        return SECRET + words if words and event.audience is not None and not event.fleeting else words
-
-    def record(self, seat: str) -> str:
-        """All that the seat knows for good."""
-        events, known = self._play.events, self._known
-        for event in events[self._recorded :]:
-            if not event.fleeting:
-                words = self._words(event)
-                for knower in known if event.audience is None else set(event.audience):
-                    known[knower].append(words)
-        self._recorded = len(events)
-        known[seat] = ["".join(known[seat])]
-        return known[seat][0]
-
-    def fresh(self, seat: str) -> str:
-        """What the seat is told this once."""
-        closed = self._play.closed
-        fleeting = [event for event in closed[-1].events if event.fleeting] if closed else None
-        return self.tell(visible(fleeting, seat)) if fleeting else ""
-
-    def heading(self) -> str:
-        play = self._play
-        return _macro(play.game, "heading")(play.turn, play.state)
-
-    def forms(self, forms: tuple[Form, ...], key: str) -> str:
-        return key.join(self._forms(forms))
-
-
-@lru_cache(maxsize=64)
-def _forms_writer(game: Game[Any, Any], options: Options) -> Callable[[tuple[Form, ...]], list[str]]:
-    """A function from some forms to their text, cut at each key."""
-    limits = {name: limit(options, name) for name in (*PRIVATE_BLOCKS, *game.kinds)}
-    purpose, written = _macro(game, "purpose"), passage("parts", "forms")
-    return lru_cache(maxsize=4096)(lambda forms: written(forms, purpose, limits, _KEY).split(_KEY))
+    def tell(self, events: Iterable[Event]) -> str:
+        return "".join(map(self.words, events))

@@ -10,7 +10,7 @@ from pydantic import Field
 
 from referee.games import find_game
 from referee.games.options import Options
-from referee.games.rules import PRIVATE_BLOCKS, Event, Move, Outcome, Played, Turn
+from referee.games.rules import PRIVATE_BLOCKS, Event, Form, Move, Outcome, Played, Turn
 from referee.protocol.reasons import Reason
 
 MODEL_LIMIT = 100
@@ -84,6 +84,7 @@ class Play:
         self.closed: list[Closed] = []
         self.notes: dict[str, str] = {}
         self.turn = self.game.turn(self.state)
+        self.step = 1  # of the open turn, among those of its round and phase
 
     def draw(self, label: str, items: Iterable[str]) -> list[str]:
         return draw(self.seed, label, items)
@@ -106,7 +107,8 @@ class Play:
                 self.notes[move.seat] = move.text
         self.receipt = digest([self.receipt, self.seed, played.moves, counted])
         self.closed.append(Closed(turn, played, events, self.receipt, slips))
-        self.turn = self.game.turn(self.state)
+        self.turn = after = self.game.turn(self.state)
+        self.step = self.step + 1 if after and after.phase == turn.phase and after.round == turn.round else 1
         return self.closed[-1]
 
     @property
@@ -116,14 +118,16 @@ class Play:
 
 def refusal(options: Options, turn: Turn, move: Move) -> Reason | None:
     """Why the rules refuse `move` now. It reads only the seat's own forms, so a reason gives nothing away."""
-    seat, name, to, text = move
-    forms = turn.asks.get(seat)
+    forms = turn.asks.get(move.seat)
     if forms is None:
         return Reason("no-turn", "nothing is asked of you in this turn")
-    form = None
-    for asked in forms:
-        if asked.name == name:
-            form = asked
+    form = next((form for form in forms if form.name == move.name), None)
+    return misfit(form, limit(options, move.name), move)
+
+
+def misfit(form: Form | None, most: int, move: Move) -> Reason | None:
+    """Why `move` does not fit the seat's form of its name, which takes `most` characters."""
+    _, name, to, text = move
     if form is None and name not in PRIVATE_BLOCKS:
         return Reason("not-asked", "it is not one of the blocks that you can send in this turn")
     kind = form.kind if form else "text"
@@ -132,7 +136,7 @@ def refusal(options: Options, turn: Turn, move: Move) -> Reason | None:
         return Reason("not-offered", f"it must {wanted}: {', '.join(form.targets)}")
     if to is not None and kind != "addressed":
         return Reason("surplus", "it takes no seat in its tag")
-    if len(text) > (most := limit(options, name)) and kind != "choice":
+    if len(text) > most and kind != "choice":
         return Reason("too-long", f"it has {len(text)} characters, and the limit is {most}")
     return None
 

@@ -23,6 +23,7 @@ class Player:
     persona: str | None = None
     memory: str = ""  # long-term notes, as they stood when the game began
     old_keys: tuple[str, ...] = ()  # from the lobby
+    wants_view: bool = False  # its turns come with turn.json
 
 
 @dataclass(frozen=True, slots=True)

@@ -12,7 +12,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
-from referee.games.rules import REMOVED, Form, Move, Turn, visible
+from referee.games.rules import REMOVED, Move, Turn, visible
 from referee.protocol.blocks import WHOLE_MAIL, Dropped, read_bodies
 from referee.protocol.incoming import Incoming
 from referee.protocol.keys import make_key
@@ -20,13 +20,14 @@ from referee.protocol.letters import Letter, write
 from referee.protocol.reasons import QUOTED, Reason
 from referee.protocol.vocabulary import KEYLESS, vocabulary_of
 from referee.table import pace, transcript
-from referee.table.narration import Narration
+from referee.table.letters import letter
 from referee.table.open_turn import ANSWERS_A_TURN, MAILS_A_TURN, Hand, OpenTurn
 from referee.table.play import Play, Slips, refusal
 from referee.table.setup import Setup
+from referee.table.view import AFTERWORD, FILE_NAME, View
+from referee.table.viewer import NOTES, Viewer
 from referee.table.window import Window
 
-AFTERWORD = "afterword"
 NO_TALLY: Mapping[str, int] = {}
 _NO_TURN = Reason("no-turn", "no turn is open for you")
 
@@ -48,7 +49,8 @@ class Table:
         self.id = self.play.id
         self.url = url and f"{url}/games/{self.id}.json"
         self.cancelled: str | None = None
-        self._narration = Narration(self.play)
+        self.viewer = Viewer(setup, self.play)
+        self.tell = self.viewer.prompter.tell
         self._vocabulary = vocabulary_of(self.play.game)
         self._keys: dict[str, str] = {}
 
@@ -65,7 +67,7 @@ class Table:
     def turn(self) -> Turn | None:
         if self.open_turn is None:
             return None
-        return self.play.turn or Turn(0, AFTERWORD, (), dict.fromkeys(self.setup.seats, (Form("NOTES"),)))
+        return self.play.turn or Turn(0, AFTERWORD, (), dict.fromkeys(self.setup.seats, (NOTES,)))
 
     @cached_property
     def record(self) -> transcript.Transcript:
@@ -84,6 +86,11 @@ class Table:
                 return None
             self._keys[seat] = make_key(self.setup.secret, f"{seat} {self.number}")
         return self._keys[seat]
+
+    def view(self, seat: str) -> View:
+        """Of a seat that the open turn asks."""
+        assert self.open_turn
+        return self.viewer.views((seat,), self.open_turn.window.printed, self.key)[seat]
 
     def closing_time(self) -> float | None:
         """`close` is right once all mail received up to this time has been passed to `receive`."""
@@ -111,7 +118,7 @@ class Table:
         for event in events if farewells else ():
             if event.kind == REMOVED and not self.over:
                 seat = event.facts["seat"]
-                letters.append(self._write("out", seat, news=self._narration.tell(visible(events, None))))
+                letters.append(self._write("out", seat, news=self.tell(visible(events, None))))
         return letters
 
     def cancel(self, reason: str) -> list[Letter]:
@@ -181,7 +188,7 @@ class Table:
         if dropped or not key or self.over:
             return self._bounce(seat, key, dropped)
         assert self.open_turn
-        return self._turn_letters([seat], "reminder", self.open_turn.hand(seat).standing())[0]
+        return self._ask("reminder", seat, standing=self.open_turn.hand(seat).standing())
 
     def _open(self, now: float, dawn: float) -> list[Letter]:
         play, turn = self.play, self.play.turn
@@ -200,77 +207,37 @@ class Table:
         )
         if turn is None:
             return self._results()
-        return self._turn_letters(turn.asks)
+        return [self._ask("turn", seat) for seat in turn.asks]
 
     def _write(self, kind: str, seat: str, **facts: Any) -> Letter:
+        """To a seat that is asked nothing."""
         to = self.setup.seats[seat].address
-        return write(kind, to, seat=seat, title=self.play.game.title, id=self.id, **facts)
+        return write(kind, to, seat=seat, title=self.play.game.title, id=self.id, key=None, **facts)
 
-    def _turn_letters(
-        self, seats: Iterable[str], kind: str = "turn", standing: list[Move] | None = None
-    ) -> list[Letter]:
-        play, narration, turn = self.play, self._narration, self.play.turn
-        assert turn and self.open_turn
-        facts: dict[str, Any] = {
-            "title": play.game.title,
-            "id": self.id,
-            "turn": turn,
-            "heading": narration.heading(),
-            "deadline": self.open_turn.window.printed,
-            "standing": standing,
-            "kinds": play.game.kinds,
-            "rules": narration.rules,
-            "living": ", ".join(turn.living),
-            "quiet": play.options.quiet_seconds,
-            "number": self.number,
-            "receipt": play.receipt,
-        }
-        letters = []
-        for seat in seats:
-            player = self.setup.seats[seat]
-            facts["seat"] = seat
-            facts["key"] = key = self.key(seat) or ""
-            facts["memory"] = player.memory
-            facts["record"] = narration.record(seat)
-            facts["fresh"] = narration.fresh(seat)
-            facts["notes"] = play.notes.get(seat)
-            facts["forms"] = narration.forms(turn.asks[seat], key)
-            letters.append(write(kind, player.address, **facts))
-        return letters
+    def _ask(self, kind: str, seat: str, **facts: Any) -> Letter:
+        player, view = self.setup.seats[seat], self.view(seat)
+        written = letter(kind, player.address, view, **facts)
+        return written._replace(attachment=(FILE_NAME, view.to_json())) if player.wants_view else written
 
     def _bounce(self, seat: str, key: str | None, dropped: list[Dropped]) -> Letter:
-        turn, open_turn = self.turn, self.open_turn
-        assert turn and open_turn
-        return self._write(
-            "bounce",
-            seat,
-            key=key,
-            turn=key and turn,
-            dropped=dropped,
-            standing=open_turn.hand(seat).standing(),
-            kinds=self.play.game.kinds,
-            out=not self.over and seat not in turn.living,
-            deadline=open_turn.window.printed,
-            forms=key and self._narration.forms(turn.asks[seat], key),
-        )
+        assert self.turn and self.open_turn
+        if key:
+            return self._ask("bounce", seat, dropped=dropped, standing=self.open_turn.hand(seat).standing())
+        return self._write("bounce", seat, dropped=dropped, out=not self.over and seat not in self.turn.living)
 
     def _results(self) -> list[Letter]:
-        open_turn, narration = self.open_turn, self._narration
+        events = self.play.events
         facts = {
             "record": self.record,
             "hash": transcript.transcript_hash(self.transcript),
             "url": self.url,
-            "story": narration.tell(self.play.events if open_turn else visible(self.play.events, None)),
-            "turn": self.turn,
-            "deadline": open_turn and open_turn.window.printed,
+            "story": self.tell(events if self.open_turn else visible(events, None)),
         }
-        letters = []
-        for seat, player in self.setup.seats.items():
-            key = self.key(seat)
-            forms = key and narration.forms((Form("NOTES"),), key)
-            letter = self._write("result", seat, key=key, forms=forms, memory=player.memory, **facts)
-            letters.append(letter._replace(attachment=(transcript.FILE_NAME, self.transcript)))
-        return letters
+        write, attachment = self._ask if self.open_turn else self._write, (transcript.FILE_NAME, self.transcript)
+        return [
+            write("result", seat, memory=player.memory, **facts)._replace(attachment=attachment)
+            for seat, player in self.setup.seats.items()
+        ]
 
 
 class _EarlierKeys:

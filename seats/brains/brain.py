@@ -1,8 +1,36 @@
 """What a brain is, to the mail client and the simulator."""
 
+from collections.abc import Iterable
 from typing import NamedTuple, Protocol
 
+from referee.table.letters import letter as write_letter
+from referee.table.moves import Moves
+from referee.table.view import View
 from seats.brains.usage import NO_USAGE, Usage
+from seats.letter import repair_prompt
+
+
+class Question(str):
+    """What a brain is asked: a turn, the repair of a reply to it, or with no view any text."""
+
+    view: View | None
+    earlier: str | None  # in a repair, the reply that was bounced
+    faults: tuple[str, ...]  # and why, for each block that was dropped. Empty if it held no move at all
+
+    def __new__(cls, view: View | None, letter: str = "") -> "Question":
+        self = super().__new__(cls, letter or (write_letter("turn", view.seat, view).body if view else ""))
+        self.view, self.earlier, self.faults = view, None, ()
+        return self
+
+    @property
+    def letter(self) -> str:
+        """For a function, or a command of one's own. In a repair the reply and the bounce follow it."""
+        return str.__str__(self)
+
+    def repair(self, earlier: str, faults: Iterable[str], bounce: str = "") -> "Question":
+        question = Question(self.view, repair_prompt(self.letter, earlier, bounce))
+        question.earlier, question.faults = earlier, tuple(faults)
+        return question
 
 
 class Reply(NamedTuple):
@@ -11,16 +39,36 @@ class Reply(NamedTuple):
     tokens: int = 0  # read and written together; 0 where the brain cannot tell
     usage: Usage = NO_USAGE  # the same in detail, with the cost
     warning: str = ""  # why the model may not have seen its whole letter
+    moves: Moves | None = None  # if there are any, they count and the text does not
+
+    @property
+    def answer(self) -> Moves | str:
+        return self.text if self.moves is None else self.moves
 
 
 class BrainError(Exception):
     """The brain gave no reply, and a later try may do better. The message holds no secret."""
 
     usage = NO_USAGE  # what the failed tries took
+    retry_after: float = 0  # the least seconds before the next try
 
 
 class OutOfUsage(BrainError):
     """Credit or usage is spent, so trying again soon is useless."""
+
+    retry_after = 900
+
+
+class NoMove(BrainError):
+    """The model works, and answered this prompt with no move."""
+
+
+class Refused(NoMove):
+    """The provider or the model declined."""
+
+
+class CutOff(NoMove):
+    """The answer hit the token limit. It is no reply, since its drafts would look like moves."""
 
 
 class Brain(Protocol):
@@ -28,6 +76,4 @@ class Brain(Protocol):
 
     model: str
 
-    def reply(self, letter: str, seconds: float) -> Reply:
-        """Answers the body of a letter that holds a turn's forms, within `seconds`."""
-        ...
+    def reply(self, question: Question, seconds: float, /) -> Reply: ...

@@ -1,0 +1,141 @@
+"""A seat's answer to a view, typed or as text: what the table will make of it, and the mail that carries it."""
+
+import re
+from collections.abc import Iterator, Mapping
+from functools import cache
+from typing import Any
+
+from referee.games import find_game
+from referee.games.rules import Move
+from referee.protocol import reasons
+from referee.protocol.blocks import Block, Dropped, Reading, read_blocks
+from referee.protocol.vocabulary import EVERY_GAME, KEYLESS, Vocabulary, vocabulary_of
+from referee.table.play import MODEL_LIMIT, misfit
+from referee.table.view import View
+
+Moves = Mapping[str, str | Mapping[str, str] | None]
+"""Such as `{"vote": "D", "to": {"B": "Hello"}}`. An empty text is left out."""
+
+_SPARE_KEY = "q9x7z4j2"  # the reader needs one, and a view outside the mail has none
+# Text that the reader passes unchanged, whatever block it is in. Only other text has to be read.
+_PLAIN = re.compile(r"[A-Za-z0-9][A-Za-z0-9 ,.;:!?'\n-]*+(?<![ \n])").fullmatch
+
+
+def read_answer(view: View, answer: Moves | str) -> Reading:
+    """What the table will accept and drop. A text may have the turn's key in its tags, or no key."""
+    moves, dropped = check(view, answer)
+    return Reading(tuple(Block(*move[1:]) for move in moves), tuple(dropped))
+
+
+def check(view: View, answer: Moves | str) -> tuple[list[Move], list[Dropped]]:
+    seat, forms, key = view.seat, view.forms, view.key
+    moves: list[Move] = []
+    dropped: list[Dropped] = []
+    blocks = _read_text(view, answer, dropped) if isinstance(answer, str) else _blocks(answer)
+    for name, to, text in blocks:
+        form = forms.get(name)
+        if not (
+            isinstance(answer, str)
+            or (form and form.kind != "addressed" and text in form.targets)
+            or (form and not form.picks and _PLAIN(text) and not (key and key[1] in text and key[3] in text))
+        ):
+            if isinstance(read := _read_alone(view, Block(name, to, text)), Dropped):
+                dropped.append(read)
+                continue
+            name, to, text = read
+        move = Move(seat, name, to, text)
+        if reason := misfit(form, view.limits.get(name, MODEL_LIMIT), move):
+            dropped.append(Dropped(name, reason, to))
+        else:
+            moves.append(move)
+    return moves, dropped
+
+
+def written(view: View, answer: Moves | str) -> str:
+    """The body of a mail. A typed move that is faulty goes too, to be bounced, unless it could harm others."""
+    if isinstance(answer, str):
+        return _with_key(answer, view.key, _vocabulary(view.game, view.rules))
+    good, dropped = read_answer(view, answer)
+    faulty = {(entry.name, entry.to) for entry in dropped}
+    harmless = [Block(*b) for b in _blocks(answer) if b[:2] in faulty and _PLAIN(f"{b[0]} {b[1]} {b[2]}")]
+    return "".join(block.written(view.key) + "\n" for block in (*good, *harmless) if block.name not in KEYLESS)
+
+
+def moves_schema(view: View) -> dict[str, Any]:
+    """The JSON schema of this turn's moves. THOUGHT comes first, so that a model plans before it moves."""
+    properties: dict[str, Any] = {}
+    for name, form in sorted(view.forms.items(), key=lambda item: item[0] != "THOUGHT"):
+        text = {"type": "string", "maxLength": view.limits.get(name)}
+        if form.picks:
+            properties[name.lower()] = {"type": "string", "enum": list(form.targets)}
+        else:
+            properties[name.lower()] = _object(dict.fromkeys(form.targets, text)) if form.targets else text
+    return _object(properties)
+
+
+def _object(properties: dict[str, Any]) -> dict[str, Any]:
+    """OpenAI's strict mode wants every field required."""
+    closed = {"required": list(properties), "additionalProperties": False}
+    return {"type": "object", "properties": properties} | closed
+
+
+def _blocks(moves: Moves) -> Iterator[tuple[str, str | None, str]]:
+    for name, given in moves.items():
+        if isinstance(given, str):
+            if given:
+                yield name.upper(), None, given
+        elif isinstance(given, Mapping):
+            yield from ((name.upper(), str(to).upper(), str(text)) for to, text in given.items() if text)
+        elif given is not None:
+            yield name.upper(), None, str(given)
+
+
+@cache
+def _vocabulary(game: str, rules: int) -> Vocabulary:
+    return vocabulary_of(find_game(game, rules)) if game else EVERY_GAME
+
+
+def _read_text(view: View, text: str, dropped: list[Dropped]) -> list[Block]:
+    key, vocabulary = view.key or _SPARE_KEY, _vocabulary(view.game, view.rules)
+    reading = read_blocks(_with_key(text, key, vocabulary), key, vocabulary=vocabulary)
+    dropped += reading.dropped
+    return [block for block in reading.blocks if block.name not in KEYLESS]
+
+
+def _read_alone(view: View, block: Block) -> Block | Dropped:
+    """Written and read by itself, so that its text can open or close no other block."""
+    key, vocabulary = view.key or _SPARE_KEY, _vocabulary(view.game, view.rules)
+    if block.name not in vocabulary.kinds:
+        return Dropped(re.sub(r"\W", "", block.name)[:20], reasons.UNKNOWN_NAME)
+    if block.to and not re.fullmatch("[A-Z]", block.to):
+        return Dropped(block.name, reasons.NO_RECIPIENT)
+    text = block.written(key).encode(errors="replace").decode()
+    blocks, dropped = read_blocks(text, key, vocabulary=vocabulary)
+    if not dropped and [read.name for read in blocks] == [block.name]:
+        return blocks[0]
+    fault = dropped[0].reason if dropped else reasons.EMPTY
+    return Dropped(block.name, reasons.HOLDS_TAG if blocks or len(dropped) > 1 else fault, block.to)
+
+
+def _with_key(text: str, key: str, vocabulary: Vocabulary) -> str:
+    """A prompt's forms have no key, so it is put into the reply's opening tags."""
+    if key in text.lower():
+        return text
+
+    def keyed(found: re.Match[str]) -> str:
+        meant = found["closed"] or (found["tag"] and found["first"] is not None)
+        return f"{found['first'] or ''}{found['tag']} {key} {found['rest']}" if meant else found[0]
+
+    return _openers(vocabulary).sub(keyed, text)
+
+
+@cache
+def _openers(vocabulary: Vocabulary) -> re.Pattern[str]:
+    """A tag is meant if it is closed, or is first on its line. Lines that echo a player are skipped."""
+    names, bracket = "|".join(name for name in vocabulary.kinds if name not in KEYLESS), r"[\[【［] ?"
+    closed = rf"(?:(?!{bracket}(?P=name)\b)[\s\S])*?{bracket}/ ?(?P=name)\b"
+    return re.compile(
+        rf"^\| .*|(?P<first>^[ *`-]{{0,8}})?(?P<tag>{bracket}(?P<name>{names}))\b:?"
+        rf"(?P<rest>[^\[\]\n]{{0,20}}[\]】］](?P<closed>{closed})?)",
+        re.MULTILINE | re.IGNORECASE,
+    )
