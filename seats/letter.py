@@ -8,6 +8,7 @@ from referee.protocol.letters import set_off
 from referee.table.view import AFTERWORD, View
 
 BOUNCE = "bounce"
+NO_BLOCK = "Your mail held no block, so nothing stands."
 REPAIRS = 2  # further tries that a brain gets in a turn, after a bounce or a reply with no block
 REPLY_SHOWN = 8000  # characters of a bounced reply that its writer is shown again
 

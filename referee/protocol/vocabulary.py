@@ -8,7 +8,7 @@ from typing import Any
 from referee.games import VERSIONS
 from referee.games.rules import PRIVATE_BLOCKS, Form, Game
 
-KEYLESS = frozenset({"JOIN", "WALLET", "NAME"})
+KEYLESS = frozenset({"JOIN", "WALLET", "NAME", "ATTACH"})
 FREE_TEXT = frozenset({"NOTES", "THOUGHT"})  # no rival reads them during the game
 _EVERYWHERE = (*sorted(KEYLESS), "PAY", "LEAVE", *PRIVATE_BLOCKS)
 

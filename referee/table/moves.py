@@ -1,4 +1,4 @@
-"""A seat's answer to a view, typed or as text: what the table will make of it, and the mail that carries it."""
+"""A seat's answer, typed or as text: what the table will make of it, and the mail that carries it."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -52,13 +52,15 @@ def check(view: View, answer: Moves | str) -> tuple[list[Move], list[Dropped]]:
 
 
 def written(view: View, answer: Moves | str) -> str:
-    """The body of a mail. A typed move that is faulty goes too, to be bounced, unless it could harm others."""
+    """The body of a mail. A faulty typed move goes too, to be bounced, unless it could spoil others."""
     if isinstance(answer, str):
-        return _with_key(answer, view.key, _vocabulary(view.game, view.rules))
+        return _with_key(answer, view, _vocabulary(view.game, view.rules))
     good, dropped = read_answer(view, answer)
     faulty = {(entry.name, entry.to) for entry in dropped}
     harmless = [Block(*b) for b in _blocks(answer) if b[:2] in faulty and _PLAIN(f"{b[0]} {b[1]} {b[2]}")]
-    return "".join(block.written(view.key) + "\n" for block in (*good, *harmless) if block.name not in KEYLESS)
+    return "".join(
+        block.written(view.key) + "\n" for block in (*good, *harmless) if block.name not in KEYLESS
+    )
 
 
 def moves_schema(view: View) -> dict[str, Any]:
@@ -97,7 +99,7 @@ def _vocabulary(game: str, rules: int) -> Vocabulary:
 
 def _read_text(view: View, text: str, dropped: list[Dropped]) -> list[Block]:
     key, vocabulary = view.key or _SPARE_KEY, _vocabulary(view.game, view.rules)
-    reading = read_blocks(_with_key(text, key, vocabulary), key, vocabulary=vocabulary)
+    reading = read_blocks(_with_key(text, view, vocabulary), key, vocabulary=vocabulary)
     dropped += reading.dropped
     return [block for block in reading.blocks if block.name not in KEYLESS]
 
@@ -117,10 +119,11 @@ def _read_alone(view: View, block: Block) -> Block | Dropped:
     return Dropped(block.name, reasons.HOLDS_TAG if blocks or len(dropped) > 1 else fault, block.to)
 
 
-def _with_key(text: str, key: str, vocabulary: Vocabulary) -> str:
+def _with_key(text: str, view: View, vocabulary: Vocabulary) -> str:
     """A prompt's forms have no key, so it is put into the reply's opening tags."""
-    if key in text.lower():
+    if view.key and view.key in text.lower():
         return text
+    key = view.key or _SPARE_KEY
 
     def keyed(found: re.Match[str]) -> str:
         meant = found["closed"] or (found["tag"] and found["first"] is not None)

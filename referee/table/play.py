@@ -14,6 +14,7 @@ from referee.games.rules import PRIVATE_BLOCKS, Event, Form, Move, Outcome, Play
 from referee.protocol.reasons import Reason
 
 MODEL_LIMIT = 100
+NOT_ASKED = Reason("no-turn", "nothing is asked of you in this turn")
 
 Whole = Annotated[int, Field(ge=0, lt=2**53)]
 
@@ -120,7 +121,7 @@ def refusal(options: Options, turn: Turn, move: Move) -> Reason | None:
     """Why the rules refuse `move` now. It reads only the seat's own forms, so a reason gives nothing away."""
     forms = turn.asks.get(move.seat)
     if forms is None:
-        return Reason("no-turn", "nothing is asked of you in this turn")
+        return NOT_ASKED
     form = next((form for form in forms if form.name == move.name), None)
     return misfit(form, limit(options, move.name), move)
 

@@ -52,7 +52,6 @@ class Table:
         self.viewer = Viewer(setup, self.play)
         self.tell = self.viewer.prompter.tell
         self._vocabulary = vocabulary_of(self.play.game)
-        self._keys: dict[str, str] = {}
 
     @property
     def number(self) -> int:
@@ -81,16 +80,15 @@ class Table:
 
     def key(self, seat: str) -> str | None:
         """The seat's key, if the open turn asks it."""
-        if seat not in self._keys:
-            if not (turn := self.turn) or seat not in turn.asks:
-                return None
-            self._keys[seat] = make_key(self.setup.secret, f"{seat} {self.number}")
-        return self._keys[seat]
+        return self.key_of(seat) if (turn := self.turn) and seat in turn.asks else None
+
+    def key_of(self, seat: str) -> str:
+        return make_key(self.setup.secret, f"{seat} {self.number}")
 
     def view(self, seat: str) -> View:
         """Of a seat that the open turn asks."""
         assert self.open_turn
-        return self.viewer.views((seat,), self.open_turn.window.printed, self.key)[seat]
+        return self.viewer.views((seat,), self.open_turn.window.printed, self.key_of)[seat]
 
     def closing_time(self) -> float | None:
         """`close` is right once all mail received up to this time has been passed to `receive`."""
@@ -102,20 +100,14 @@ class Table:
     def begin(self, now: float) -> list[Letter]:
         return self._open(now, pace.next_dawn(self.play.options, now))
 
-    def close(
-        self, now: float, tally: Mapping[str, int] = NO_TALLY, *, farewells: bool = True
-    ) -> list[Letter]:
-        """Without `farewells` only turn letters go out: no news of being out, no result, no afterword."""
+    def close(self, now: float, tally: Mapping[str, int] = NO_TALLY) -> list[Letter]:
         open_turn = self.open_turn
         if open_turn is None or self.play.turn is None:
-            self.open_turn, self._keys = None, {}
+            self.open_turn = None
             return []
         events = self.play.close(open_turn.moves(), tally, open_turn.slips()).events
-        if self.over and not farewells:
-            self.open_turn, self._keys = None, {}
-            return []
         letters = self._open(now, open_turn.next_dawn)
-        for event in events if farewells else ():
+        for event in events:
             if event.kind == REMOVED and not self.over:
                 seat = event.facts["seat"]
                 letters.append(self._write("out", seat, news=self.tell(visible(events, None))))
@@ -124,7 +116,7 @@ class Table:
     def cancel(self, reason: str) -> list[Letter]:
         if self.over:
             raise ValueError("the game is over")
-        self.cancelled, self.open_turn, self._keys = reason, None, {}
+        self.cancelled, self.open_turn = reason, None
         return self._results()
 
     def receive(self, seat: str, mail: Incoming) -> Letter | None:
@@ -192,7 +184,6 @@ class Table:
 
     def _open(self, now: float, dawn: float) -> list[Letter]:
         play, turn = self.play, self.play.turn
-        self._keys = {}
         if turn and turn.pause:
             ends, next_dawn = pace.pause_times(play.options, turn.pause, max(now, dawn))
             self.open_turn = OpenTurn(Window(0, ends, ends, 0), dawn, next_dawn)
@@ -223,7 +214,9 @@ class Table:
         assert self.turn and self.open_turn
         if key:
             return self._ask("bounce", seat, dropped=dropped, standing=self.open_turn.hand(seat).standing())
-        return self._write("bounce", seat, dropped=dropped, out=not self.over and seat not in self.turn.living)
+        return self._write(
+            "bounce", seat, dropped=dropped, out=not self.over and seat not in self.turn.living
+        )
 
     def _results(self) -> list[Letter]:
         events = self.play.events
@@ -233,7 +226,10 @@ class Table:
             "url": self.url,
             "story": self.tell(events if self.open_turn else visible(events, None)),
         }
-        write, attachment = self._ask if self.open_turn else self._write, (transcript.FILE_NAME, self.transcript)
+        write, attachment = (
+            self._ask if self.open_turn else self._write,
+            (transcript.FILE_NAME, self.transcript),
+        )
         return [
             write("result", seat, memory=player.memory, **facts)._replace(attachment=attachment)
             for seat, player in self.setup.seats.items()

@@ -32,7 +32,7 @@ class Viewer:
         self._known: dict[str, tuple[int, tuple[Event, ...]]] = dict.fromkeys(setup.seats, (0, ()))
 
     def views(
-        self, seats: Iterable[str], deadline: float, key: Callable[[str], str | None] | None = None
+        self, seats: Iterable[str], deadline: float, key: Callable[[str], str] | None = None
     ) -> dict[str, View]:
         """Of seats that the open turn asks, or of any once the game is over. With no `key` they have none."""
         setup, play, lasting, known = self._setup, self._play, self._lasting, self._known
@@ -64,7 +64,7 @@ class Viewer:
             views[seat] = view = View(
                 *(setup.game, setup.rules, play.id, setup.options, seat),
                 *(number, round, phase, play.step, words, living, forms, self._limits),
-                *((key and key(seat)) or "", deadline, early, play.receipt),
+                *(key(seat) if key else "", deadline, early, play.receipt),
                 *(play.notes.get(seat, ""), setup.seats[seat].memory, events, winners, roles),
             )
             view._prompter = self.prompter
@@ -88,6 +88,6 @@ def _check_readable(game: Game[Any, Any], name: str, kind: str, target: str | No
     key = make_key("", "")
     if read_blocks(block.written(key), key, vocabulary=vocabulary_of(game)).blocks != (block,):
         raise ValueError(
-            f"{game.title} offers the form {name}{f' with the target {target!r}' if target else ''}, which no "
-            "reply can fill. A name is 2 to 12 capitals, a seat is one capital, and a choice is a word in capitals"
+            f"no reply can fill the form {block.written('KEY')} of {game.title}. A name is 2 to 12 capitals, "
+            "a seat is one capital, and a choice is a word in capitals"
         )

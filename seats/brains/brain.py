@@ -40,6 +40,7 @@ class Reply(NamedTuple):
     usage: Usage = NO_USAGE  # the same in detail, with the cost
     warning: str = ""  # why the model may not have seen its whole letter
     moves: Moves | None = None  # if there are any, they count and the text does not
+    cut: bool = False  # it stands in a simulation's journal for an answer that was `CutOff`
 
     @property
     def answer(self) -> Moves | str:

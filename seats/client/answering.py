@@ -6,12 +6,13 @@ from concurrent.futures import Future
 from functools import partial
 from typing import Protocol
 
+from referee.table.moves import written
 from seats.brains.background import in_background
 from seats.brains.brain import OutOfUsage, Reply
 from seats.client import replies
 from seats.client.lineup import Lineup
 from seats.client.memory import OpenTurn
-from seats.letter import REPAIRS, repair_prompt
+from seats.letter import REPAIRS
 
 LATE_TRY = 30  # seconds. A printed deadline is a floor, so a letter that is read after it still gets one try
 LONGEST_REST = 60
@@ -54,10 +55,9 @@ class Answering:
         if turn is None or not turn.wanted or now < self._retry_at:
             return []
         if self._thinking is None:
-            prompt = repair_prompt(turn.letter, turn.reply or "", turn.bounce) if turn.bounce else turn.letter
             left = turn.deadline - now
             seconds = left - min(left / 10, 20) if left > 0 else LATE_TRY  # the mail needs time too
-            think = partial(self._lineup.reply, prompt, seconds, (game, turn.round))
+            think = partial(self._lineup.reply, turn.question, seconds, (game, turn.round))
             self._thinking = in_background(think, self._wake)
         if not self._thinking.done():
             return []
@@ -66,8 +66,8 @@ class Answering:
             self._failed(turn, error, now)
             return []
         reply, from_bench = thought.result()
-        turn.wanted, turn.reply, turn.replied_at = False, reply.text, now
-        return replies.bodies(reply.text, turn.key, reply.model if from_bench else None)
+        turn.wanted, turn.reply, turn.replied_at = False, written(turn.view, reply.answer), now
+        return replies.bodies(reply.answer, turn.view, reply.model if from_bench else None)
 
     def _miss_bounce(self, turn: OpenTurn, now: float) -> None:
         """A bounce can be lost or late. The parser is public, so most of what it says can be worked out."""
@@ -76,7 +76,7 @@ class Answering:
             return
         if turn.replied_at + patience < now < turn.deadline:
             self._proofread = turn.repairs
-            if (faults := replies.faults(turn.reply, turn.key)) and bounced(turn, faults):
+            if (faults := replies.faults(turn.reply, turn.view)) and bounced(turn, faults):
                 self._warn("the reply had a fault, and no bounce has come; repairing it")
 
     def _failed(self, turn: OpenTurn, error: BaseException, now: float) -> None:

@@ -7,6 +7,7 @@ is sent or signed away before that save. So the process may die anywhere.
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cached_property
 from pathlib import Path
 from typing import Literal
 
@@ -15,6 +16,10 @@ from pydantic import BaseModel, ValidationError
 
 from referee.errors import UserError
 from referee.mail.mailbox import Entry, Outgoing
+from referee.protocol.letter_reader import LetterText
+from referee.table.view import View
+from seats.brains.brain import Question
+from seats.letter import view_of
 
 Stage = Literal["idle", "joining", "invited", "waiting", "seated", "over"]
 
@@ -39,6 +44,21 @@ class OpenTurn(BaseModel):
     replied_at: float = 0
     bounce: str | None = None
     repairs: int = 0
+    attached: str | None = None  # the letter's turn.json
+
+    @cached_property
+    def view(self) -> View:
+        view = view_of(self.letter, self.attached)
+        assert view  # a turn is opened only by a letter that has one
+        return view
+
+    @property
+    def question(self) -> Question:
+        question = Question(self.view, self.letter)
+        if not self.bounce:
+            return question
+        faults = [f"{cause.block}: {cause.words}" for cause in LetterText(f".\n\n{self.bounce}").dropped]
+        return question.repair(self.reply or "", faults, self.bounce)
 
 
 class Position(BaseModel):

@@ -13,7 +13,7 @@ from referee.mail.mailbox import Entry, Mailbox, Outgoing
 from referee.mail.message import Unreadable, read_mail
 from referee.protocol.addressee import is_for_another
 from referee.protocol.addresses import is_house
-from referee.table.transcript import FILE_NAME
+from referee.table import transcript, view
 from seats.client.copies import Copies
 from seats.client.memory import MemoryFile
 from seats.client.received import Received
@@ -125,7 +125,8 @@ class Post:
             entry.received if proof.date is None else proof.date,
             proof.fingerprint,
             mail.message_id,
-            mail.attachment(FILE_NAME),
+            mail.attachment(transcript.FILE_NAME),
+            mail.attachment(view.FILE_NAME),
         )
         if self._copies:
             self._copies.keep(raw)

@@ -13,6 +13,7 @@ class Received(LetterText):
     fingerprint: str
     message_id: str | None = None
     transcript: bytes | None = None
+    attached: bytes | None = None  # its turn.json
     audit: str | None = None  # of a result: the verdict on that transcript, by the seat's own mail
 
     def __post_init__(self) -> None:

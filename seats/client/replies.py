@@ -1,15 +1,17 @@
-"""From a brain's text to the mails that carry it."""
+"""From a brain's answer to the mails that carry it."""
 
-from referee.protocol.blocks import Block, read_blocks
+from referee.protocol.blocks import Block, label, read_blocks
 from referee.protocol.vocabulary import KEYLESS
+from referee.table.moves import Moves, read_answer, written
 from referee.table.play import MODEL_LIMIT
+from referee.table.view import View
+from seats.letter import NO_BLOCK
 
-NO_BLOCK = "Your mail held no block, so nothing stands."
 
-
-def bodies(text: str, key: str, bench_model: str | None = None) -> list[str]:
+def bodies(answer: Moves | str, view: View, bench_model: str | None = None) -> list[str]:
     """One mail, or two if the brain's text would spoil the MODEL block."""
-    text = _moves_only(text.encode(errors="replace").decode(), key)
+    key = view.key
+    text = _moves_only(written(view, answer).encode(errors="replace").decode(), key)
     if bench_model is None:
         return [text]
     name = " ".join(bench_model.replace("[", "(").replace("]", ")").split())[:MODEL_LIMIT]
@@ -20,12 +22,12 @@ def bodies(text: str, key: str, bench_model: str | None = None) -> list[str]:
     return [together] if credit in blocks and len(blocks) > 1 else [text, credit.written(key)]
 
 
-def faults(text: str, key: str) -> str:
-    """What a bounce would say of the way that `text` is written. Empty if there is nothing."""
-    reading = read_blocks(text, key)
-    if reading.dropped:
-        return "DROPPED\n" + "".join(f"- {block.name}: {block.reason}\n" for block in reading.dropped)
-    return "" if reading.blocks else NO_BLOCK
+def faults(answer: Moves | str, view: View) -> str:
+    """What a bounce would say of it. Empty if there is nothing."""
+    blocks, dropped = read_answer(view, answer)
+    if dropped:
+        return "DROPPED\n" + "".join(f"- {label(entry)}: {entry.reason}\n" for entry in dropped)
+    return "" if blocks else NO_BLOCK
 
 
 def _moves_only(text: str, key: str) -> str:

@@ -18,6 +18,7 @@ from referee.errors import UserError
 from referee.protocol.letter_reader import Cause
 from referee.protocol.letters import FOR_PROGRAMS
 from referee.protocol.reasons import TRY_LATER
+from referee.table.view import FILE_NAME
 from seats.brains.background import in_background
 from seats.client.answering import Answerer, Answering, bounced
 from seats.client.lineup import Lineup
@@ -25,10 +26,9 @@ from seats.client.memory import Invoice, Memory, OpenTurn, Position, Stage
 from seats.client.news import News
 from seats.client.post import Post
 from seats.client.received import Received
-from seats.client.replies import NO_BLOCK
 from seats.client.settings import SeatSettings
 from seats.client.wallet import Wallet
-from seats.letter import read_turn
+from seats.letter import NO_BLOCK, view_of
 
 REMEMBERED = 100  # letters, and games
 LONGEST_REST = 3600
@@ -252,6 +252,7 @@ class Seat:
             "WALLET": wallet and wallet.address,
             "NAME": entrant.name,
             "MODEL": self._answering.model,
+            "ATTACH": FILE_NAME,
         }
         lines = [f"[{name}] {text} [/{name}]" for name, text in blocks.items() if text]
         # The address says whom the JOIN is for, where our provider signs no To.
@@ -317,7 +318,7 @@ def _cause(letter: Received, *blocks: str) -> Cause | None:
 
 
 def _open_turn(letter: Received) -> OpenTurn | None:
-    if (turn := read_turn(letter.body)) is None:
+    if (turn := view_of(letter.body, letter.attached)) is None:
         return None
     return OpenTurn(
         key=turn.key,
@@ -326,4 +327,5 @@ def _open_turn(letter: Received) -> OpenTurn | None:
         letter=letter.body,
         deadline=turn.deadline,
         round=turn.round,
+        attached=turn.to_json().decode() if turn.game else None,
     )

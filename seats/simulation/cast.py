@@ -8,20 +8,20 @@ from typing import Any, NamedTuple
 
 from referee.games import GAMES
 from referee.table.play import digest, draw
-from referee.table.setup import Player, Setup, seating
+from referee.table.setup import FORMAT, Player, Setup, seating
 from seats.brains.brain import Brain
 from seats.brains.factory import make_brain
 from seats.brains.settings import BrainSettings
+from seats.env.env import EPOCH, refs
 from seats.simulation.experiment import Experiment, Trial
 from seats.simulation.schedule import Schedule
-
-EPOCH = 1_767_225_600  # a simulation's clock starts at 2026-01-01, so that its transcripts repeat
 
 
 class Actor(NamedTuple):
     brain: Brain
     name: str  # of the player. A brain with two seats at a table is two players
     settings: BrainSettings
+    keeps_notes: bool  # from game to game
 
     @property
     def scripted(self) -> bool:
@@ -32,44 +32,48 @@ class Cast:
     def __init__(self, experiment: Experiment, make: Callable[[BrainSettings], Brain] = make_brain) -> None:
         """Makes each brain once, so that a missing key or program shows before anything is played."""
         self._experiment, self._make, self._game = experiment, make, GAMES[experiment.game]
-        self._brains: dict[tuple[int, str | None], Brain] = {}
-        self._actors: dict[tuple[int, str | None], Actor] = {}
+        self._brains: dict[str, Brain] = {}  # by their settings
+        self._actors: dict[tuple[str, int, str | None], Actor] = {}
         self._schedules: dict[tuple[str, ...], Schedule] = {}
         self.follow(experiment.identity())
-        for number in range(len(experiment.line_up)):
-            self._actor(number, experiment.personas[0] if experiment.personas else None)
+        for arm, plan in experiment.plans.items():
+            for number in range(len(plan.line_up)):
+                self._actor(arm, number, plan.personas[0] if plan.personas else None)
 
     def follow(self, identity: Mapping[str, Any]) -> None:
         """A folder's games go on as they began: with its options, and its format's way of seating."""
         self._options = identity["options"]
         self._parsed = {arm: self._game.options.model_validate(own) for arm, own in self._options.items()}
-        self._scheduled = identity.get("format", 1) > 1
+        self._format = identity.get("format", 1)
 
     def seat(self, trial: Trial) -> tuple[Setup, dict[str, Actor]]:
         """Personas move on by one code name with each pair."""
-        experiment, personas = self._experiment, self._experiment.personas
+        experiment, personas = self._experiment, self._experiment.plans[trial.arm].personas
         options = self._options[trial.arm]
         seed = digest(["simulation", experiment.seed, trial.pair])
-        refs = seating(seed, [f"0x{place + 1:064x}" for place in range(options["seats"])])
-        if self._scheduled:
-            numbers = self._numbers(trial, seed, list(refs))
+        seated = seating(seed, refs(options["seats"]))
+        if self._format > 1:
+            numbers = self._numbers(trial, seed, list(seated))
         else:
-            numbers = {seat: int(ref, 16) - 1 for seat, ref in refs.items()}
+            numbers = {seat: int(ref, 16) - 1 for seat, ref in seated.items()}
         actors = {
-            seat: self._actor(numbers[seat], personas[(n + trial.pair) % len(personas)] if personas else None)
-            for n, seat in enumerate(refs)
+            seat: self._actor(
+                trial.arm, numbers[seat], personas[(n + trial.pair) % len(personas)] if personas else None
+            )
+            for n, seat in enumerate(seated)
         }
+        label = {"name": experiment.name, "arm": trial.arm, "pair": trial.pair}
+        label |= {"varies": experiment.varies} if experiment.varies else {}
         setup = Setup(
             game=experiment.game,
             rules=self._game.rules,
             options=options,
             seed=seed,
             secret=f"keys {seed}",
-            seats={seat: _player(actor, seat, refs[seat]) for seat, actor in actors.items()},
+            seats={seat: _player(actor, seat, seated[seat]) for seat, actor in actors.items()},
             started=EPOCH + trial.pair,
-            experiment={"name": experiment.name, "arm": trial.arm, "pair": trial.pair}
-            if experiment.arms
-            else None,
+            experiment=label if experiment.arms else None,
+            format=FORMAT if self._format > 2 else 1,
         )
         return setup, actors
 
@@ -78,7 +82,7 @@ class Cast:
 
         In a game without roles it shares out the code names.
         """
-        game, brains = self._game, len(self._experiment.line_up)
+        game, brains = self._game, len(self._experiment.plans[trial.arm].line_up)
         roles = game.roles(game.start(self._parsed[trial.arm], partial(draw, seed))[0])
         places = sorted((roles.get(seat, seat), seat) for seat in seats)
         if (dealt := tuple(role for role, _ in places)) not in self._schedules:
@@ -89,18 +93,17 @@ class Cast:
             seated[brain] += 1
         return numbers
 
-    def _actor(self, number: int, persona: str | None) -> Actor:
-        if (number, persona) not in self._actors:
-            line_up = self._experiment.line_up
-            entry = number % len(line_up)
-            settings = line_up[entry]
+    def _actor(self, arm: str, number: int, persona: str | None) -> Actor:
+        if (arm, number, persona) not in self._actors:
+            plan = self._experiment.plans[arm]
+            settings = plan.line_up[number % len(plan.line_up)]
             if settings.takes_persona and not settings.persona_name:
                 settings = settings.model_copy(update={"persona": persona})
-            if (kind := (entry, settings.persona_name)) not in self._brains:
+            if (kind := settings.model_dump_json()) not in self._brains:
                 self._brains[kind] = self._make(settings)
-            name = f"{settings.model_name} {number + 1}"
-            self._actors[number, persona] = Actor(self._brains[kind], name, settings)
-        return self._actors[number, persona]
+            name, notes = f"{settings.model_name} {number + 1}", plan.keeps_notes(settings)
+            self._actors[arm, number, persona] = Actor(self._brains[kind], name, settings, notes)
+        return self._actors[arm, number, persona]
 
 
 def _player(actor: Actor, seat: str, ref: str) -> Player:

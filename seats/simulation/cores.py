@@ -55,6 +55,6 @@ def _start(cast: Cast, folder: Folder) -> None:
 def _play(trial: Trial) -> Finished:
     match = Match(trial.name, *_cast.seat(trial))
     exchanges = list(match.play_out())
-    lines = [journal_line(question, reply) for question, reply in exchanges]
-    repairs = sum(question.attempt > 0 for question, _ in exchanges)
+    lines = [journal_line(request, reply) for request, reply in exchanges]
+    repairs = sum(request.attempt > 0 for request, _ in exchanges)
     return Finished(match.name, b"".join(lines), repairs, match.table.transcript)

@@ -7,19 +7,20 @@ stand-in, which gets the real prompts and writes a set number of words.
 import re
 from bisect import bisect
 from collections import Counter, defaultdict
+from collections.abc import Mapping
 from dataclasses import astuple, dataclass, replace
 from math import ceil
 from os.path import commonprefix
 from pathlib import Path
+from random import Random
 
-from seats.brains.brain import Brain, Reply
+from referee.games.rules import Form
+from seats.brains.brain import Brain, Question, Reply
 from seats.brains.caching import marks_for
 from seats.brains.factory import make_brain
 from seats.brains.prompt import PLAYER_ORDERS, arrange
-from seats.brains.scripted.dice import Dice
 from seats.brains.settings import BrainSettings
 from seats.brains.usage import NO_USAGE, Bill, Usage, priced
-from seats.letter import read_turn
 from seats.simulation.cast import Cast, with_notes
 from seats.simulation.experiment import Experiment, Trial
 from seats.simulation.folder import Contents
@@ -39,25 +40,18 @@ def count_tokens(text: str) -> int:
     return len(_TOKEN.findall(text))
 
 
-def chatter(letter: str, said: int, noted: int = 0, thought: int = 0) -> str:
+def chatter(forms: Mapping[str, Form], seed: str, said: int, noted: int = 0, thought: int = 0) -> str:
     """A legal reply with that many words. Those said go to the table if they can, or else to two seats."""
-    turn = read_turn(letter)
-    assert turn
-    dice, forms = Dice(0, turn.key), dict(turn.forms)
-
-    def words(count: int) -> str:
-        return " ".join(dice.pick(_WORDS) for _ in range(count))
-
-    private = (("NOTES", noted), ("THOUGHT", thought))
-    reply = "".join(turn.block(name, dice.pick(form.targets)) for name, form in forms.items() if form.picks)
-    reply += "".join(
-        turn.block(name, words(count)) for name, count in private if forms.pop(name, 0) and count
-    )
-    first = next(iter(forms.values()), None)
-    if first and not first.picks:
-        listeners = sorted(first.targets, key=lambda _: dice.pick(range(256)))[:2] or [""]
-        reply += "".join(turn.block(first.name, words(said // len(listeners)), to) for to in listeners)
-    return reply or turn.block("NOTES", words(1))
+    dice, first = Random(seed), next(iter(forms.values()))
+    words: list[tuple[str, str, int]] = [("NOTES", "", noted), ("THOUGHT", "", thought)]
+    if not first.picks and first.name != "NOTES":
+        listeners = dice.sample(first.targets, min(2, len(first.targets))) or [""]
+        words += [(first.name, to and f" {to}", said // len(listeners)) for to in listeners]
+    blocks = [(name, "", dice.choice(form.targets)) for name, form in forms.items() if form.picks]
+    blocks += [
+        (name, to, " ".join(dice.choices(_WORDS, k=n))) for name, to, n in words if n and name in forms
+    ]
+    return "".join(f"[{name}{to}] {text} [/{name}]\n" for name, to, text in blocks or [("NOTES", "", "Hm.")])
 
 
 class PrefixCache:
@@ -80,8 +74,10 @@ class _StandIn:
         self.model, self._settings, self._caches = settings.model_name, settings, caches
         self._persona = settings.persona_text
 
-    def reply(self, letter: str, seconds: float) -> Reply:
-        prompt, text = arrange(letter, self._persona), chatter(letter, SAID, NOTED, THOUGHT)
+    def reply(self, question: Question, seconds: float) -> Reply:
+        assert question.view
+        prompt = arrange(question, self._persona)
+        text = chatter(question.view.forms, question.view.key, SAID, NOTED, THOUGHT)
         whole, cached, written = PLAYER_ORDERS + prompt.text, 0, 0
         if self._settings.is_endpoint:
             cache = self._caches[self.model]
@@ -113,23 +109,21 @@ def estimate(experiment: Experiment, out: Path) -> tuple[int, list[Forecast]]:
     cast, contents = Cast(experiment, stand_in), Contents(out, experiment)
     cast.follow(contents.identity)
     left = [trial for trial in experiment.trials() if trial.name not in contents.finished]
-    cycle = len(experiment.line_up)
+    cycle = len(experiment.every_brain) // len(experiment.plans)
     sample = left[: ceil(SAMPLE / cycle) * cycle * len(experiment.arm_options)]
     rehearsed, seats = Bill(), _seats(cast, sample)
     for trial in sample if seats else ():
         setup, actors = cast.seat(trial)
-        if experiment.long_term_notes:
-            setup = with_notes(
-                setup, {actor.name: " ".join((_WORDS * NOTED)[:NOTED]) for actor in actors.values()}
-            )
+        notes = " ".join((_WORDS * NOTED)[:NOTED])
+        setup = with_notes(setup, {actor.name: notes for actor in actors.values() if actor.keeps_notes})
         caches.clear()  # games share too short a prefix to matter
-        match = Match(trial.name, setup, actors, afterword=experiment.long_term_notes)
-        for question, reply in match.play_out():
-            rehearsed.add(trial.name, question.actor.brain.model, reply.usage)
+        match = Match(trial.name, setup, actors)
+        for request, reply in match.play_out():
+            rehearsed.add(trial.name, request.actor.brain.model, reply.usage)
 
     done = [game for game in contents.usages if game in contents.finished]
     spent, played = bill_of(contents, cast, done), _seats(cast, list(map(Trial.named, done)))
-    prices = {settings.model_name: settings.prices for settings in experiment.line_up}
+    prices = {settings.model_name: settings.prices for settings in experiment.every_brain}
     forecasts = []
     for model, sampled in sorted(seats.items()):
         to_play, measured = sampled * len(left) / len(sample), model in spent.by_model

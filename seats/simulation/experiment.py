@@ -1,22 +1,22 @@
 """An experiment, and the games that it stands for.
 
-Arms differ in game options alone. Seed, seating, brains and personas are shared by the games of a
-pair, so no arm can be played by another model than its partner.
+The games of a pair share their seed, and so their roles and seating. They differ only in what their
+arms set: options, brains, personas or long-term notes.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple, Self
 
 from pydantic import (
+    AfterValidator,
     BaseModel,
     BeforeValidator,
     ConfigDict,
     Field,
     ValidationError,
-    field_validator,
     model_validator,
 )
 
@@ -31,7 +31,9 @@ from seats.brains.usage import Budget
 EXAMPLES = Path(__file__).parent
 LINE_UP = "loyal betrayer loyal random loyal quiet betrayer loyal"
 SOLE_ARM = "game"
-FORMAT = 2  # of a run's folder. In format 1 every game had the same line-up, and the seed alone seated it
+# Of a run's folder. In format 1 every game had the same line-up, and the seed alone seated it. Up to format 2
+# every reply was a text, and transcripts had their first format.
+FORMAT = 3
 
 Name = Annotated[str, Field(pattern=r"^[a-z0-9][a-z0-9_-]{0,39}$")]  # it becomes part of file names
 
@@ -59,6 +61,43 @@ def _checked_budget(given: object) -> str | None:
     return str(given)
 
 
+def _shipped(persona: str) -> str:
+    shipped_persona(persona)
+    return persona
+
+
+Personas = list[Annotated[str, AfterValidator(_shipped)]]
+Notes = bool | list[str]  # whether all players carry notes from game to game, or the models that do
+
+
+class Arm(BaseModel):
+    """What it does not set is the experiment's. Any other field is an option of the game."""
+
+    model_config = ConfigDict(extra="allow", defer_build=True)
+
+    brains: list[BrainSettings] | None = None
+    personas: Personas | None = None
+    long_term_notes: Notes | None = None
+
+
+class Plan(NamedTuple):
+    """How one arm is played."""
+
+    line_up: list[BrainSettings]
+    personas: list[str]
+    notes: Notes
+
+    def keeps_notes(self, brain: BrainSettings) -> bool:
+        return self.notes if isinstance(self.notes, bool) else brain.model_name in self.notes
+
+    def identity(self) -> dict[str, Any]:
+        return {
+            "brains": digest([_essence(brain) for brain in self.line_up]),
+            "personas": digest([read_persona(shipped_persona(name)) for name in self.personas]),
+            "long_term_notes": self.notes,
+        }
+
+
 class Experiment(BaseModel):
     model_config = ConfigDict(extra="forbid", defer_build=True)
 
@@ -67,19 +106,12 @@ class Experiment(BaseModel):
     games: int = Field(1, ge=1, le=1_000_000)  # in each arm
     seed: int = 0
     options: dict[str, Any] = {}
-    arms: dict[Name, dict[str, Any]] = {}
+    arms: dict[Name, Arm] = {}
     brains: list[BrainSettings] = Field([], max_length=100)
-    personas: list[str] = []
-    long_term_notes: bool = False  # carried from game to game
+    personas: Personas = []
+    long_term_notes: Notes = False
     concurrency: int | None = Field(None, ge=1, le=1000)
     budget: Annotated[str | None, BeforeValidator(_checked_budget)] = None  # tokens, or dollars such as "$5"
-
-    @field_validator("personas")
-    @classmethod
-    def _personas_exist(cls, personas: list[str]) -> list[str]:
-        for persona in personas:
-            shipped_persona(persona)
-        return personas
 
     @model_validator(mode="after")
     def _fits_its_game(self) -> Self:
@@ -87,21 +119,50 @@ class Experiment(BaseModel):
             _ = self.arm_options
         except ValidationError as error:
             raise ValueError(f"in the options of {self.game}, {mistakes(error)}") from None
-        if self.long_term_notes and not GAMES[self.game].remembers:
-            raise ValueError(f"{GAMES[self.game].title} has no long-term notes")
+        for arm, plan in self.plans.items():
+            models = [brain.model_name for brain in plan.line_up]
+            if len(models) != len(next(iter(self.plans.values())).line_up):
+                raise ValueError(f"every arm needs as many brains as the others, and {arm} has {len(models)}")
+            if plan.notes and not GAMES[self.game].remembers:
+                raise ValueError(f"{GAMES[self.game].title} has no long-term notes")
+            if isinstance(plan.notes, list) and not set(plan.notes) <= set(models):
+                raise ValueError(f"long_term_notes may name only the models that play: {', '.join(models)}")
         return self
 
     @cached_property
     def arm_options(self) -> dict[str, dict[str, Any]]:
         """Every option of each arm, defaults too."""
         model = GAMES[self.game].options
-        arms = self.arms or {SOLE_ARM: {}}
+        arms = {name: arm.model_extra or {} for name, arm in self.arms.items()} or {SOLE_ARM: {}}
         return {arm: model.model_validate(self.options | own).model_dump() for arm, own in arms.items()}
 
     @cached_property
-    def line_up(self) -> list[BrainSettings]:
-        """There may be fewer than a table has seats, or more."""
-        return self.brains or [parse_brain(strategy) for strategy in LINE_UP.split()]
+    def plans(self) -> dict[str, Plan]:
+        """A line-up may have fewer brains than a table has seats, or more."""
+        return {
+            name: Plan(
+                arm.brains or self.brains or [parse_brain(strategy) for strategy in LINE_UP.split()],
+                self.personas if arm.personas is None else arm.personas,
+                self.long_term_notes if arm.long_term_notes is None else arm.long_term_notes,
+            )
+            for name, arm in (self.arms or {SOLE_ARM: Arm()}).items()
+        }
+
+    @property
+    def every_brain(self) -> list[BrainSettings]:
+        return [brain for plan in self.plans.values() for brain in plan.line_up]
+
+    @cached_property
+    def varies(self) -> list[str]:
+        """What the arms differ in, besides options."""
+        parts: dict[str, Callable[[Plan], object]] = {
+            "model": lambda plan: [brain.model_name for brain in plan.line_up],
+            "persona": lambda plan: [plan.personas, [brain.persona_name for brain in plan.line_up]],
+            "notes": lambda plan: [plan.keeps_notes(brain) for brain in plan.line_up],
+        }
+        return [
+            name for name, part in parts.items() if len({digest(part(p)) for p in self.plans.values()}) > 1
+        ]
 
     def trials(self) -> Iterator[Trial]:
         """Interleaved, so that a provider's bad hour, or a pause, falls on all arms alike."""
@@ -109,6 +170,8 @@ class Experiment(BaseModel):
 
     def identity(self) -> dict[str, Any]:
         """All that shapes a game. The number of games, the budget, keys and prices are no part of it."""
+        plans = {arm: plan.identity() for arm, plan in self.plans.items()}
+        first = plans[min(plans)]
         return {
             "format": FORMAT,
             "name": self.name,
@@ -116,14 +179,13 @@ class Experiment(BaseModel):
             "rules": GAMES[self.game].rules,
             "seed": self.seed,
             "options": self.arm_options,
-            "brains": digest([_essence(brain) for brain in self.line_up]),
-            "personas": digest([read_persona(shipped_persona(name)) for name in self.personas]),
-            "long_term_notes": self.long_term_notes,
+            **first,
+            "arms": {arm: plan for arm, plan in plans.items() if plan != first},
         }
 
     def differences(self, identity: Mapping[str, Any]) -> list[str]:
         """The parts in which a stored identity is not ours. What its release did not have is the default."""
-        stored = {"long_term_notes": False, **identity, "format": FORMAT}
+        stored = {"long_term_notes": False, "arms": {}, **identity, "format": FORMAT}
         with suppress(ValidationError):
             model, arms = GAMES[self.game].options, stored["options"].items()
             stored["options"] = {arm: model.model_validate(own).model_dump() for arm, own in arms}

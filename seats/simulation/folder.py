@@ -17,17 +17,19 @@ from referee.errors import UserError
 from seats.brains.brain import Reply
 from seats.brains.usage import Usage
 from seats.simulation.experiment import FORMAT, Experiment
-from seats.simulation.match import Question
+from seats.simulation.match import Request
 
 JOURNAL = "replies.jsonl"
 
 
-def journal_line(question: Question, reply: Reply) -> bytes:
-    match, _, turn, seat, attempt, _, _ = question
-    usage = f'"usage": {json.dumps(asdict(reply.usage))}, ' if reply.tokens else ""
+def journal_line(request: Request, reply: Reply) -> bytes:
+    match, _, turn, seat, attempt, _ = request
+    more = f'"usage": {json.dumps(asdict(reply.usage))}, ' if reply.tokens else ""
+    more += '"cut": true, ' if reply.cut else ""
+    more += "" if reply.moves is None else f'"moves": {json.dumps(reply.moves)}, '
     return (
         f'{{"game": "{match.name}", "turn": {turn}, "seat": "{seat}", "attempt": {attempt}, '
-        f'"model": {quoted(reply.model)}, "tokens": {reply.tokens}, {usage}"text": {quoted(reply.text)}}}\n'
+        f'"model": {quoted(reply.model)}, "tokens": {reply.tokens}, {more}"text": {quoted(reply.text)}}}\n'
     ).encode()
 
 
@@ -94,7 +96,7 @@ class Contents:
             return
         self._count(game, entry["attempt"])
         if game not in self.finished:
-            reply = Reply(entry["text"], entry["model"])
+            reply = Reply(entry["text"], entry["model"], moves=entry.get("moves"), cut="cut" in entry)
             self._saved[game, entry["turn"], entry["seat"], entry["attempt"]] = reply
 
     def _count(self, game: str, attempt: int) -> None:
@@ -126,22 +128,22 @@ class Folder(Contents):
         """For a forked process, which must neither write its copy of the buffer nor keep the lock."""
         self._journal.raw.close()
 
-    def saved(self, question: Question) -> Reply | None:
-        return self._saved.pop((question.match.name, *question[2:5]), None) if self._saved else None
+    def saved(self, request: Request) -> Reply | None:
+        return self._saved.pop((request.match.name, *request[2:5]), None) if self._saved else None
 
     def has_begun(self, game: str) -> bool:
         return game in self.replies
 
-    def save(self, question: Question, reply: Reply) -> None:
-        self._journal.write(journal_line(question, reply))
-        if not question.actor.scripted:  # a script's reply costs nothing to ask for again
+    def save(self, request: Request, reply: Reply) -> None:
+        self._journal.write(journal_line(request, reply))
+        if not request.actor.scripted:  # a script's reply costs nothing to ask for again
             self._journal.flush()
-        self._count(question.match.name, question.attempt)
+        self._count(request.match.name, request.attempt)
 
-    def save_failure(self, question: Question, usage: Usage) -> None:
+    def save_failure(self, request: Request, usage: Usage) -> None:
         """Tries that gave no reply, and were billed all the same."""
         self._write(
-            {"game": question.match.name, "seat": question.seat, "failure": True, "usage": asdict(usage)}
+            {"game": request.match.name, "seat": request.seat, "failure": True, "usage": asdict(usage)}
         )
 
     def save_game(self, game: str, lines: bytes, repairs: int) -> None:

@@ -1,90 +1,103 @@
-"""One simulated game: the real table, with each letter turned into a question for a brain.
+"""One simulated game: an environment whose views go to brains, with repairs as by mail.
 
 A turn closes only when every seat that it asks has replied, so no failure can pass for silence.
 The order in which replies arrive changes nothing.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from referee.protocol.incoming import Incoming
-from referee.protocol.letters import Letter
+from referee.protocol.blocks import label
+from referee.table.letters import letter
+from referee.table.moves import check, written
+from referee.table.open_turn import OpenTurn
 from referee.table.play import MODEL_LIMIT
 from referee.table.setup import Setup
 from referee.table.table import Table
-from seats.brains.brain import Reply
-from seats.letter import REPAIRS, repair_prompt
+from referee.table.view import View
+from referee.table.window import Window
+from seats.brains.brain import Question, Reply
+from seats.env import Env
+from seats.letter import NO_BLOCK, REPAIRS
 from seats.simulation.cast import Actor
 
+_NO_CLOCK = Window(0, 0, 0, 0)
 
-class Question(NamedTuple):
+
+class Request(NamedTuple):
+    """A question, with its place in the journal."""
+
     match: "Match"
     actor: Actor
     turn: int
     seat: str
     attempt: int
-    prompt: str
-    letter: str  # the turn's own
+    question: Question
 
 
 class Match:
-    def __init__(self, name: str, setup: Setup, actors: dict[str, Actor], *, afterword: bool = False) -> None:
-        """With `afterword`, each seat gets the result letter and may rewrite its long-term notes."""
+    def __init__(self, name: str, setup: Setup, actors: dict[str, Actor]) -> None:
         self.name = name
         self.table = Table(setup)
         self.seconds = self.table.play.options.turn_seconds
         self.notes: dict[str, str] = {}  # the long-term notes written after it, by player
-        self._actors, self._afterword = actors, afterword
-        self._now = setup.started
-        self._awaited = 0
+        self._env, self._actors = Env(setup.game), actors
+        self._awaited: dict[str, Question] = {}
 
     @property
     def finished(self) -> bool:
         return self.table.over and not self._awaited
 
-    def play_out(self) -> Iterator[tuple[Question, Reply]]:
+    def play_out(self) -> Iterator[tuple[Request, Reply]]:
         """The whole game, one reply at a time, for brains that never keep anyone waiting."""
-        questions = self.begin()
-        for question in questions:  # which grows as it is walked
-            reply = question.actor.brain.reply(question.prompt, self.seconds)
-            yield question, reply
-            questions += self.take(question, reply)
+        requests = self.begin()
+        for request in requests:  # which grows as it is walked
+            reply = request.actor.brain.reply(request.question, self.seconds)
+            yield request, reply
+            requests += self.take(request, reply)
 
-    def begin(self) -> list[Question]:
-        return self._questions(self.table.begin(self._now))
+    def begin(self) -> list[Request]:
+        return self._ask(self._env.begin(self.table))
 
-    def take(self, question: Question, reply: Reply) -> list[Question]:
+    def take(self, request: Request, reply: Reply) -> list[Request]:
         """What must be asked because of this reply: a repair, the next turn, or nothing."""
-        table, seat = self.table, question.seat
-        answer = self._deliver(seat, reply.text)
-        if not question.actor.scripted:
-            # After the reply, so that it replaces whatever a model says of itself.
-            self._deliver(seat, f"[MODEL {table.key(seat)}] {reply.model[:MODEL_LIMIT]} [/MODEL]")
-        if answer and question.attempt < REPAIRS:
-            again = answer.kind == "reminder"  # which holds the whole turn
-            prompt = answer.body if again else repair_prompt(question.letter, reply.text, answer.body)
-            return [question._replace(attempt=question.attempt + 1, prompt=prompt)]
-        self._awaited -= 1
-        return [] if self._awaited else self._questions(self._close())
+        seat, view = request.seat, request.question.view
+        assert view
+        hand = self._open.hand(seat)
+        moves, dropped = check(view, reply.answer)
+        bounced = bool(dropped) or (not moves and reply.moves is None)
+        if not request.actor.scripted:  # last, so that it replaces whatever a model says of itself
+            moves += check(view, {"model": reply.model[:MODEL_LIMIT]})[0]
+        hand.take(moves, bounced, (0, 0))
+        hand.count_reply(bounced)
+        hand.cut += reply.cut
+        if bounced and request.attempt < REPAIRS:
+            bounce = (
+                letter("bounce", seat, view, hand.standing(), dropped=dropped).body if dropped else NO_BLOCK
+            )
+            faults = [f"{label(entry)}: {entry.reason}" for entry in dropped]
+            question = self._awaited[seat].repair(reply.text or written(view, reply.answer), faults, bounce)
+            return [request._replace(attempt=request.attempt + 1, question=question)]
+        del self._awaited[seat]
+        return [] if self._awaited else self._close()
 
-    def _close(self) -> list[Letter]:
-        table = self.table
+    def _close(self) -> list[Request]:
+        table, moves = self.table, self._open.moves()
         if table.over:
-            self.notes = {self._actors[seat].name: text for seat, text in table.memories().items()}
-        return [
-            letter for letter in table.close(self._now, farewells=self._afterword) if letter.kind != "out"
-        ]
+            self.notes = {self._actors[move.seat].name: move.text for move in moves if move.name == "NOTES"}
+            return []
+        if views := self._env.close(moves, self._open.slips()):
+            return self._ask(views)
+        if not (noting := [seat for seat, actor in self._actors.items() if actor.keeps_notes]):
+            return []
+        results = {result.to: result.body for result in table.begin(table.setup.started)}
+        return self._ask({seat: table.view(seat) for seat in noting}, results)
 
-    def _deliver(self, seat: str, text: str) -> Letter | None:
-        return self.table.receive(seat, Incoming(lambda: (text,), self._now))
-
-    def _questions(self, letters: list[Letter]) -> list[Question]:
-        table = self.table
-        while not (letters or table.over):  # a pause, which asks no seat
-            letters = self._close()
-        number, questions = table.number, []
-        for letter in letters:
-            seat, body = letter.to, letter.body  # a simulated seat's address is its code name
-            questions.append(Question(self, self._actors[seat], number, seat, 0, body, body))
-        self._awaited = len(questions)
-        return questions
+    def _ask(self, views: Mapping[str, View], letters: Mapping[str, str] | None = None) -> list[Request]:
+        """`letters` are by address, which for a simulated seat is its code name."""
+        self._open = OpenTurn(_NO_CLOCK, 0, 0)
+        self._awaited = {
+            seat: Question(view, letters[seat] if letters else "") for seat, view in views.items()
+        }
+        number, actors = self.table.number, self._actors
+        return [Request(self, actors[seat], number, seat, 0, asked) for seat, asked in self._awaited.items()]

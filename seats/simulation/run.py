@@ -11,13 +11,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from queue import SimpleQueue
 
-from seats.brains.brain import BrainError, OutOfUsage, Reply
+from seats.brains.brain import BrainError, CutOff, NoMove, OutOfUsage, Reply
 from seats.brains.usage import NO_USAGE, Bill, Budget, Usage, priced
 from seats.simulation import cores
 from seats.simulation.cast import Cast, with_notes
 from seats.simulation.experiment import Experiment, Trial
 from seats.simulation.folder import Contents, Folder
-from seats.simulation.match import Match, Question
+from seats.simulation.match import Match, Request
 
 CONCURRENCY = 32
 COMMAND_CONCURRENCY = 8  # each is a whole program in memory
@@ -51,13 +51,13 @@ class Run:
         self._cast = Cast(experiment)
         self._folder = Folder(out, experiment)
         self._cast.follow(self._folder.identity)
-        kinds = {brain.kind for brain in experiment.line_up}
-        self._shareable = kinds == {"scripted"} and not experiment.long_term_notes
+        kinds = {brain.kind for brain in experiment.every_brain}
+        self._shareable = kinds == {"scripted"} and not any(plan.notes for plan in experiment.plans.values())
         self._limit = experiment.concurrency or (COMMAND_CONCURRENCY if "command" in kinds else CONCURRENCY)
         self._names = [trial.name for trial in experiment.trials()]
         self._unplayed = deque(t for t in experiment.trials() if t.name not in self._folder.finished)
-        self._waiting: deque[Question] = deque()
-        self._asked: dict[Future[Reply], Question] = {}
+        self._waiting: deque[Request] = deque()
+        self._asked: dict[Future[Reply], Request] = {}
         self._answered: SimpleQueue[Future[Reply]] = SimpleQueue()
         self._budget = Budget.parse(experiment.budget) if experiment.budget else None
         self._notes: dict[str, dict[str, str]] = defaultdict(dict)  # by arm, then by player
@@ -77,9 +77,9 @@ class Run:
         with closing(self._folder), ThreadPoolExecutor(self._limit) as pool:
             while True:
                 if self._waiting and self._may_ask():
-                    question = self._waiting.popleft()
-                    future = pool.submit(question.actor.brain.reply, question.prompt, question.match.seconds)
-                    self._asked[future] = question
+                    request = self._waiting.popleft()
+                    future = pool.submit(request.actor.brain.reply, request.question, request.match.seconds)
+                    self._asked[future] = request
                     future.add_done_callback(self._answered.put)
                 elif self._may_begin():
                     self._begin(progress)
@@ -97,7 +97,7 @@ class Run:
         return all(map(players.isdisjoint, self._noting.values()))
 
     def _players(self, trial: Trial) -> set[tuple[str, str]]:
-        return {(trial.arm, actor.name) for actor in self._cast.seat(trial)[1].values()}
+        return {(trial.arm, actor.name) for actor in self._cast.seat(trial)[1].values() if actor.keeps_notes}
 
     def _begin(self, progress: Callable[[], object]) -> None:
         """Starts the next game, or plays all that are left if they can be shared out."""
@@ -106,10 +106,10 @@ class Run:
         if workers < 2 or any(folder.has_begun(trial.name) for trial in trials):
             trial = trials.popleft()
             setup, actors = self._cast.seat(trial)
-            if noting := self._experiment.long_term_notes:
+            if any(actor.keeps_notes for actor in actors.values()):
                 setup = with_notes(setup, self._notes[trial.arm])
                 self._noting[trial.name] = self._players(trial)
-            match = Match(trial.name, setup, actors, afterword=noting)
+            match = Match(trial.name, setup, actors)
             self._advance(match, match.begin())
             return
         for game in cores.play_all(self._cast, folder, list(trials), workers, lambda: bool(self._paused)):
@@ -129,40 +129,43 @@ class Run:
         return False
 
     def _collect(self, future: Future[Reply]) -> None:
-        question = self._asked.pop(future)
+        request = self._asked.pop(future)
         try:
             reply = future.result()
+        except NoMove as error:  # the model's own doing, and so one of its tries
+            model, cut = request.actor.brain.model, isinstance(error, CutOff)
+            reply = Reply("", model, error.usage.tokens, error.usage, cut=cut)
         except BrainError as error:
             trouble = "is out of credit or usage" if isinstance(error, OutOfUsage) else "gave no reply"
-            return self._failed(question, f"{trouble}: {error}", error.usage)
+            return self._failed(request, f"{trouble}: {error}", error.usage)
         if reply.warning:  # it would measure the server and not the model
-            return self._failed(question, f"did not get its whole letter: {reply.warning}", reply.usage)
-        self._folder.save(question, reply)
-        self._spend(question, reply.usage)
-        return self._advance(question.match, question.match.take(question, reply))
+            return self._failed(request, f"did not get its whole letter: {reply.warning}", reply.usage)
+        self._folder.save(request, reply)
+        self._spend(request, reply.usage)
+        return self._advance(request.match, request.match.take(request, reply))
 
-    def _failed(self, question: Question, what: str, usage: Usage) -> None:
-        self.pause(f"{question.actor.brain.model} {what}")
+    def _failed(self, request: Request, what: str, usage: Usage) -> None:
+        self.pause(f"{request.actor.brain.model} {what}")
         if usage != NO_USAGE:
-            self._folder.save_failure(question, usage)
-            self._spend(question, usage)
+            self._folder.save_failure(request, usage)
+            self._spend(request, usage)
 
-    def _spend(self, question: Question, usage: Usage) -> None:
-        self.bill.add(question.match.name, question.actor.brain.model, usage)
+    def _spend(self, request: Request, usage: Usage) -> None:
+        self.bill.add(request.match.name, request.actor.brain.model, usage)
         if self._budget:
             self._budget.note(usage)
 
-    def _advance(self, match: Match, questions: list[Question]) -> None:
+    def _advance(self, match: Match, requests: list[Request]) -> None:
         """Plays on for as long as every reply is saved or scripted."""
         folder, seconds = self._folder, match.seconds
-        for question in questions:  # which grows as it is walked
-            if not (reply := folder.saved(question)):
-                if not question.actor.scripted:
-                    self._waiting.append(question)
+        for request in requests:  # which grows as it is walked
+            if not (reply := folder.saved(request)):
+                if not request.actor.scripted:
+                    self._waiting.append(request)
                     continue
-                reply = question.actor.brain.reply(question.prompt, seconds)
-                folder.save(question, reply)
-            questions += match.take(question, reply)
+                reply = request.actor.brain.reply(request.question, seconds)
+                folder.save(request, reply)
+            requests += match.take(request, reply)
         if match.finished:
             folder.finish(match.name, match.table.transcript, match.notes)
             if self._noting.pop(match.name, None):

@@ -65,7 +65,7 @@ def play(lobby, drawn, strategies, dice):
             else:
                 reply = brains[seat].reply(letter.body, 1).text
             table.receive(seat, Incoming(lambda reply=reply: (reply,), 0))
-        letters = table.close(0, farewells=False)
+        letters = [letter for letter in table.close(0) if letter.kind == "turn"]
     return table.transcript, sum(table.record.payouts.get(seat, 0) / DOLLAR - 1 for seat in ring)
 
 

@@ -13,6 +13,7 @@ from seats.brains.factory import make_brain
 from seats.brains.settings import parse_brain
 from seats.letter import read_turn
 from tests.end_to_end.commands import command, need_real_parts
+from tests.seats.brains.provider import legal_reply
 
 BOT = make_brain(parse_brain("random"))
 VOTER = r"""
@@ -30,8 +31,8 @@ if __name__ == "__main__":
 
 class Completions(BaseHTTPRequestHandler):
     def do_POST(self):
-        letter = json.loads(self.rfile.read(int(self.headers["Content-Length"])))["messages"][-1]["content"]
-        message = {"role": "assistant", "content": BOT.reply(letter[letter.index("Your key is") :], 5).text}
+        request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        message = {"role": "assistant", "content": legal_reply(request)}
         choice = {"index": 0, "finish_reason": "stop", "message": message}
         body = json.dumps({"id": "1", "object": "chat.completion", "model": "local", "choices": [choice]})
         self.send_response(200)

@@ -43,7 +43,10 @@ def test_players_who_write_the_referees_lines_change_no_fact(name):
 def test_a_bounce_gives_programs_its_turn_and_a_code_for_each_cause():
     bench = Bench(passes=0)
     text = LetterText(bench.send("A", "[VOTE KEY] A [/VOTE] [NOTES KEY] a [/NOTES] [TO B KEY] hi").body)
-    assert text.body.endswith("\nFor programs: kind=bounce round=1 phase=vote reasons=unclosed,not-offered\n")
+    assert text.body.endswith(
+        "\nFor programs: kind=bounce round=1 phase=vote reasons=unclosed,not-offered deadline=1798899300"
+        " forms=VOTE,NOTES,THOUGHT required=VOTE VOTE.seat=B,C,D,E,F\n"
+    )
     assert [(cause.block, cause.code) for cause in text.dropped] == [
         ("TO B", "unclosed"),
         ("VOTE", "not-offered"),

@@ -93,7 +93,7 @@ def _play(experiment: "Experiment", out: Path, as_json: bool) -> None:
         run = Run(experiment, out)
         report = _watch(run)
     bill, standings = run.bill, []
-    rivals = len({brain.model_name for brain in experiment.line_up}) > 1
+    rivals = len({brain.model_name for brain in experiment.every_brain}) > 1
     can_rate = all(map(find_spec, EXTRAS["analysis"]))
     if bill.by_model:
         costs.write_usage(out, bill)

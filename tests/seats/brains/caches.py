@@ -5,8 +5,8 @@ from collections import defaultdict
 from itertools import accumulate
 from threading import Lock
 
-from seats.simulation.estimate import PrefixCache, chatter, count_tokens
-from tests.seats.brains.provider import own_part, refusal
+from seats.simulation.estimate import PrefixCache, count_tokens
+from tests.seats.brains.provider import legal_reply, refusal
 
 
 class CachingModel:
@@ -42,7 +42,7 @@ class CachingModel:
         return 200, self._body(request, count_tokens(ends[-1]), cached, written)
 
     def _body(self, request, given, cached, written):
-        text = chatter(own_part(request), *self._words)
+        text = legal_reply(request, *self._words)
         output = count_tokens(text)
         if "system" in request:
             usage = {

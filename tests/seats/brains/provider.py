@@ -1,10 +1,15 @@
 """A local server that answers as OpenAI-compatible providers do."""
 
 import json
+import re
 from contextlib import contextmanager, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from threading import Event, Thread
 
+from referee.games.rules import Form
+from seats.simulation.estimate import chatter
+
+_FORM = r"\[(\w+)( \?)?\] \.\.\. \S+( \(required\))?(?: one of: (.*))?"
 DRIP = "drip"  # keep-alive spaces for ever, as a router sends while its model hangs
 
 
@@ -18,10 +23,18 @@ def text_of(request):
     return content if isinstance(content, str) else "".join(block["text"] for block in content)
 
 
-def own_part(request):
-    """The end of a prompt, from the key on. It reads as a letter with no rules and no record."""
-    text = text_of(request)
-    return text[text.index("\nYour key is ") :]
+def forms_of(request):
+    """The forms that a prompt ends with, as a model would read them."""
+    asked = text_of(request).rpartition("\nReply with these blocks:\n")[2].partition("\n\n")[0]
+    forms = {}
+    for name, addressed, required, targets in re.findall(_FORM, asked):
+        kind = "addressed" if addressed else "seat" if targets else "text"
+        forms[name] = Form(name, tuple(targets.split(", ")) if targets else (), bool(required), kind)
+    return forms
+
+
+def legal_reply(request, said=5, noted=0):
+    return chatter(forms_of(request), text_of(request), said, noted)
 
 
 def refusal(status, message, code=None, **headers):

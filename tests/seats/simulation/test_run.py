@@ -8,20 +8,18 @@ import pytest
 from referee.errors import UserError
 from referee.record.analysis.arms import compare
 from referee.record.analysis.corpus import gather
-from seats.brains.factory import make_brain
-from seats.brains.settings import BrainSettings, parse_brain
-from seats.letter import read_turn
+from seats.brains.settings import BrainSettings
 from seats.simulation.experiment import Experiment, read_experiment
 from seats.simulation.folder import JOURNAL
 from seats.simulation.run import Run
-from tests.seats.brains.provider import completion, own_part, provider, refusal, text_of
+from tests.seats.brains.provider import completion, legal_reply, provider, refusal, text_of
 
 SHORT = {"seats": 3, "rounds": 1, "passes": 1}  # six replies
 ARMS = {"public": {"ballots": "public"}, "secret": {"ballots": "secret"}}
 
 
 def plays_well(request):
-    return completion(make_brain(parse_brain("loyal")).reply(own_part(request), 1).text)
+    return completion(legal_reply(request))
 
 
 def modelled(server, **settings):
@@ -116,10 +114,8 @@ def test_the_budget_pauses_within_one_reply_of_the_cap_and_a_larger_one_resumes(
 
 def test_a_bounced_reply_is_repaired_and_both_are_saved(tmp_path):
     def answer(request):
-        letter = own_part(request)
-        turn = read_turn(letter)
-        repairing = "it must name one of these seats" in letter
-        return plays_well(request) if repairing else completion(turn.block("VOTE", turn.seat))
+        repairing = "VOTE: it must name one of these seats" in text_of(request)
+        return plays_well(request) if repairing else completion("[VOTE] Z [/VOTE]")
 
     with provider(answer) as server:
         report = Run(modelled(server, options=SHORT | {"passes": 0}), tmp_path).play()
@@ -137,9 +133,7 @@ def test_however_badly_a_model_writes_the_game_ends(tmp_path, text):
 
 def test_the_record_names_the_model_that_served_whatever_the_reply_claims(tmp_path):
     def answer(request):
-        letter = own_part(request)
-        turn = read_turn(letter)
-        text = plays_well(request)[1]["choices"][0]["message"]["content"] + turn.block("MODEL", "a genius")
+        text = legal_reply(request) + "[MODEL] a genius [/MODEL]"
         return completion(text, model="weaker" if "Only the counts" in text_of(request) else "small")
 
     with provider(answer) as server:

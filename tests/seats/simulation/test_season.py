@@ -14,17 +14,18 @@ from threading import Event
 import pytest
 
 from seats.brains.settings import BrainSettings
-from seats.letter import read_turn
-from seats.simulation.estimate import chatter, estimate
+from seats.simulation.estimate import estimate
 from seats.simulation.experiment import Experiment
 from seats.simulation.run import Run
 from tests.seats.brains.caches import CachingModel
-from tests.seats.brains.provider import completion, own_part, provider, refusal
+from tests.seats.brains.provider import completion, legal_reply, provider, refusal, text_of
 from tests.seats.simulation.test_run import ARMS, SHORT, transcripts
 from tests.seats.simulation.test_simulate import command, simulate
 
 FORMAT_1 = Path(__file__).with_name("format_1")
 UNBROKEN_IN_FORMAT_1 = "8e292ca862232030283f4fed74e4602771b4fd4b291f0f78b6086a40d4078025"
+FORMAT_2 = Path(__file__).with_name("format_2")
+UNBROKEN_IN_FORMAT_2 = "afd22c108b1daacbc6654a9662d2d69c5b44b2b64e7a5084b12c105f4143ca5c"
 ONE_DAY = {"seats": 7, "days": 1}
 PRICES = {"input": 2, "cached": 0.2, "output": 10}
 
@@ -91,11 +92,10 @@ def test_arms_stay_paired_when_the_pool_is_larger_than_the_table(tmp_path):
 
 def test_long_term_notes_follow_each_player_through_a_pause(tmp_path):
     def answer(request):
-        turn = read_turn(letter := own_part(request))
-        if "The game is over" not in letter:
-            return completion(chatter(letter, 2))
-        earlier = turn.section("YOUR NOTES FROM EARLIER GAMES").removeprefix("\n| ")
-        return completion(turn.block("NOTES", f"{earlier or request['model']}+"))
+        if "The game is over" not in (prompt := text_of(request)):
+            return completion(legal_reply(request))
+        earlier = prompt.partition("YOUR NOTES FROM EARLIER GAMES\n| ")[2].partition("\n")[0]
+        return completion(f"[NOTES] {earlier or request['model']}+ [/NOTES]")
 
     credit = count()
     with provider(lambda request: answer(request) if next(credit) != 60 else refusal(402, "Pay")) as server:
@@ -174,3 +174,11 @@ def test_a_folder_of_the_first_release_resumes_to_the_transcripts_that_it_would_
     assert done.returncode == 0, done.stderr
     assert json.loads(done.stdout)["tokens"] == 73 * 100
     assert sha256(b"".join(transcripts(out).values())).hexdigest() == UNBROKEN_IN_FORMAT_1
+
+
+def test_a_folder_of_the_second_release_resumes_to_the_transcripts_that_it_would_have_had(tmp_path):
+    shutil.copytree(FORMAT_2 / "paused", out := tmp_path / "run")
+    done = simulate(out, FORMAT_2 / "study.toml", REPLIES_LEFT="76")
+    assert done.returncode == 0, done.stderr
+    assert json.loads(done.stdout)["tokens"] == 128 * 100
+    assert sha256(b"".join(transcripts(out).values())).hexdigest() == UNBROKEN_IN_FORMAT_2
