@@ -38,6 +38,7 @@ class Wishes:
     user: str | None = None
     rpc: str | None = None
     keystore: bool = False
+    owner: str | None = None
 
 
 @dataclass(frozen=True)
@@ -73,7 +74,15 @@ def configuration(wishes: Wishes) -> str:
     rpc = wishes.rpc or (wishes.network and wishes.network.rpc)
     key = {kind: KEY_FILES[kind] for kind in kinds}
     provider = provider_at(wishes.smtp_url or url)
-    return render("referee.toml", mail=mail, provider=provider, network=wishes.network, rpc=rpc, key=key)
+    return render(
+        "referee.toml",
+        owner=wishes.owner,
+        mail=mail,
+        provider=provider,
+        network=wishes.network,
+        rpc=rpc,
+        key=key,
+    )
 
 
 def create_referee(file: Path, wishes: Wishes) -> Created:

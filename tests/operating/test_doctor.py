@@ -36,7 +36,7 @@ def test_a_sound_set_up_passes_on_cyrus_and_anvil(tmp_path, shared_cyrus, anvil)
     report = json.loads(succeed(tmp_path, "doctor", "--json"))
     passed = {check["check"] for check in report["checks"] if check["state"] == "ok"}
     assert passed == {
-        *("data", "quota", "mailbox", "clock", "identity", "round trip", "dkim"),
+        *("data", "quota", "mailbox", "clock", "jmap", "identity", "round trip", "dkim"),
         *("key", "node", "token", "pot", "calls", "gas"),
     }
     assert not (tmp_path / "data").exists()

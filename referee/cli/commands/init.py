@@ -29,6 +29,9 @@ def init(
     user: Annotated[
         str | None, typer.Option(metavar="NAME", help="The login, if the secret is a password and no token.")
     ] = None,
+    owner: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Where to mail each problem that needs you.")
+    ] = None,
     rpc: Annotated[
         str | None, typer.Option(metavar="URL", help="A node other than Base's public one.")
     ] = None,
@@ -45,7 +48,7 @@ def init(
     from referee.operations.init import MAIL_VARIABLE, Wishes, create_referee, cron_line, names_example
 
     network = NETWORKS.get(preset)
-    made = create_referee(config, Wishes(network, address, url, smtp_url, user, rpc, keystore))
+    made = create_referee(config, Wishes(network, address, url, smtp_url, user, rpc, keystore, owner))
     lines = [f"Wrote {config} for {network.title if network else 'free games, with no chain'}."]
     if made.key_is_new:
         lines += [f"Made the operator key {made.key}. Keep a copy elsewhere: backups do not hold it."]
@@ -54,7 +57,7 @@ def init(
     steps = (
         [f"Set `address` and `url` under [mail] in {config}."] if names_example(made.settings.mail) else []
     )
-    steps += [f"Put the mailbox's token or password in {made.mail_secret or MAIL_VARIABLE}."]
+    steps += [f"Put the mailbox's token, password or API key in {made.mail_secret or MAIL_VARIABLE}."]
     named = "" if config == DEFAULT_CONFIG else f" --config {shlex.quote(str(config))}"
     if chain := made.settings.chain:
         steps += [

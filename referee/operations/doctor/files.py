@@ -68,9 +68,4 @@ def check_lobbies(settings: Settings) -> Iterator[Finding]:
         )
         yield warn("quota", found, "lower it, unless your plan allows more")
     if provider and provider.caution:
-        yield warn(
-            "provider", f"{provider.name}: {provider.caution}", "read its terms, and docs/providers.md"
-        )
-    if settings.site.url is None and any(lobby.staked for lobby in settings.lobbies.values()):
-        found = "with no site.url a payout names no transcript, so only its players can audit a game"
-        yield warn("site", found, "serve `referee site`, and set site.url")
+        yield warn("provider", f"{provider.name}: {provider.caution}", "read its terms and limits")

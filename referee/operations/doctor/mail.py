@@ -6,26 +6,30 @@ from collections.abc import Iterator
 from contextlib import closing, suppress
 
 from referee.errors import UserError
-from referee.mail.addresses import domain_of, untagged
+from referee.mail.addresses import domain_of
 from referee.mail.connect import open_mailbox
 from referee.mail.dkim.keys import Keys
 from referee.mail.dkim.senders import prove
-from referee.mail.jmap_client import JmapClient
 from referee.mail.mailbox import Entry, Listing, Mailbox, MailboxDenied, MailboxDown, Outgoing
 from referee.mail.settings import MailSettings
 from referee.operations.doctor.finding import Finding, fail, ok, warn
+from referee.operations.doctor.jmap import check_jmap
 from referee.operations.problems import CROWDED
 from referee.post.mail_health import TOLERATED_SKEW
 from referee.settings.referee import Settings
 from referee.store import database, meta
 
 BODY = "`referee doctor` sent this mail to test the mailbox. It can be deleted."
-DKIM_FIX = "turn on DKIM for the domain at your mail provider (docs/senders.md)"
+DKIM_FIX = "turn on DKIM for the domain at your mail provider"
 
 
 def check_mailbox(settings: Settings, wait: float) -> Iterator[Finding]:
     mail, check = settings.mail, "mailbox"
     try:
+        if mail.kind == "jmap":
+            yield from (findings := list(check_jmap(mail)))
+            if any(finding.state == "fail" for finding in findings):
+                return
         with closing(open_mailbox(mail)) as mailbox:
             began, before = time.time(), mailbox.changes(_daemons_cursor(settings))
             yield ok(check, f"{mail.address} can be read over {mail.kind}")
@@ -35,9 +39,6 @@ def check_mailbox(settings: Settings, wait: float) -> Iterator[Finding]:
                 found = f"the mailbox holds {usage.used / 2**20:,.1f} of {usage.quota / 2**20:,.1f} MB"
                 fix = "raise its quota, or delete the mail that was there before the referee"
                 yield warn("room", found, fix) if usage.used > usage.quota * CROWDED else ok("room", found)
-            if mail.kind == "jmap":
-                check = "identity"
-                yield _identity(mail)
             check = "round trip"
             yield from _round_trip(mailbox, mail, before, wait)
     except MailboxDenied as fault:
@@ -63,18 +64,6 @@ def _clock(ahead: float) -> Finding:
         return ok("clock", f"within {TOLERATED_SKEW} s of the mail server's")
     found = f"this machine is {abs(ahead):.0f} s {'behind' if ahead > 0 else 'ahead of'} the mail server"
     return fail("clock", found, "keep this machine's time: timedatectl set-ntp true")
-
-
-def _identity(mail: MailSettings) -> Finding:
-    with closing(JmapClient(mail)) as client:
-        listed = client.call(("Identity/get", {}))[0]["list"]
-    known = [(identity.get("email") or "").lower() for identity in listed]
-    if {mail.address, untagged(mail.address), f"*@{domain_of(mail.address)}"} & set(known):
-        return ok("identity", f"the account may send as {mail.address}")
-    found = f"the account's sending identities are {', '.join(filter(None, known)) or 'unnamed'}"
-    return (warn if listed else fail)(
-        "identity", found, f"add {mail.address} as one, or correct mail.address"
-    )
 
 
 def _round_trip(mailbox: Mailbox, mail: MailSettings, before: Listing, wait: float) -> Iterator[Finding]:
