@@ -26,10 +26,7 @@ ssl = no
 disable_plaintext_auth = no
 mail_location = maildir:{root}/home/Maildir
 first_valid_uid = 1
-passdb {{
-  driver = static
-  args = password={password}
-}}
+{login}
 userdb {{
   driver = static
   args = uid=mail gid=mail home={root}/home
@@ -101,12 +98,14 @@ class MailServer(ExitStack):
         self._start(SBIN / "cyrmaster", "-C", etc / "imapd.conf", "-M", etc / "cyrus.conf", "-p", pid)
         self._script(INSTALL.with_name("make-mailboxes"))
 
-    def start_dovecot(self, user):
+    def start_dovecot(self, user, login=None):
         """In Cyrus's place, for one user. Gives the settings by which Postfix delivers to it."""
         home, config = self.root / "home", self.root / "etc/dovecot.conf"
         home.mkdir()
         shutil.chown(home, "mail", "mail")
-        facts = {"password": self.secret_file(user).read_text().strip(), "port": self.ports["IMAP"]}
+        password = self.secret_file(user).read_text().strip()
+        login = login or f"passdb {{\ndriver = static\nargs = password={password}\n}}"
+        facts = {"login": login, "port": self.ports["IMAP"]}
         unpacked = (
             f"service {file.name} {{\nexecutable = {file}\n}}\n" for file in DOVECOT_IMAPD.glob("imap*")
         )

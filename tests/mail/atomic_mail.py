@@ -4,6 +4,7 @@ import base64
 import hashlib
 import http.client
 import json
+import re
 import secrets
 import time
 from collections import Counter
@@ -90,7 +91,8 @@ def atomic_mail_before(cyrus, token_seconds=120):
                 server.request(self.command, self.path, body, headers)
                 reply = server.getresponse()
                 kept = {name: reply.getheader(name) for name in ("Date", "Location") if reply.getheader(name)}
-                self.answer(reply.status, kept, reply.read())
+                content = re.sub(rb'(?<=Url":) ?"/', f'"{atomic.url}/'.encode(), reply.read())
+            self.answer(reply.status, kept, content)
 
         def answer(self, status, headers, content):
             self.send_response_only(status)
