@@ -12,3 +12,8 @@ def roughly(seconds: float) -> str:
 
 def ago(seconds: float) -> str:
     return f"{roughly(seconds)} ago"
+
+
+def backoff(tries: int, first: float, longest: float) -> float:
+    """The pause after so many failed tries: `first` after one, and twice as long after each further one."""
+    return min(first * 2.0 ** min(max(tries - 1, 0), 40), longest)
