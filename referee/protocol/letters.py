@@ -10,6 +10,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 
 from referee.games.rules import Form
 from referee.money import dollars
+from referee.protocol.blocks import label
 
 FOR_PROGRAMS = "For programs: "  # begins the last line of every letter
 
@@ -20,6 +21,9 @@ class Letter(NamedTuple):
     subject: str
     body: str
     attachment: tuple[str, bytes] | None = None
+    causes: tuple[
+        str, ...
+    ] = ()  # "BLOCK: why" for each block that was dropped, or else the code of a dismissal
 
 
 def set_off(text: str) -> str:
@@ -80,13 +84,16 @@ def write(kind: str, to: str, /, **facts: Any) -> Letter:
     line = f"{FOR_PROGRAMS}kind={kind}"
     if view := facts.get("view"):
         line += f" round={view.round} phase={view.phase}"
+    causes: tuple[str, ...] = ()
     if dropped := facts.get("dropped"):
+        causes = tuple(f"{label(block)}: {block.reason}" for block in dropped)
         line += f" reasons={','.join(block.reason.code for block in dropped)}"
     elif why := facts.get("why"):
-        line += f" reasons={why.replace(' ', '-')}"
+        causes = (why.replace(" ", "-"),)
+        line += f" reasons={causes[0]}"
     if view:
         line += f" deadline={view.deadline:.0f} {_forms(view.forms.values())}"
-    return Letter(to, kind, subject, f"{body}\n{line}\n")
+    return Letter(to, kind, subject, f"{body}\n{line}\n", causes=causes)
 
 
 def _forms(forms: Collection[Form]) -> str:

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, fields, replace
 from functools import cache
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any, TypeAlias
 
 from pydantic import ConfigDict, PlainSerializer, TypeAdapter, with_config
 from typing_extensions import TypedDict
@@ -24,21 +24,18 @@ def _as_object(named_tuple: Any) -> PlainSerializer:
     return PlainSerializer(named_tuple._asdict, return_type=shape)
 
 
-if TYPE_CHECKING:
-    _Form, _Event = Form, Event
-else:
-    _Form, _Event = Annotated[Form, _as_object(Form)], Annotated[Event, _as_object(Event)]
+_Form: TypeAlias = Annotated[Form, _as_object(Form)]
+_Event: TypeAlias = Annotated[Event, _as_object(Event)]
 
 
 class _Worded:
     """The views of one table share a prompter, which is no part of their data."""
 
-    __slots__ = ("_prompter",)
     _prompter: Prompter
 
 
 @with_config(ConfigDict(use_attribute_docstrings=True))
-@dataclass(slots=True)
+@dataclass
 class View(_Worded):
     """One seat's turn: all that it may know, and what it may send."""
 

@@ -45,6 +45,7 @@ class Viewer:
         for event in play.closed[-1].events if play.closed else ():
             if event.fleeting:
                 fleeting.append(event)
+        winners: tuple[str, ...]
         if turn:
             round, phase, living, asks, early, _ = turn
             words, winners, roles = heading(game, round, phase, play.step), (), _NO_ROLES
@@ -62,11 +63,10 @@ class Viewer:
             else:
                 forms, events = {NOTES.name: NOTES}, tuple(play.events)
             views[seat] = view = View(
-                *(setup.game, setup.rules, play.id, setup.options, seat),
-                *(number, round, phase, play.step, words, living, forms, self._limits),
-                *(key(seat) if key else "", deadline, early, play.receipt),
-                *(play.notes.get(seat, ""), setup.seats[seat].memory, events, winners, roles),
-            )
+                setup.game, setup.rules, play.id, setup.options, seat, number, round, phase, play.step, words,
+                living, forms, self._limits, key(seat) if key else "", deadline, early, play.receipt,
+                play.notes.get(seat, ""), setup.seats[seat].memory, events, winners, roles,
+            )  # fmt: skip
             view._prompter = self.prompter
         return views
 
