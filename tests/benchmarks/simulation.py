@@ -1,4 +1,4 @@
-"""`seats simulate` beside TextArena's SecretMafia and Kaggle's werewolf, all with eight seats.
+"""`Env` and `seats simulate` beside TextArena's SecretMafia and Kaggle's werewolf, all with eight seats.
 
 python -m tests.benchmarks.simulation [VENV]
 
@@ -9,6 +9,7 @@ taken inside a running process, so imports count for neither side.
 import gc
 import json
 import os
+import random
 import subprocess
 import sys
 import time
@@ -17,8 +18,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from referee.cli.shell import GC_THRESHOLD
-from seats.brains.scripted.brain import ScriptedBrain
 from seats.brains.settings import parse_brain
+from seats.env import Env
+from seats.letter import read_turn
+from seats.simulation.estimate import chatter
 from seats.simulation.experiment import Experiment
 from seats.simulation.run import Run
 
@@ -28,13 +31,34 @@ DELAY = 0.2
 ROUNDS = 5
 BURSTS = 15
 
-_loyal = ScriptedBrain("loyal")
+SPEECH = "Something does not add up. I am voting {}"  # what TextArena's players say
 
 
 def play(letter):
     """The stub model."""
     time.sleep(DELAY)
-    return _loyal.reply(letter, 1).text
+    turn = read_turn(letter)
+    return chatter(turn.forms, turn.key, 8)
+
+
+def stepped(games, *, text):
+    """Random legal moves through `Env`, with receipts and checks. With `text`, every prompt is made."""
+    env, replies, cpu = Env("mafia"), 0, time.process_time()
+    for seed in range(games):
+        views = env.reset(random.getrandbits(32) + seed)
+        while views:
+            answers = {}
+            for seat, view in views.items():
+                assert not text or view.text
+                form = next(iter(view.forms.values()))
+                if form.targets:
+                    answers[seat] = {form.name: random.choice(form.targets)}
+                else:
+                    answers[seat] = {form.name: SPEECH.format(random.choice(view.living))}
+            replies += len(views)
+            views = env.step(answers)
+            assert not env.dropped
+    return {"replies": replies, "cpu": time.process_time() - cpu}
 
 
 def ours(games, *, stub=False, **settings):
@@ -76,7 +100,17 @@ def main():
     if not install(folder, "textarena"):
         sys.exit(f"TextArena could not be installed into {folder}")
 
-    print(f"Scripted Mafia, replies a second (best of {BURSTS}, taken in turn; target 0.15 of TextArena)")
+    print(f"Mafia with random legal moves, replies a second (best of {BURSTS}, taken in turn)")
+    bursts = [
+        (stepped(400, text=False), stepped(400, text=True), result(start(folder, "textarena", 400)))
+        for _ in range(BURSTS)
+    ]
+    plain, worded, rival = map(rate, zip(*bursts, strict=True))
+    print(f"  TextArena             {rival:8,.0f}")
+    print(f"  Env                   {plain:8,.0f}   {plain / rival:.2f} (target 2)")
+    print(f"  Env, with prompts     {worded:8,.0f}   {worded / rival:.2f} (target 1)")
+
+    print("Scripted Mafia through `seats simulate`, saved to disk")
     one_core, all_cores, theirs = [], [], []
     for _ in range(BURSTS):
         one_core.append(ours(100, concurrency=1))
