@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from referee.daemon.staleness import STALE_TICK
 from referee.durations import MINUTE, roughly
 from referee.mail import house
 from referee.store.house_health import Failure, latest_reports
+from referee.store.meta import STALE_TICK
 
 PASSING_FAULT = 5 * MINUTE  # a model that has failed for less is shown, and is no problem yet
 

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from referee.daemon import staleness
 from referee.durations import ago, roughly
+from referee.operations.house_status import house_problems
 from referee.operations.lobby_status import lobby_problems
 from referee.operations.status import Status
 from referee.post.accounts import Shortage
@@ -72,8 +73,7 @@ def _problems(state: Status) -> Iterator[tuple[str, str]]:
         yield "share", "more addresses and domains have had their part of a share: --json lists them"
 
     yield from (("lobby", text) for text in lobby_problems(state.lobbies, now))
-    if state.house_silent is not None and state.house_silent > STALE_TICK:
-        yield "house", "the house seats are not running: start `seats host roster.toml`"
+    yield from (("house", text) for text in house_problems(state.house))
     if money:
         yield from (("chain", text) for text in money.problems)
     for item in state.set_aside:
