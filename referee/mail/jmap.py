@@ -146,7 +146,8 @@ class JmapMailbox:
         if self._sending is None:
             folders, identities = self._client.call(_FOLDERS, ("Identity/get", {}))
             roles = {folder["role"]: folder["id"] for folder in folders["list"]}
-            drafts = roles.get("drafts") or roles.get("sent")
+            # Atomic Mail's own client files its drafts in the Inbox, so it may have no other folder.
+            drafts = roles.get("drafts") or roles.get("sent") or roles.get("inbox")
             if not drafts or not identities["list"]:
                 raise MailboxDown(f"{self.address} needs a Drafts folder and a sending identity")
             self._sending = drafts, identities["list"]

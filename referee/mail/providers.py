@@ -1,4 +1,4 @@
-"""The sending limits of mail providers, on their cheapest plans. docs/providers.md has the sources."""
+"""The sending limits of mail providers, on their cheapest plans. The manual has the sources."""
 
 from typing import NamedTuple
 from urllib.parse import urlsplit

@@ -99,5 +99,5 @@ def lobby_problems(lobbies: list[LobbyState], now: float) -> Iterator[str]:
             yield (
                 f"the staked lobby {lobby.name} is thin: {outsiders} paid and wait, one of them for "
                 f"{roughly(now - lobby.waiting_since)}, and a table needs {lobby.seats}. "
-                "Add house seats, `min_seats` or `starts` (docs/lobbies.md)"
+                "Add house seats, `min_seats` or `starts`"
             )

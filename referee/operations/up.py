@@ -77,7 +77,7 @@ def keep_up(
         held = FileLock(settings.data / LOCK, mode=0o600).acquire(timeout=0)
     except Timeout:
         return
-    with held, processes.noting(settings.data) as note, _log(settings.data, echo) as hear:
+    with held, processes.noting(settings.data) as note, open_log(settings.data, echo) as hear:
         hear("up", f"starting {_names(programs)}, with the log in {settings.data / processes.LOG}")
         # One tick makes or migrates the database for the others, and raises what no restart would cure.
         run_once(referee_program(config, os.environ, "--for=0s"), hear, stop)
@@ -110,7 +110,7 @@ def _names(programs: Iterable[Program]) -> str:
 
 
 @contextmanager
-def _log(data: Path, echo: Callable[[str], None]) -> Iterator[Callable[[str, str], None]]:
+def open_log(data: Path, echo: Callable[[str], None]) -> Iterator[Callable[[str, str], None]]:
     logging.raiseExceptions = False  # with a full disk, the log is the first thing to do without
     file = RotatingFileHandler(data / processes.LOG, maxBytes=LOG_BYTES, backupCount=1, encoding="utf-8")
 

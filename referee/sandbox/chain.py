@@ -129,7 +129,7 @@ def anvil_chain(*, confirmations: int = 1, finality: int = 0) -> Iterator[LocalC
     """anvil. A block is final under `finality` more blocks, an even number; reorganise only above that."""
     anvil = find_anvil()
     if anvil is None:
-        raise UserError("anvil is missing: install Foundry, or run `npm install` in contracts/")
+        raise UserError("anvil is missing: install Foundry, and put its programs on the PATH")
     options = f"--host 127.0.0.1 --port 0 --accounts 0 --chain-id {LOCAL_CHAIN_ID}"
     options += f" --slots-in-an-epoch {finality // 2}"
     with tempfile.TemporaryDirectory(prefix="chain-") as name:

@@ -21,11 +21,12 @@ def _part(value):
 
 
 class AtomicMail:
-    def __init__(self, cyrus, token_seconds):
+    def __init__(self, cyrus):
         self.cyrus, self.url, self.difficulty = cyrus, None, 2
-        self.lives = {"challenge": 180, "session": 3600, "capability": token_seconds}
+        self.lives = {"challenge": 180, "session": 3600, "capability": 120}
+        self.token_uses = None  # after so many requests a token has expired
         self.issued, self.refused, self.lacks = Counter(), 0, set()
-        self._keys, self._tokens = {}, {}
+        self._keys, self._tokens, self._uses = {}, {}, Counter()
 
     def account(self, address):
         """Settings whose only secret is an API key."""
@@ -41,6 +42,9 @@ class AtomicMail:
     def holder(self, kind, authorization):
         """What the token stands for, if it is live and of that kind."""
         its_kind, ends, holder = self._tokens.get(authorization.removeprefix("Bearer "), (None, 0, None))
+        self._uses[authorization] += 1
+        if kind == "capability" and self.token_uses and self._uses[authorization] > self.token_uses:
+            return None
         return holder if its_kind == kind and time.time() < ends else None
 
     def log_in(self, step, authorization, body):
@@ -67,8 +71,8 @@ class AtomicMail:
 
 
 @contextmanager
-def atomic_mail_before(cyrus, token_seconds=120):
-    atomic = AtomicMail(cyrus, token_seconds)
+def atomic_mail_before(cyrus):
+    atomic = AtomicMail(cyrus)
 
     class Handler(BaseHTTPRequestHandler):
         def serve(self):

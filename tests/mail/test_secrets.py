@@ -111,3 +111,13 @@ def test_doctor_names_each_call_that_a_server_lacks(tmp_path, atomic):
     [finding] = check_mailbox(settings, wait=30)
     assert finding.state == "fail"
     assert finding.found.endswith("refuses Email/changes (unknownMethod), Email/import (unknownMethod)")
+
+
+def test_an_account_with_only_an_inbox_can_send(atomic):
+    account = atomic.account("bare@a.test")
+    with atomic.cyrus.imap(account.address) as imap:
+        assert [imap.delete(name)[0] for name in ("Drafts", "Sent", "Junk")] == ["OK"] * 3
+    with closing(open_mailbox(account)) as box:
+        assert box.send([letter(account.address)]) == [None]
+        atomic.cyrus.settle()
+        assert len(box.changes(None).entries) == 1

@@ -61,7 +61,7 @@ def _token(node: Node, chain: ChainSettings) -> Finding:
     try:
         check_token(node, chain.chain_id, chain.token, chain.token_name, chain.token_version)
     except (WrongChain, Reverted) as fault:
-        return fail("token", fault, "correct chain.token, token_name or token_version (docs/operating.md)")
+        return fail("token", fault, "correct chain.token, token_name or token_version")
     return ok("token", f"{chain.token_name} at {chain.token} has 6 decimals and this EIP-712 domain")
 
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from referee.cli.options import Json
-from referee.cli.shell import EXTRAS, printable
+from referee.cli.shell import EXTRAS, install_line, printable
 from referee.errors import UserError
 
 if TYPE_CHECKING:
@@ -110,7 +110,7 @@ def _play(experiment: "Experiment", out: Path, as_json: bool) -> None:
         if standings:
             typer.echo(f"\n{costs.leaderboard_text(standings)}\nEach game's share is in {costs.USAGE_FILE}.")
     if standings and rivals and not can_rate:
-        typer.echo("Ratings need the 'analysis' extra. In a clone: pip install '.[analysis]'", err=True)
+        typer.echo(f"Ratings need the 'analysis' extra: {install_line('analysis')}", err=True)
     if report.paused:
         typer.echo(
             f"Paused: {printable(report.paused)}\nEvery reply is saved. The same command resumes.", err=True
