@@ -15,14 +15,11 @@ class Secret:
 
     def use(self, attempt: Callable[[str], Result]) -> Result:
         """`attempt` raises MailboxDenied only if it has had no effect. Only a new secret gets a second."""
-        held = self._held
-        if held is not None:
-            try:
-                return attempt(held)
-            except MailboxDenied:
-                if (fresh := self._fetch()) == held:
-                    raise
-        else:
-            fresh = self._fetch()
-        self._held = fresh
-        return attempt(fresh)
+        held = self._held = self._held or self._fetch()
+        try:
+            return attempt(held)
+        except MailboxDenied:
+            self._held = self._fetch()
+            if self._held == held:
+                raise
+        return attempt(self._held)

@@ -19,6 +19,7 @@ LEAST_DISK = 100 * 2**20
 KINDS = (
     "recovery",
     "tick",
+    "process",
     "credentials",
     "mailbox",
     "outbox",
@@ -46,7 +47,7 @@ def _problems(state: Status) -> Iterator[tuple[str, str]]:
     if state.needs_recovery:
         yield "recovery", staleness.STALE
     elif state.ticked_at is None:
-        yield "tick", "no tick has run: start `referee run`, or run `referee tick` to see what stops it"
+        yield "tick", "no tick has run: start `referee up`, or run `referee tick` to see what stops it"
     elif now - state.ticked_at > STALE_TICK:
         yield (
             "tick",
@@ -54,6 +55,10 @@ def _problems(state: Status) -> Iterator[tuple[str, str]]:
         )
     elif late := sum(table.closes is not None and now - table.closes > PATIENCE for table in state.tables):
         yield "table", f"turns that should have closed over {roughly(PATIENCE)} ago: {late}"
+
+    for process in state.processes:
+        if process.keeps_stopping:
+            yield "process", f"the {process.name} keeps stopping: {process.last_words}"
 
     for doing, line in mail.lines.items():
         if line.denied:

@@ -11,8 +11,10 @@ from referee.mail.connect import open_mailbox
 from referee.mail.mailbox import MailboxDenied, MailboxDown
 from referee.mail.settings import MailSettings
 from referee.operations.doctor.mail import check_mailbox
+from referee.sandbox.cyrus import cyrus, find_cyrus
 from referee.settings.referee import Settings, load_settings
 from referee.settings.writing import write_toml
+from tests.fixtures.programs import need
 from tests.mail.atomic_mail import atomic_mail_before
 from tests.mail.test_mailbox import NUMBERS, letter
 
@@ -32,9 +34,8 @@ def test_the_command_runs_again_only_when_its_secret_is_refused(tmp_path, shared
     account = shared_cyrus.account(f"renewed{next(NUMBERS)}@a.test", kind)
     with commanded(tmp_path, account, "old", account.secret()) as box:
         act = {"reading": lambda: box.changes(None), "sending": lambda: box.send([letter(account.address)])}
-        with pytest.raises(MailboxDenied):
-            act[first]()
-        assert box.send([letter(account.address)]) == [None]
+        act[first]()
+        act["sending" if first == "reading" else "reading"]()
         shared_cyrus.settle()
         [entry] = box.changes(None).entries
         assert b"Hello" in box.download(entry)
@@ -113,11 +114,13 @@ def test_doctor_names_each_call_that_a_server_lacks(tmp_path, atomic):
     assert finding.found.endswith("refuses Email/changes (unknownMethod), Email/import (unknownMethod)")
 
 
-def test_an_account_with_only_an_inbox_can_send(atomic):
-    account = atomic.account("bare@a.test")
-    with atomic.cyrus.imap(account.address) as imap:
-        assert [imap.delete(name)[0] for name in ("Drafts", "Sent", "Junk")] == ["OK"] * 3
-    with closing(open_mailbox(account)) as box:
-        assert box.send([letter(account.address)]) == [None]
-        atomic.cyrus.settle()
-        assert len(box.changes(None).entries) == 1
+def test_an_account_with_only_an_inbox_can_send(tmp_path):
+    need(find_cyrus(), "Cyrus")
+    with cyrus(tmp_path, extra_config=r"specialuse_protect: \Archive") as server:
+        account = server.account("bare@a.test")
+        with server.imap(account.address) as imap:
+            assert [imap.delete(name)[0] for name in ("Drafts", "Sent", "Junk")] == ["OK"] * 3
+        with closing(open_mailbox(account)) as box:
+            assert box.send([letter(account.address)]) == [None]
+            server.settle()
+            assert len(box.changes(None).entries) == 1
