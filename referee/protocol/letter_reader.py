@@ -96,8 +96,9 @@ class LetterText:
         return self._fields.get("kind") or next(known, "")
 
     @property
-    def first_release(self) -> bool:
-        return not self._fields
+    def before_0_3(self) -> bool:
+        """Of a letter with forms: whether a release wrote it whose reader took other blocks than today's."""
+        return "deadline" not in self._fields
 
     @property
     def reasons(self) -> list[str]:

@@ -14,6 +14,8 @@ from typing import NamedTuple
 from referee.games.rules import Move
 from referee.protocol.addresses import canonical
 from referee.protocol.blocks import label, written_blocks
+from referee.protocol.escapes import unbackslash
+from referee.protocol.html import unescape
 from referee.protocol.incoming import Incoming
 from referee.protocol.keys import keys_in
 from referee.protocol.letter_reader import LetterText
@@ -28,6 +30,7 @@ from referee.table.table import Table
 from referee.table.window import Window
 
 TRANSIT = 10  # seconds; a mail sent nearer than this to a turn's closing may well have missed it
+_MARKUP = re.compile(r"<[a-zA-Z/!][^<>]*+>")
 
 
 class _Sent(NamedTuple):
@@ -109,15 +112,17 @@ class SentMoves:
             for key in sorted(saved.keys & keys if keys else saved.keys - placed)
         ]
         sent = held = [block for saved, key in replies for block in self._table.accepted(seat, saved, key)]
-        if any(letter.first_release for letter in letters or self._letters[seat]):
-            # That release took some blocks that are now drafts or bounced, and missed some that are now read.
+        same = _same
+        if old := any(letter.before_0_3 for letter in letters or self._letters[seat] if letter.turn):
+            # Those releases took some blocks that are now bounced, and bounced some that are now read.
+            same = _same_but_for_escapes
             written = [block for saved, key in replies for block in self._table.written(seat, saved, key)]
             sent, held = [block for block in sent if _is_plain(block, written)], sent + written
         holders: dict[tuple[str, str | None], list[Saved]] = {}
         for number, move in enumerate(closed.played.moves):
             if move.seat == seat:
                 rivals = [block for block in held if block.move[:3] == move[:3]]
-                holders[move.name, move.to] = [b.saved for b in rivals if _same(b.move.text, move.text)]
+                holders[move.name, move.to] = [b.saved for b in rivals if same(b.move.text, move.text)]
                 if holders[move.name, move.to]:
                     self._check.facts["moves"] += 1
                 else:
@@ -128,7 +133,7 @@ class SentMoves:
         for block in reversed(sent):
             standing = holders.get((block.move.name, block.move.to))
             if standing is None or (standing and _replaces(block.saved, standing)):
-                self._unrecorded(f"turns[{index}].moves", block, letters[0], closing)
+                self._unrecorded(f"turns[{index}].moves", block, letters[0], closing, old=old)
 
     def _unsent(self, where: str, move: Move, rivals: list[_Sent]) -> None:
         if rivals:
@@ -139,7 +144,7 @@ class SentMoves:
         what = f"no sent mail holds {_named(move)}, {shown(move.text)}"
         self._doubts.append(Unsettled(where, f"{what}; if the sent mail is complete, the move was made up"))
 
-    def _unrecorded(self, where: str, block: _Sent, letter: Letter, closing: float) -> None:
+    def _unrecorded(self, where: str, block: _Sent, letter: Letter, closing: float, *, old: bool) -> None:
         saved, key, move = block
         what = f"{_named(move)}, {shown(move.text)}, in {saved.file} is not recorded"
         answers = self._mail.answers(saved, self._referee)
@@ -147,11 +152,13 @@ class SentMoves:
         for answer in in_turn:
             if LetterText(answer.text).stands(label(move), move.text):
                 raise Disagreement(where, f"{what}, though the referee's answer {answer.file} says it stands")
-        if in_turn:
+        if in_turn and not old:
             why = f"the referee's answer {in_turn[0].file} did not take it, and this program would have"
             self._doubts.append(Unsettled(where, f"{what}; {why}"))
             return
-        if any(answer.time is None or answer.time + TRANSIT > closing for answer in answers):
+        if in_turn:
+            excuse = "an earlier release of the referee bounced it"
+        elif any(answer.time is None or answer.time + TRANSIT > closing for answer in answers):
             excuse = "the referee answered that its turn was over"
         elif not self._to_referee(saved):
             excuse = "it was not addressed to the referee"
@@ -203,6 +210,14 @@ def _replaces(saved: Saved, holders: list[Saved]) -> bool:
 
 def _same(sent: str, recorded: str) -> bool:
     return sent == recorded or _unwrapped(sent) == _unwrapped(recorded)
+
+
+def _same_but_for_escapes(sent: str, recorded: str) -> bool:
+    """Release 0.2.0 undid escapes and dropped HTML in a block's text, if the prose around it had any."""
+    texts = (_MARKUP.sub("", unescape(unbackslash(text))) for text in (sent, recorded))
+    return _same(sent, recorded) or (
+        len(recorded) < len(sent) and len({"".join(t.split()) for t in texts}) == 1
+    )
 
 
 def _unwrapped(text: str) -> list[str]:
