@@ -1,17 +1,17 @@
 """Where a seat and an agent meet: the seat leaves its open turn here, and the agent leaves its moves."""
 
 import threading
-from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from referee.errors import UserError
 from referee.protocol.blocks import Block, Reading, label
 from referee.protocol.letter_reader import LetterText
+from referee.table.moves import Moves, read_answer
 from referee.table.open_turn import MAILS_A_TURN
+from referee.table.view import View
 from seats.client.memory import OpenTurn
 from seats.client.news import News
-from seats.letter import TurnLetter
-from seats.mcp.proofreading import read_reply
+from seats.mcp.pages import pages, record_text, turn_text
 
 GRACE = 60  # a printed deadline is a floor
 
@@ -20,7 +20,8 @@ GRACE = 60  # a printed deadline is a floor
 class Offer:
     """The open turn, as the agent has it."""
 
-    letter: TurnLetter
+    view: View
+    text: str
     standing: dict[str, Block] = field(default_factory=dict)  # by label
     unsent: dict[str, Block] = field(default_factory=dict)
     shown: bool = False
@@ -30,7 +31,7 @@ class Offer:
     def missing(self) -> list[str]:
         """The required moves that do not stand."""
         names = {block.name for block in self.standing.values()}
-        return [name for name, form in self.letter.forms.items() if form.required and name not in names]
+        return [name for name, form in self.view.forms.items() if form.required and name not in names]
 
     @property
     def answered(self) -> bool:
@@ -39,11 +40,11 @@ class Offer:
     @property
     def stands(self) -> list[str]:
         """As a bounce lists them, such as "TO B" and "VOTE D"."""
-        picks = {name for name, form in self.letter.forms.items() if form.picks}
+        picks = {name for name, form in self.view.forms.items() if form.picks}
         return [f"{name} {b.text}" if name in picks else name for name, b in sorted(self.standing.items())]
 
     def written(self, blocks: dict[str, Block]) -> str:
-        return "".join(self.letter.block(block.name, block.text, block.to) for block in blocks.values())
+        return "".join(f"{block.written(self.view.key)}\n" for block in blocks.values())
 
 
 class Handoff:
@@ -52,6 +53,8 @@ class Handoff:
     def __init__(self, model: str) -> None:
         self.model = model
         self.offer: Offer | None = None
+        self.record: list[str] = []  # by pages, up to the latest turn
+        self._events_read: int | None = None
         self._changed = threading.Condition()
         self._turn: OpenTurn | None = None
         self._news: list[str] = []
@@ -85,9 +88,11 @@ class Handoff:
             self.announce(f"The turn closed before these were sent: {', '.join(self.offer.unsent)}.")
         self._turn, self.offer = turn, None
         if turn:
-            letter = TurnLetter(turn.letter)
-            sent = read_reply(letter, turn.reply or "").blocks
-            self.offer = Offer(letter, {label(block): block for block in sent}, shown=bool(sent))
+            view = turn.view  # of no game, if the letter came with no turn.json
+            self.record = pages(record_text(view) if view.game else turn.letter)
+            text = turn_text(view, self._events_read) if view.game else turn.letter
+            sent = read_answer(view, turn.reply or "").blocks
+            self.offer = Offer(view, text, {label(block): block for block in sent}, shown=bool(sent))
 
     def _bounced(self, offer: Offer, bounce: LetterText) -> None:
         """The mail was changed or lost on its way, so the referee's word on what stands is the true one."""
@@ -100,8 +105,12 @@ class Handoff:
     def tell(self, news: News) -> None:
         if news.letter is None or news.kind == "trouble":
             self.announce(news.text, urgent=news.letter is not None)
-        else:  # A result that asks for notes comes whole as the next letter to answer.
-            self.announce(news.text if news.letter.key else news.letter.body, urgent=not news.letter.key)
+        elif news.kind == "result":  # If it asks for notes, the story comes as the next turn.
+            letter = news.letter
+            story = "" if letter.key else pages(letter.section("WHAT HAPPENED"))[-1]
+            self.announce(f"{news.text}\n{letter.section('WHO WAS WHO')}\n{story}", urgent=not letter.key)
+        else:
+            self.announce(news.letter.body)
 
     def announce(self, text: str, *, urgent: bool = True) -> None:
         with self._changed:
@@ -125,17 +134,18 @@ class Handoff:
             news, self._news, self._urgent = self._news, [], False
             if offer := self.owed:
                 offer.shown = True
-            return news, offer.letter.body if offer else None
+                self._events_read = sum(not event.fleeting for event in offer.view.events)
+            return news, offer.text if offer else None
 
-    def answer(self, read: Callable[[TurnLetter], Reading]) -> tuple[Offer, Reading]:
-        """Keeps the good blocks that `read` finds, to be mailed. Each replaces an earlier one like it."""
+    def answer(self, answer: Moves | str) -> tuple[Offer, Reading]:
+        """Keeps the good blocks, to be mailed. Each replaces an earlier one like it."""
         with self._changed:
             offer = self.offer
             if offer is None or not offer.shown:
                 raise UserError("no turn whose letter you have read is open. Call wait_for_letter")
             if offer.mails >= MAILS_A_TURN:
                 raise UserError(f"the referee reads {MAILS_A_TURN} mails a turn, and you have sent them")
-            reading = read(offer.letter)
+            reading = read_answer(offer.view, answer)
             blocks = {label(block): block for block in reading.blocks}
             offer.standing |= blocks
             offer.unsent |= blocks

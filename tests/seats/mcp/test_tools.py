@@ -232,3 +232,48 @@ def test_one_call_outlasts_the_short_wait_only_while_the_client_follows_its_prog
         assert (await asyncio.wait_for(wait(), 10)).structured_content["status"] == "waiting"
 
     agent(script)
+
+
+def test_codex_may_call_every_tool_unattended_and_no_wait_outlasts_gemini(agent):
+    async def script(ada):
+        return {tool.name: tool for tool in (await ada.client.list_tools()).tools}
+
+    tools = agent(script)
+    hints = {name: tool.annotations for name, tool in tools.items()}
+    assert {(hint.destructive_hint, hint.open_world_hint) for hint in hints.values()} == {(False, False)}
+    assert {name for name in hints if hints[name].read_only_hint} == {"wait_for_letter", "record", "status"}
+    assert tools["wait_for_letter"].input_schema["properties"]["seconds"]["default"] == server.LONG_WAIT < 600
+
+
+def test_a_long_game_of_mafia_comes_as_what_is_new_and_its_record_by_pages(agent, world):
+    world.restart(lobbies={"island": {"game": "mafia", "options": {"visitors": False}}})
+    rivals = world.pooled([f"p{n}@p{n}.test" for n in range(7)])
+
+    def speech(seat, turn):
+        return f"{seat}{turn} " + "가나다 " * 240 + "끝"
+
+    async def script(ada):
+        await ada.call("join")
+        letters = [(await ada.until(lambda delivery: delivery["letter"]))["letter"]]
+        while (table := world.table()).turn.phase != "vote":
+            for rival in rivals:
+                if rival.last.seat in table.turn.asks:
+                    rival.reply(f"[SAY KEY] {speech(rival.last.seat, table.number)} [/SAY]")
+            world.tick()
+            world.tick(after=1000)
+            if (now := world.table()).turn.asks.keys() - {rival.last.seat for rival in rivals}:
+                number = f"Turn {now.number},"
+                letters.append((await ada.until(lambda d, n=number: n in (d["letter"] or "")))["letter"])
+        first = await ada.call("record")
+        count = int(first.split()[3])
+        assert "ERROR" in await ada.call("record", page=count + 1)
+        return letters, [await ada.call("record", page=page + 1) for page in range(count)]
+
+    letters, record = agent(script)
+    spoken = [move.text for turn in world.table().play.closed for move in turn.played.moves]
+    assert len(spoken) == 14 and len("".join(record).encode()) > 30_000
+    assert {"".join(record).count(words) for words in spoken} == {1}
+    assert max("".join(letters).count(words) for words in spoken) == 1
+    assert spoken[-1] in "".join(letters[-2:])
+    assert ["RULES" in letter for letter in letters] == [True, False, False]
+    assert all(len(text.encode()) < 16_000 and "one mail" not in text for text in letters + record)
