@@ -1,4 +1,4 @@
-"""The examples in docs/protocol.md are run."""
+"""The examples in docs/reference/protocol.md are run."""
 
 import re
 import shlex
@@ -13,7 +13,7 @@ from tests.protocol.clients import mail
 from tests.protocol.promises import KEY, OLD_KEY
 
 ROOT = Path(__file__).parents[2]
-PAGE = (ROOT / "docs/protocol.md").read_text(encoding="utf-8")
+PAGE = (ROOT / "docs/reference/protocol.md").read_text(encoding="utf-8")
 EXAMPLES = re.findall(r"```text reply\n([^`]*)```\n\n```text reading\n([^`]*)```", PAGE)
 COMMANDS = re.findall(r"(?m)^\$ referee (.*)\n([^$`]*)", PAGE)
 
