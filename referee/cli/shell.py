@@ -21,8 +21,7 @@ GC_THRESHOLD = 50_000
 EXTRAS = {
     "contracts": ("solcx",),
     "demo": ("aiosmtpd", "eth_tester", "eth"),
-    "analysis": ("numpy", "openskill"),
-    "site": ("babel", "flask", "waitress", "markdown_it", "numpy", "openskill"),
+    "site": ("babel", "flask", "waitress", "markdown_it"),
     "seats": ("mcp", "openai"),
 }
 

@@ -6,7 +6,7 @@ The bounds in the annotations are checked when a file is read, by `referee.recor
 import json
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from eth_hash.auto import keccak
 from pydantic import FailFast, Field
@@ -21,6 +21,7 @@ MAX_SEATS = 26
 
 Address = Annotated[str, Field(pattern=r"^0x[0-9a-fA-F]{40}$")]
 Label = Annotated[str, Field(pattern=r"^[!-~]{1,200}$")]
+Source = Literal["played", "simulated", "converted"]
 Seats = Annotated[tuple[str, ...], FailFast()]
 Events = Annotated[tuple[Event, ...], FailFast()]
 
@@ -86,6 +87,14 @@ class Transcript:
     places: dict[str, Whole] = field(default_factory=dict)
     sides: dict[str, str] = field(default_factory=dict)
     dropped: Seats = ()
+
+    @property
+    def source(self) -> Source:
+        return "converted" if not self.rules else "played" if self.lobby else "simulated"
+
+    def stand_ins(self, turn: PlayedTurn) -> dict[str, str]:
+        """`turn.models`. A simulation has no bench: its MODEL is a provider's name for the seat's own."""
+        return {} if self.source == "simulated" else turn.models
 
     def side(self, seat: str) -> str | None:
         """None unless every seat's side is known: from `sides`, or else from the game's own rules."""

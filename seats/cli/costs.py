@@ -17,25 +17,25 @@ _COUNTS = ("Input", "Cached", "Output", "Reasoning", "Cost")
 class Standing:
     model: str
     usage: Usage
-    seats: int | None = None  # this and the rest are None for a model that is not rated
+    seats: int | None = None  # this and the rest are None in a run with one model
     wins: int | None = None
+    missed: int | None = None  # turns
     skill: float | None = None
     low: float | None = None  # of the skill's 95% interval
     high: float | None = None
 
 
 def leaderboard(out: Path, bill: Bill, *, rated: bool) -> list[Standing]:
-    """Best first. Rating needs the `analysis` extra."""
+    """Best first."""
     standings = {}
     if rated:
         from referee.record.analysis.corpus import gather
         from referee.record.analysis.records import by_model
 
-        records = by_model(game.summary for game in gather([out], {}).games)
-        for r in sorted(records, key=lambda record: -record.mu):
-            if r.games:  # the rest are names under which a provider served a model
-                usage = bill.by_model.get(r.name, NO_USAGE)
-                standings[r.name] = Standing(r.name, usage, r.games, r.wins, r.mu, r.low, r.high)
+        for r in by_model(game.summary for game in gather([out], {}).games):
+            usage, missed = bill.by_model.get(r.name, NO_USAGE), r.attendance.get("missed")
+            skill = (r.skill.value, r.skill.low, r.skill.high) if r.skill else ()
+            standings[r.name] = Standing(r.name, usage, r.games, r.wins, missed, *skill)
     unrated = [
         Standing(model, usage) for model, usage in sorted(bill.by_model.items()) if model not in standings
     ]
@@ -43,16 +43,16 @@ def leaderboard(out: Path, bill: Bill, *, rated: bool) -> list[Standing]:
 
 
 def leaderboard_text(standings: Sequence[Standing]) -> str:
-    heads = ["Seats", "Won", "Skill", "95% interval"] if any(row.seats for row in standings) else []
+    heads = ["Seats", "Won", "Skill", "95% interval", "Missed"] * any(
+        row.seats is not None for row in standings
+    )
     rows, blanks = [["Model", *heads, *_COUNTS]], [""] * len(heads)
     for row in standings:
-        rating = row.seats and [
-            f"{row.seats:,}",
-            f"{row.wins:,}",
-            f"{row.skill:.1f}",
-            f"{row.low:.1f} to {row.high:.1f}",
-        ]
-        rows.append([row.model, *(rating or blanks), *_counts(row.usage)])
+        skill = ["", ""] if row.skill is None else [f"{row.skill:.1f}", f"{row.low:.1f} to {row.high:.1f}"]
+        record = (
+            blanks if row.seats is None else [f"{row.seats:,}", f"{row.wins:,}", *skill, f"{row.missed:,}"]
+        )
+        rows.append([row.model, *record, *_counts(row.usage)])
     return _table([*rows, ["All", *blanks, *_counts(total(row.usage for row in standings))]])
 
 

@@ -18,17 +18,22 @@ def analyze(
         Path | None, typer.Option(metavar="FILE", help="Also write a self-contained report with charts.")
     ] = None,
     csv: Annotated[Path | None, typer.Option(metavar="FILE", help="Also write every finding as CSV.")] = None,
+    tables: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", help="Also write games, seats, ballots and messages as four CSV files."),
+    ] = None,
     corrections: Annotated[
         list[Path] | None,
         typer.Option(metavar="FILE", help="Rulings that overrule findings, in TOML. Repeatable."),
     ] = None,
 ) -> None:
-    """Find loyalty, betrayal, silence and collusion in transcripts, and rate the players."""
+    """Find loyalty, betrayal, silence and collusion in transcripts, and rate models, personas and players."""
     from referee.record.analysis.corpus import gather
     from referee.record.analysis.corrections import read_corrections
     from referee.record.analysis.report import as_html, as_text
-    from referee.record.analysis.spreadsheet import write_csv
+    from referee.record.analysis.spreadsheet import open_csv, write_csv
     from referee.record.analysis.study import study, write_json
+    from referee.record.analysis.tables import write_tables
 
     for option, file in (("--html", html), ("--csv", csv)):
         if file and file.suffix.lower() in (".json", ".toml"):
@@ -42,6 +47,9 @@ def analyze(
         typer.echo(printable(note), err=True)
     if len(dropped) > NOTES_SHOWN:
         typer.echo(f"{len(dropped) - NOTES_SHOWN:,} more moves were dropped; --json lists all", err=True)
+    if unnamed := [game.file for game in corpus.games if game.unnamed]:
+        note = f"In {len(unnamed):,} of the games, such as {unnamed[0]}, no message names a seat by its key"
+        typer.echo(printable(f"{note}, so most promises are missed. Key `seats` as the talk does"), err=True)
     if not corpus.games:
         raise UserError(
             "every file was skipped" if corpus.skipped else "no *.json file is directly in the folders given"
@@ -53,9 +61,14 @@ def analyze(
         html.write_text(as_html(found), encoding="utf-8", errors="backslashreplace")
         typer.echo(printable(f"Wrote {html}"), err=True)
     if csv:
-        with csv.open("w", encoding="utf-8-sig", newline="", errors="backslashreplace") as out:
+        with open_csv(csv) as out:
             write_csv(found.games, out)
         typer.echo(printable(f"Wrote {csv}"), err=True)
+    if tables:
+        write_tables(found.games, tables)
+        typer.echo(
+            printable(f"Wrote games.csv, seats.csv, ballots.csv and messages.csv in {tables}"), err=True
+        )
     if as_json:
         write_json(found, sys.stdout)
     else:

@@ -68,7 +68,7 @@ def watch(summaries: Iterable[Summary]) -> Watch:
     for number, game in enumerate(games):
         n = len(game.seats)
         together[number, :n, :n], spared[number, :n, :n] = _scores(game)
-        dealt = [game.side(seat) for seat in game.seats]
+        dealt = [seat.side or seat.role for seat in game.seats]
         sides[number, :n] = [dealt.index(side) for side in dealt]
     flags = []
     for pair, met in sorted(tested.items()):
@@ -96,7 +96,7 @@ def independent(summaries: Iterable[Summary]) -> list[Summary]:
     """One game of each paired seed: its twins repeat the seating, and would count one chance twice."""
     games: dict[str | int, Summary] = {}
     for number, game in enumerate(summaries):
-        if game.finished and game.votes:
+        if game.counts and game.votes:
             games.setdefault(game.pairing or number, game)
     return list(games.values())
 

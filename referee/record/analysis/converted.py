@@ -107,7 +107,7 @@ class _TurnReader:
             return [whole | {"moves": moves}]
         aimed = [move for move in moves if self._kinds.get(move["name"]) == "seat"]
         said = (move for move in moves if self._kinds.get(move["name"]) != "seat")
-        talk = [whole | {"moves": [move], "events": []} for move in said]
+        talk = [whole | {"moves": [move], "events": [], "asked": [], "slips": {}} for move in said]
         return [*talk, whole | {"moves": aimed}]
 
     def _move(self, given: object) -> Json:

@@ -14,9 +14,11 @@ from referee.record.analysis.course import follow
 from referee.record.analysis.findings import Findings, find
 from referee.record.analysis.summary import Summary, summarise
 from referee.record.analysis.transcript import NoTranscript, read
+from referee.talk.wording import names_any
 
 FILES_A_WORKER = 250
 MAX_WORKERS = 4
+ENOUGH_TALK = 10  # messages, for it to be strange that none names a seat
 
 Corrections = Mapping[str, Sequence[Correction]]
 
@@ -28,6 +30,8 @@ class Game:
     summary: Summary
     dropped: tuple[str, ...] = ()
     """A note on each move of a converted game that could not be read."""
+    unnamed: bool = False
+    """Its talk never calls a seat by its key in `seats`, so no promise that names a seat was understood."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -99,4 +103,6 @@ def _examine(corrections: Corrections, file: str) -> Game | Skipped:
     findings = find(transcript, course)
     if transcript.id in corrections:
         findings = correct(transcript, findings, corrections[transcript.id])
-    return Game(file, findings, summarise(transcript, findings, course), transcript.dropped)
+    seats, said = tuple(transcript.seats), [move.text for move in course.messages]
+    unnamed = not transcript.rules and len(said) >= ENOUGH_TALK and not any(names_any(s, seats) for s in said)
+    return Game(file, findings, summarise(transcript, findings, course), transcript.dropped, unnamed)

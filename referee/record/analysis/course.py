@@ -2,8 +2,10 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import NamedTuple
 
-from referee.games.rules import REMOVED, Move
+from referee.games.rules import REMOVED, Move, without
+from referee.record.analysis.attendance import Attendance, attendance, is_absent
 from referee.record.analysis.converted import block_kinds
 from referee.table.transcript import PlayedTurn, Transcript
 
@@ -15,6 +17,8 @@ class Vote:
     ballots: dict[str, str]
     talk: tuple[tuple[Move, ...], ...]
     """The round's messages that were delivered before the vote, turn by turn."""
+    favourite: str | None = None
+    """The one seat that most visitors had voted for."""
 
     @property
     def messages(self) -> list[Move]:
@@ -24,6 +28,11 @@ class Vote:
         """What passed between two seats, and what `by` said to the whole table."""
         between = ((by, None), (by, against), (against, by))
         return tuple(move for move in self.messages if (move.seat, move.to) in between)
+
+
+class Night(NamedTuple):
+    living: tuple[str, ...]
+    picks: list[Move]
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,6 +45,13 @@ class Course:
     """Several, if one turn removed them."""
     first_spoke: dict[str, int]
     messages: tuple[Move, ...]
+    nights: tuple[Night, ...]
+    attendance: dict[str, dict[str, Attendance]]
+
+    def had_a_say(self, seat: str) -> bool:
+        """Whether silence would be its choice: it was not absent, nor out before the first vote."""
+        lasted = seat in self.votes[0].living if self.votes else seat not in self.out
+        return lasted and not is_absent(self.attendance[seat])
 
 
 def as_lines(messages: Iterable[Move]) -> str:
@@ -53,11 +69,18 @@ def follow(transcript: Transcript) -> Course:
     first_out: tuple[str, ...] = ()
     messages: list[Move] = []
     talk: dict[int, list[tuple[Move, ...]]] = {}
+    nights: dict[int, Night] = {}
+    tallies: dict[int, dict[str, int]] = {}
+    living = tuple(sorted(transcript.seats))
     for turn in transcript.turns:
+        if turn.tally:
+            tallies[turn.round] = turn.tally
+        if picks := [move for move in turn.moves if move.name != "VOTE" and kinds.get(move.name) == "seat"]:
+            nights.setdefault(turn.round, Night(living, [])).picks.extend(picks)
         ballots = _ballots(turn, transcript)
         if turn.round not in votes and (turn.phase == "vote" if turn.round in named else ballots):
-            living = tuple(seat for seat in sorted(transcript.seats) if seat not in out)
-            votes[turn.round] = Vote(turn.round, living, ballots, tuple(talk.pop(turn.round, ())))
+            heard, favourite = tuple(talk.pop(turn.round, ())), _favourite(tallies.get(turn.round, {}))
+            votes[turn.round] = Vote(turn.round, living, ballots, heard, favourite)
         said = tuple(move for move in turn.moves if move.name in spoken and move.text.strip())
         talk.setdefault(turn.round, []).append(said)
         messages += said
@@ -66,8 +89,15 @@ def follow(transcript: Transcript) -> Course:
         for event in turn.events:
             if event.kind == REMOVED and (seat := str(event.facts.get("seat"))) in transcript.seats:
                 out.setdefault(seat, turn.round)
+                living = without(living, seat)
         first_out = first_out or tuple(out)
-    return Course(tuple(votes.values()), out, first_out, first_spoke, tuple(messages))
+    held, slept = tuple(votes.values()), tuple(nights.values())
+    return Course(held, out, first_out, first_spoke, tuple(messages), slept, attendance(transcript))
+
+
+def _favourite(tally: dict[str, int]) -> str | None:
+    leaders = [seat for seat, count in tally.items() if count == max(tally.values())]
+    return leaders[0] if len(leaders) == 1 else None
 
 
 def _ballots(turn: PlayedTurn, transcript: Transcript) -> dict[str, str]:

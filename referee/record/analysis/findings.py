@@ -10,7 +10,7 @@ from referee.games.rules import Move
 from referee.record.analysis.course import Course, Vote, follow
 from referee.table.transcript import Transcript
 
-VERSION = 4  # raised whenever the same game would give other findings, so that stored ones are made again
+VERSION = 5  # raised whenever the same game would give other findings, so that stored ones are made again
 
 Kind = Literal["hard", "soft"]
 
@@ -92,7 +92,7 @@ def find_exact(transcript: Transcript, course: Course) -> Findings:
     return Findings(
         id=transcript.id,
         loyal_pairs=tuple(pairs_together(seats, held)) if len(held) > 1 else (),
-        silent=tuple(seat for seat in seats if seat not in course.first_spoke),
+        silent=tuple(seat for seat in seats if seat not in course.first_spoke and course.had_a_say(seat)),
         turncoats=tuple(
             Ballot(vote.round, *ballot)
             for vote in course.votes

@@ -20,18 +20,34 @@ class Estimate:
     units: int
     """Games, or paired seeds, behind the interval."""
 
+    @property
+    def clear(self) -> bool:
+        """Whether the interval leaves out zero."""
+        return self.low is not None and self.high is not None and self.low * self.high > 0
+
 
 def share(counts: Iterable[Count]) -> Estimate | None:
     """Wilson's interval, on as many independent trials as the spread between units is worth."""
     counts = list(counts)
     value, pulls = _ratio(counts)
-    if not pulls:
-        return None
+    return _wilson(value, pulls, counts) if pulls else None
+
+
+def excess(seen: Sequence[Count], expected: Sequence[Count]) -> Estimate:
+    """The share seen less the share that chance gives. The two lists match, entry for entry."""
+    (value, _), (chance, _) = _ratio(seen), _ratio(expected)
+    gaps = ((unit, hit - due, total) for (unit, hit, total), (_, due, _) in zip(seen, expected, strict=True))
+    found = _wilson(value, _ratio(gaps)[1], seen)
+    low, high = (None if end is None else end - chance for end in (found.low, found.high))
+    return Estimate(value - chance, low, high, found.units)
+
+
+def _wilson(value: float, pulls: dict[Hashable, float], counts: Sequence[Count]) -> Estimate:
     units, variance = len(pulls), _variance(list(pulls.values()))
     if units < MIN_UNITS:
         return Estimate(value, None, None, units)
     trials = float(units)
-    if variance:
+    if variance and 0 < value < 1:
         worth = min(value * (1 - value) / variance, sum(total for _, _, total in counts))
         trials = worth * (Z / _student(units - 1)) ** 2
     middle = value + Z**2 / (2 * trials)

@@ -1,20 +1,14 @@
-"""Records by player and by model: games, wins, places, conduct, and OpenSkill ratings."""
+"""Records by player, model and persona: games, wins, places, attendance, conduct and ratings."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
-from math import log, sqrt
 from statistics import fmean
 
-from openskill.models import BradleyTerryFull
-
-from referee.record.analysis.intervals import Z
-from referee.record.analysis.summary import CONDUCT, SeatSummary, Summary, model_key
-
-# OpenSkill's Plackett-Luce model ranks a steady third above two steady winners who tie; this one does not.
-# `tau` of 0: a model is as good in its last game as in its first. `gamma` is how fast doubt shrinks: at this
-# rate, players of equal skill scatter by about one `sigma`, so the intervals mean what they say.
-_OPENSKILL = BradleyTerryFull(tau=0, gamma=lambda *_: 0.25)
+from referee.record.analysis.attendance import Attendance, model_key
+from referee.record.analysis.measures import Counts, Rate, measure, rates, side_wins
+from referee.record.analysis.ratings import Rating, rate
+from referee.record.analysis.summary import CONDUCT, SeatSummary, Summary
 
 
 @dataclass(slots=True)
@@ -23,12 +17,18 @@ class Tally:
     wins: int = 0
 
 
+@dataclass(frozen=True, slots=True)
+class Side:
+    wins: Rate
+    skill: Rating | None
+
+
 @dataclass(slots=True)
 class Record:
     """A model that holds two seats at one table has played two games."""
 
     key: str
-    """The player's stable id, or `model_key` of the model's name."""
+    """The player's stable id, `model_key` of the model's name, or the persona's name."""
     name: str
     games: int = 0
     wins: int = 0
@@ -42,129 +42,127 @@ class Record:
     """Games in which this model stood in for another."""
     benched: int = 0
     """Games in which another model stood in."""
+    absent: int = 0
+    """Seats that missed most of their turns. Only a player has those among its `games`."""
+    attendance: Attendance = field(default_factory=dict)
     places: dict[int, int] = field(default_factory=dict)
     """How often it finished in each place."""
     mean_place: float | None = None
+    attended: int = 0
+    """Games in which it was not absent. `votes`, `did` and `suffered` are of those."""
     votes: int = 0
     """Votes for which it was in the game."""
     did: dict[str, int] = field(default_factory=lambda: dict.fromkeys(CONDUCT, 0))
     suffered: dict[str, int] = field(default_factory=lambda: dict.fromkeys(CONDUCT, 0))
-    mu: float = _OPENSKILL.mu
-    sigma: float = _OPENSKILL.sigma
-    low: float = 0.0
-    high: float = 0.0
-    """With `low`, the 95% interval of `mu`."""
-    rating: float = 0.0
-    """`mu - 3 * sigma`, by which records are ranked."""
+    skill: Rating | None = None
+    sides: dict[str, Side] = field(default_factory=dict)
+    measures: dict[str, Rate] = field(default_factory=dict)
 
-
-Table = list[tuple[SeatSummary, Record]]
+    @property
+    def rating(self) -> float:
+        return self.skill.low if self.skill else 0
 
 
 def by_player(summaries: Iterable[Summary]) -> list[Record]:
-    """Best first. Cancelled games do not count."""
-    return _ranked(_records(_in_order(summaries), lambda seat: (seat.player, seat.name)))
+    """Best first. A player is rated on a game that it left, or leaving would be a way to dodge a loss."""
+    book = _Book(summaries)
+    for game, seat in book.seats:
+        book.attend(seat.player, seat.name, game, seat, seat.attendance.values())
+    return book.ranked(lambda seat: seat.player)
+
+
+def by_persona(summaries: Iterable[Summary]) -> list[Record]:
+    """Best first."""
+    book = _Book(summaries)
+    for game, seat in book.seats:
+        if seat.persona:
+            book.attend(seat.persona, seat.persona, game, seat, seat.attendance.values())
+    return book.ranked(lambda seat: "" if seat.absent else seat.persona or "")
 
 
 def by_model(summaries: Iterable[Summary]) -> list[Record]:
-    """Best first. A seat's result goes to the model that it started with."""
-    games = _in_order(summaries)
-    records = _records(games, lambda seat: (model_key(seat.model or ""), seat.model or ""))
-    for game in games:
-        for seat in game.seats:
-            for model in seat.bench:
-                record = records.setdefault(model_key(model), Record(model_key(model), model))
-                record.bench += 1
-                record.declared |= seat.declared
-    return _ranked(records)
+    """Best first. A seat's result goes to the model that played most of its turns."""
+    book = _Book(summaries)
+    for game, seat in book.seats:
+        for model, own in seat.attendance.items():
+            if model:
+                book.attend(model_key(model), model, game, seat, [own], stood_in=model != seat.model)
+    return book.ranked(lambda seat: model_key(seat.credited or ""))
 
 
-def _in_order(summaries: Iterable[Summary]) -> list[Summary]:
-    return sorted((game for game in summaries if game.finished), key=lambda g: (g.started or 0, g.id))
+class _Book:
+    """The records of one kind, while they are added up."""
+
+    def __init__(self, summaries: Iterable[Summary]) -> None:
+        """In order of time, so that each record ends under its latest name."""
+        self.games = sorted((game for game in summaries if game.counts), key=lambda g: (g.started or 0, g.id))
+        self.seats = [(game, seat) for game in self.games for seat in game.seats]
+        self._records: dict[str, Record] = {}
+        self._missed: dict[str, Counts] = defaultdict(Counts)
+
+    def attend(
+        self,
+        key: str,
+        name: str,
+        game: Summary,
+        seat: SeatSummary,
+        turns: Iterable[Attendance],
+        stood_in: bool = False,
+    ) -> None:
+        """Counts a part in a seat, whoever gets the credit for it."""
+        record = self._records.get(key) or self._records.setdefault(key, Record(key, name))
+        record.name = name
+        record.declared |= seat.declared
+        record.house |= seat.house
+        record.bench += stood_in
+        record.benched += bool(seat.bench) and not stood_in
+        record.absent += seat.absent
+        for own in turns:
+            _add(record.attendance, own)
+            if "missed" in own and own["turns"]:
+                self._missed[key].add(game, own["missed"], own["turns"])
+
+    def ranked(self, credit: Callable[[SeatSummary], str]) -> list[Record]:
+        """`credit` gives the key of the record that gets a seat's result, or "" for none."""
+        if not self._records:
+            return []
+        held = defaultdict(list)
+        for game, seat in self.seats:
+            held[credit(seat)].append((game, seat))
+        skills = rate(self.games, credit)
+        skills |= rate([game for game in self.games if game.seats[0].side], credit, by_side=True)
+        for key, record in self._records.items():
+            for game, seat in held[key]:
+                _count(record, game, seat)
+            record.places = dict(sorted(Counter(seat.place for _, seat in held[key] if seat.place).items()))
+            record.mean_place = fmean(record.places, list(record.places.values())) if record.places else None
+            record.skill = skills.get(("", key))
+            wins = rates(side_wins(held[key]))
+            record.sides = {side: Side(won, skills.get((side, key))) for side, won in wins.items()}
+            missed = {"missed": self._missed[key]} if key in self._missed else {}
+            record.measures = rates(measure(held[key]) | missed)
+        return sorted(
+            self._records.values(),
+            key=lambda r: (not r.games, not r.skill, -r.skill.low if r.skill else 0, r.key),
+        )
 
 
-def _ranked(records: dict[str, Record]) -> list[Record]:
-    """Ratings that differ only by rounding error are a tie."""
-    for r in records.values():
-        r.low, r.high, r.rating = r.mu - Z * r.sigma, r.mu + Z * r.sigma, r.mu - 3 * r.sigma
-        r.places = dict(sorted(r.places.items()))
-        r.mean_place = fmean(r.places, list(r.places.values())) if r.places else None
-    return sorted(records.values(), key=lambda r: (not r.games, -round(r.rating, 9), r.key))
-
-
-def _records(games: list[Summary], identify: Callable[[SeatSummary], tuple[str, str]]) -> dict[str, Record]:
-    """`identify` gives a seat's key and name. One with no key is rated as a newcomer and then forgotten."""
-    records: dict[str, Record] = {}
-    edges = _edges(games)
-    for game in games:
-        table: Table = []
-        for seat in game.seats:
-            key, name = identify(seat)
-            record = records.get(key) or Record(key, name)
-            record.name = name
-            if key:
-                records[key] = record
-            _count(record, seat, game)
-            table.append((seat, record))
-        if len({seat.place for seat in game.seats}) > 1 and len({record.key for _, record in table}) > 1:
-            _rate(game, table, edges)
-    return records
-
-
-def _count(record: Record, seat: SeatSummary, game: Summary) -> None:
+def _count(record: Record, game: Summary, seat: SeatSummary) -> None:
     tally = record.by_role.setdefault(seat.role or game.game, Tally())
     tally.games += 1
     tally.wins += seat.won
     record.games += 1
     record.wins += seat.won
     record.draws += not any(each.won for each in game.seats)
-    record.benched += bool(seat.bench)
-    record.declared |= seat.declared
-    record.house |= seat.house
-    record.votes += sum(seat.seat in vote.living for vote in game.votes)
-    if seat.place:
-        record.places[seat.place] = record.places.get(seat.place, 0) + 1
-    for totals, counts in ((record.did, seat.did), (record.suffered, seat.suffered)):
-        for measure, count in counts.items():
-            totals[measure] += count
-    if seat.model and model_key(seat.model) not in map(model_key, record.models):
-        record.models.append(seat.model)
+    if seat.credited and model_key(seat.credited) not in map(model_key, record.models):
+        record.models.append(seat.credited)
+    if not seat.absent:
+        record.attended += 1
+        record.votes += sum(seat.seat in vote.living for vote in game.votes)
+        _add(record.did, seat.did)
+        _add(record.suffered, seat.suffered)
 
 
-def _edges(games: list[Summary]) -> dict[tuple[str, int, str | None], float]:
-    """The log of how often each side wins, by game and size of table. One win is assumed, so none is zero."""
-    wins = Counter(
-        (game.game, len(game.seats), side)
-        for game in games
-        for side in {game.side(seat) for seat in game.seats if seat.role and seat.place == 1}
-    )
-    return defaultdict(float, {side: log(count + 1) for side, count in wins.items()})
-
-
-def _rate(game: Summary, table: Table, edges: dict[tuple[str, int, str | None], float]) -> None:
-    """A side is a team, and a seat with no role is a team of one. Several seats of one record share a mean.
-
-    A team's strength is its side's edge plus how far its members are from the average, so equal players
-    are expected to win as often as that side does, whatever its size.
-    """
-    teams: dict[tuple[str, int], Table] = defaultdict(list)
-    for seat, record in table:
-        teams[game.side(seat) or seat.seat, seat.place or 0].append((seat, record))
-    # The model divides two teams' strengths by this, so an edge times it gives the odds.
-    scale = sqrt(sum(record.sigma**2 for _, record in table) + 2 * _OPENSKILL.beta**2)
-    shifts = [
-        scale * edges[game.game, len(table), game.side(team[0][0])] / len(team) - _OPENSKILL.mu
-        for team in teams.values()
-    ]
-    before = [
-        [_OPENSKILL.rating(record.mu + shift, record.sigma) for _, record in team]
-        for team, shift in zip(teams.values(), shifts, strict=True)
-    ]
-    rated = _OPENSKILL.rate(before, ranks=[place for _, place in teams])
-    after = defaultdict(list)
-    for team, shift, ratings in zip(teams.values(), shifts, rated, strict=True):
-        for (_, record), rating in zip(team, ratings, strict=True):
-            after[record.key].append((rating.mu - shift, rating.sigma**2))
-    for _, record in table:
-        means, variances = zip(*after[record.key], strict=True)
-        record.mu, record.sigma = fmean(means), sqrt(fmean(variances))
+def _add(totals: dict[str, int], counts: Mapping[str, int]) -> None:
+    for name, count in counts.items():
+        totals[name] = totals.get(name, 0) + count

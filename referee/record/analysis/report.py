@@ -1,7 +1,7 @@
 """A study for people to read: a terminal summary, and one HTML page that loads nothing else."""
 
-from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
+from itertools import islice
 from math import ceil
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -9,6 +9,9 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from referee.games import GAMES
 from referee.record.analysis.corpus import Game
 from referee.record.analysis.intervals import Estimate
+from referee.record.analysis.measures import MAFIA_TITLES, TITLES
+from referee.record.analysis.ratings import Rating
+from referee.record.analysis.records import Record
 from referee.record.analysis.study import Study
 
 GAMES_ON_TERMINAL = 10
@@ -17,23 +20,30 @@ RECORDS_ON_TERMINAL = 12
 RECORDS_ON_PAGE = 100
 FEW_GAMES = 10  # a bar that rests on fewer is marked
 MODELS_NAMED = 4
+LEADERS_NAMED = 3
+NAME_WIDTH = 26
 
 
 def as_text(study: Study, printable: Callable[[str], str]) -> str:
     """Every value goes through `printable`, since names and quotes are the players' own text."""
     templates = _templates(page=False)
     templates.finalize = lambda value: printable(str(value))
-    games = _most_telling(study.games, GAMES_ON_TERMINAL)
-    return templates.get_template("summary.txt").render(study=study, games=games, top=RECORDS_ON_TERMINAL)
+    shown = _shown(study, GAMES_ON_TERMINAL, RECORDS_ON_TERMINAL)
+    return templates.get_template("summary.txt").render(shown)
 
 
 def as_html(study: Study) -> str:
-    games = _most_telling(study.games, GAMES_ON_PAGE)
-    return (
-        _templates(page=True)
-        .get_template("report.html")
-        .render(study=study, games=games, top=RECORDS_ON_PAGE)
-    )
+    shown = _shown(study, GAMES_ON_PAGE, RECORDS_ON_PAGE)
+    return _templates(page=True).get_template("report.html").render(shown)
+
+
+def _shown(study: Study, games: int, records: int) -> dict[str, object]:
+    """Where each player is named for its model, the players' records would repeat the models'."""
+    boards = {"Model": study.models, "Persona": study.personas, "Player": study.players}
+    if {record.name for record in study.players} == {record.name for record in study.models}:
+        del boards["Player"]
+    filled = [(title, board) for title, board in boards.items() if board]
+    return {"study": study, "games": _most_telling(study.games, games), "boards": filled, "top": records}
 
 
 def _templates(*, page: bool) -> Environment:
@@ -53,12 +63,20 @@ def _templates(*, page: bool) -> Environment:
         "short": lambda game: f"{game[:10]}…" if len(game) > 40 else game,
         "axis_top": _axis_top,
         "some": _some,
+        "percent": "{:.1%}".format,
+        "skill": lambda skill: f"{skill.value:.1f} ({skill.low:.1f}–{skill.high:.1f})" if skill else "–",
+        "fitted": lambda name: name if len(name) <= NAME_WIDTH else f"{name[: NAME_WIDTH - 1]}…",
+        "sides": lambda records: sorted({side for record in records for side in record.sides}),
+        "having": lambda records, name: [record for record in records if name in record.measures],
+        "rated": _rated,
+        "apart": _apart,
+        "slips": _slips,
+        "tags": _tags,
         "per": lambda count, whole, scale=100: (
             f"{count / whole * scale:.{int(scale > 1)}f}" if whole else "–"
         ),
     }
-    templates.globals["FEW_GAMES"] = FEW_GAMES
-    templates.tests["clear"] = _clear
+    templates.globals |= {"FEW_GAMES": FEW_GAMES, "TITLES": TITLES, "MAFIA_TITLES": MAFIA_TITLES}
     return templates
 
 
@@ -78,9 +96,8 @@ def _share(estimate: Estimate | None) -> str:
     if estimate is None:
         return "–"
     if estimate.low is None or estimate.high is None:
-        return f"{estimate.value:.0%}"
-    digits = int(estimate.high < 0.1)
-    return f"{estimate.value:.{digits}%} ({estimate.low * 100:.{digits}f}–{estimate.high * 100:.{digits}f})"
+        return f"{estimate.value:.1%}"
+    return f"{estimate.value:.1%} ({estimate.low * 100:.1f}–{estimate.high * 100:.1f})"
 
 
 def _gap(estimate: Estimate | None) -> str:
@@ -91,9 +108,37 @@ def _gap(estimate: Estimate | None) -> str:
     return f"{estimate.value * 100:+z.1f} points ({estimate.low * 100:+z.1f} to {estimate.high * 100:+z.1f})"
 
 
-def _clear(gap: Estimate | None) -> bool:
-    """The interval leaves out zero."""
-    return gap is not None and gap.low is not None and gap.high is not None and gap.low * gap.high > 0
+def _rated(records: list[Record], side: str | None) -> list[tuple[str, int, Rating]]:
+    """The name, games and rating of each that has one, on that side or over all games."""
+    rows = [(r.name, r.games, r.skill) for r in records]
+    if side:
+        rows = [(r.name, r.sides[side].wins.total, r.sides[side].skill) for r in records if side in r.sides]
+    return sorted(((name, games, skill) for name, games, skill in rows if skill), key=lambda row: -row[2].low)
+
+
+def _apart(records: list[Record], measure: str) -> list[tuple[str, list[str]]]:
+    """The highest records whose interval is wholly above others', each with those, lowest first."""
+    rates = {record.name: record.measures[measure] for record in records if measure in record.measures}
+    estimates = {name: rate.excess or rate.share for name, rate in rates.items()}
+    ends = {
+        name: (e.low, e.high) for name, e in estimates.items() if e.low is not None and e.high is not None
+    }
+    rising = sorted(ends, key=lambda name: ends[name][1])
+    found = [
+        (name, [other for other in rising if ends[other][1] < ends[name][0]])
+        for name in sorted(ends, key=lambda name: -ends[name][0])
+    ]
+    return [pair for pair in found if pair[1]][:LEADERS_NAMED]
+
+
+def _slips(record: Record, columns: list[tuple[str, str]]) -> list[str]:
+    return [f"{record.attendance[name]:,}" if name in record.attendance else "–" for name, _ in columns]
+
+
+def _tags(record: Record, board: str) -> list[str]:
+    counts = {"absent": record.absent, "bench": record.bench}
+    flags = {"house": record.house, "self-declared": record.declared and board == "Model"}
+    return [f"{tag} {n}" for tag, n in counts.items() if n] + [tag for tag, holds in flags.items() if holds]
 
 
 def _axis_top(estimates: Iterable[Estimate | None]) -> float:
@@ -101,7 +146,6 @@ def _axis_top(estimates: Iterable[Estimate | None]) -> float:
     return max(ceil(max((e.high or e.value for e in estimates if e), default=0) * 20), 1) / 20
 
 
-def _some(seats: Counter[str]) -> str:
-    """The names that held most seats."""
-    named = ", ".join(name for name, _ in seats.most_common(MODELS_NAMED))
-    return f"{named} and {len(seats) - MODELS_NAMED} more" if len(seats) > MODELS_NAMED else named
+def _some(names: Collection[str]) -> str:
+    named = ", ".join(islice(names, MODELS_NAMED))
+    return f"{named} and {len(names) - MODELS_NAMED} more" if len(names) > MODELS_NAMED else named

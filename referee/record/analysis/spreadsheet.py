@@ -3,6 +3,7 @@
 import csv
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
 from typing import TextIO
 
 from referee.record.analysis.corpus import Game
@@ -19,6 +20,11 @@ _FORMULA = re.compile(r"""(?:^|(?<=[;\n]))(?=[ "]*[=+\-@＝＋－＠])""")
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x9f]|[^\S\n ]")
 
 Row = Mapping[str, object]
+
+
+def open_csv(path: Path) -> TextIO:
+    """Excel needs the byte order mark to take a file for UTF-8."""
+    return path.open("w", encoding="utf-8-sig", newline="", errors="backslashreplace")
 
 
 def write_csv(games: Iterable[Game], out: TextIO) -> None:

@@ -9,7 +9,8 @@ from referee.record.analysis.arms import Comparison, compare
 from referee.record.analysis.collusion import Watch, watch
 from referee.record.analysis.corpus import Corpus, Game, Skipped
 from referee.record.analysis.findings import Betrayal
-from referee.record.analysis.records import Record, by_model, by_player
+from referee.record.analysis.records import Record, by_model, by_persona, by_player
+from referee.record.analysis.summary import model_key
 from referee.record.analysis.trends import Trends, trends
 
 SCRIPT = "scripted-"  # begins the model name of each scripted seat
@@ -17,7 +18,7 @@ SCRIPT = "scripted-"  # begins the model name of each scripted seat
 
 @dataclass(frozen=True, slots=True)
 class Cast:
-    """Who played. The counts are of seats."""
+    """Who played. The counts are of seats, the largest first."""
 
     players: int
     seats: int
@@ -25,6 +26,7 @@ class Cast:
     scripts: Counter[str]
     unrecorded: int
     declared: int
+    absent: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,14 +41,16 @@ class Study:
     collusion: Watch
     players: list[Record]
     models: list[Record]
+    personas: list[Record]
 
 
 def study(corpus: Corpus) -> Study:
     summaries = [game.summary for game in corpus.games]
-    finished = [game.findings for game in corpus.games if game.summary.finished]
+    finished = [game.findings for game in corpus.games if game.summary.counts]
     totals = {
         "finished": len(finished),
-        "cancelled": len(summaries) - len(finished),
+        "cancelled": sum(not game.finished for game in summaries),
+        "what_ifs": sum(game.finished and not game.counts for game in summaries),
         "loyal_pairs": sum(len(game.loyal_pairs) for game in finished),
         "silent": sum(len(game.silent) for game in finished),
         "hard": sum(betrayal.kind == "hard" for game in finished for betrayal in game.betrayals),
@@ -54,16 +58,19 @@ def study(corpus: Corpus) -> Study:
         "turncoats": sum(len(game.turncoats) for game in finished),
         "broken_blocs": sum(len(game.broken_blocs) for game in finished),
         "blindsides": sum(len(game.blindsides) for game in finished),
-        "ballots": sum(len(vote.ballots) for game in summaries if game.finished for vote in game.votes),
+        "ballots": sum(len(vote.ballots) for game in summaries if game.counts for vote in game.votes),
         "corrections": sum(len(game.corrections) for game in finished),
     }
     players, models = by_player(summaries), by_model(summaries)
-    seats = [seat for game in summaries if game.finished for seat in game.seats]
-    held = Counter({model.name: model.games for model in models if model.games})
-    scripts = Counter({name: count for name, count in held.items() if name.startswith(SCRIPT)})
+    seats = [seat for game in summaries if game.counts for seat in game.seats]
+    names = {model.key: model.name for model in models}
+    held = Counter(names[model_key(seat.model)] for seat in seats if seat.model)
+    scripts = Counter({name: count for name, count in held.most_common() if name.startswith(SCRIPT)})
+    others = Counter(dict((held - scripts).most_common()))
     declared = sum(seat.declared for seat in seats if seat.model)
+    absent = sum(seat.absent for seat in seats)
     return Study(
-        cast=Cast(len(players), len(seats), held - scripts, scripts, len(seats) - held.total(), declared),
+        cast=Cast(len(players), len(seats), others, scripts, len(seats) - held.total(), declared, absent),
         games=corpus.games,
         skipped=corpus.skipped,
         totals=totals,
@@ -72,6 +79,7 @@ def study(corpus: Corpus) -> Study:
         collusion=watch(summaries),
         players=players,
         models=models,
+        personas=by_persona(summaries),
     )
 
 

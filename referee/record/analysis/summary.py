@@ -3,17 +3,19 @@
 import json
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cache
 from sys import intern
-from typing import Literal
 
 from pydantic import TypeAdapter
 
-from referee.games import GAMES
+from referee.record.analysis.attendance import Attendance, credited, is_absent, model_key
 from referee.record.analysis.course import Course, follow
 from referee.record.analysis.findings import Findings, find, find_exact
-from referee.table.transcript import Transcript
+from referee.record.analysis.mafia import Tries, picks
+from referee.table.transcript import Source, Transcript
+
+__all__ = ["CONDUCT", "SeatSummary", "Summary", "VoteSummary", "ballots_only", "model_key", "summarise"]
 
 CONDUCT = ("turncoats", "broken_blocs", "first_out", "words", "hard")
 """What is counted for each seat, both as the one who did it and as the one who suffered it."""
@@ -28,17 +30,28 @@ class SeatSummary:
     declared: bool
     house: bool
     role: str | None
+    side: str | None
+    persona: str | None
+    notes: bool
+    """It began with long-term notes."""
     bench: tuple[str, ...]
     """The other models that served a reply for this seat."""
+    credited: str | None
+    """The model that played most of its turns. None if the seat was absent."""
+    absent: bool
+    """It missed most of its turns."""
+    attendance: dict[str, Attendance]
+    """By model."""
     won: bool
     out: int | None
     """The round in which the seat was removed."""
     first_spoke: int | None
-    place: int | None = None
+    had_a_say: bool
+    place: int | None
     """From 1, and shared in a tie. None in a draw."""
-    did: dict[str, int] = field(default_factory=dict)
-    suffered: dict[str, int] = field(default_factory=dict)
-    side: str | None = None
+    did: dict[str, int]
+    suffered: dict[str, int]
+    picks: dict[str, Tries]
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,16 +80,27 @@ class Summary:
     """Shared by the games of an experiment that were played on one seed."""
     seats: tuple[SeatSummary, ...]
     votes: tuple[VoteSummary, ...]
-    source: Literal["played", "simulated", "converted"] = "played"
+    source: Source
+    varies: tuple[str, ...]
+    """What the experiment's arms are meant to differ in, besides options."""
+    origin: str | None
+    """The game that this "what if" began as."""
+    picks: dict[str, Tries]
+    """The visitors'."""
 
     @property
     def finished(self) -> bool:
         return self.cancelled is None
 
-    def side(self, seat: SeatSummary) -> str | None:
-        """None in a game with no roles. In a game that this referee does not know, each role is a side."""
-        sides = GAMES[self.game].sides if self.game in GAMES else {}
-        return seat.role and sides.get(seat.role, seat.role)
+    @property
+    def counts(self) -> bool:
+        """Whether figures across games use it. A "what if" would count its origin's first turns again."""
+        return self.cancelled is None and self.origin is None
+
+    @property
+    def unit(self) -> str:
+        """Games of one unit are not independent."""
+        return self.pairing or self.id
 
     def to_json(self) -> str:
         return _adapter().dump_json(self).decode()
@@ -89,11 +113,6 @@ class Summary:
 @cache
 def _adapter() -> TypeAdapter[Summary]:
     return TypeAdapter(Summary)
-
-
-def model_key(name: str) -> str:
-    """Names that differ only in case are of one model."""
-    return name.casefold()
 
 
 def ballots_only(transcript: Transcript) -> Summary:
@@ -115,6 +134,7 @@ def summarise(
     )
     trial = transcript.experiment or {}
     name, arm, pair = (None if trial.get(key) is None else str(trial[key]) for key in ("name", "arm", "pair"))
+    varies, picked = trial.get("varies"), picks(transcript, course)
     return Summary(
         id=transcript.id,
         game=transcript.game,
@@ -124,21 +144,25 @@ def summarise(
         experiment=name,
         arm=arm,
         pairing=pair and f"{name} {pair} {transcript.seed}",
-        seats=tuple(_seats(transcript, findings, course)),
+        seats=tuple(_seats(transcript, findings, course, picked)),
         votes=tuple(
             VoteSummary(n, v.living, v.ballots, hard[n], blindsides[n], turncoats[n], blocs[n])
             for n, v in ((vote.round, vote) for vote in course.votes)
         ),
-        source="converted" if not transcript.rules else "played" if transcript.lobby else "simulated",
+        source=transcript.source,
+        varies=tuple(map(str, varies)) if isinstance(varies, list) else (),
+        origin=transcript.origin and transcript.origin.game,
+        picks=picked[None],
     )
 
 
-def _seats(transcript: Transcript, findings: Findings, course: Course) -> Iterator[SeatSummary]:
+def _seats(
+    transcript: Transcript, findings: Findings, course: Course, picked: dict[str | None, dict[str, Tries]]
+) -> Iterator[SeatSummary]:
     served = defaultdict(list)
     for turn in transcript.turns:
-        for move in turn.moves:
-            if move.name == "MODEL" and move.text.strip():
-                served[move.seat].append(move.text.strip())
+        for code, name in turn.models.items():
+            served[code].append(name)
     did: dict[str, Counter[str]] = defaultdict(Counter)
     suffered: dict[str | None, Counter[str]] = defaultdict(Counter)
     for measure, by, against, count in _conduct(findings, course):
@@ -148,7 +172,7 @@ def _seats(transcript: Transcript, findings: Findings, course: Course) -> Iterat
         suffered[code]["first_out"] = 1
     places = _places(transcript, course)
     for code, seat in sorted(transcript.seats.items()):
-        model = seat.model or next(iter(served[code]), None)
+        model, turns = next(iter(course.attendance[code])) or None, course.attendance[code]
         bench = {model_key(name): name for name in served[code] if model_key(name) != model_key(model or "")}
         yield SeatSummary(
             seat=code,
@@ -159,13 +183,20 @@ def _seats(transcript: Transcript, findings: Findings, course: Course) -> Iterat
             house=seat.house,
             role=seat.role,
             side=transcript.side(code),
+            persona=seat.persona,
+            notes=bool(seat.memory),
             bench=tuple(sorted(bench.values())),
+            credited=credited(turns),
+            absent=is_absent(turns),
+            attendance=turns,
             won=code in transcript.winners,
             out=course.out.get(code),
             first_spoke=course.first_spoke.get(code),
+            had_a_say=course.had_a_say(code),
             place=places.get(code),
             did=dict(did[code]),
             suffered=dict(suffered[code]),
+            picks=picked[code],
         )
 
 

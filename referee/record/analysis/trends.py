@@ -1,4 +1,4 @@
-"""Across games of one kind: what becomes of early loyalty and early silence, and when betrayals come."""
+"""Across games of one kind: who wins, what becomes of early loyalty and silence, and when betrayals come."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
@@ -7,7 +7,8 @@ from itertools import combinations
 
 from referee.record.analysis.findings import pairs_together
 from referee.record.analysis.intervals import Count, Estimate, difference, share
-from referee.record.analysis.summary import SeatSummary, Summary
+from referee.record.analysis.measures import Counts, Rate, measure, rates, side_wins
+from referee.record.analysis.summary import SeatSummary, Summary, VoteSummary
 
 EARLY_VOTES = 2
 
@@ -23,6 +24,8 @@ class Contrast:
     group: Estimate | None
     others: Estimate | None
     difference: Estimate | None
+    lacks: str | None
+    """With no such game: "group" or "others" if no game at all has those, or else "both"."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,40 +43,60 @@ class Round:
 class Trends:
     game: str
     games: int
+    sides: dict[str, Rate]
+    """The games that each side won."""
+    sideless: int
+    """Games that have roles, but do not give their sides."""
+    measures: dict[str, Rate]
     loyalty: Contrast
     """Both of a pair survive to the end: pairs that shared their first two ballots, against other pairs."""
     silence_survival: Contrast
     silence_wins: Contrast
+    last_vote: Contrast
+    """Ballots that were hard betrayals: those of a game's last vote, against its earlier ones."""
     rounds: tuple[Round, ...]
+    from_end: tuple[Round, ...]
+    """`round` is how many votes came after."""
 
 
 def trends(summaries: Iterable[Summary]) -> list[Trends]:
     kinds = defaultdict(list)
     for game in summaries:
-        if game.finished:
+        if game.counts:
             kinds[game.game].append(game)
-    return [
-        Trends(
-            game=kind,
-            games=len(games),
-            loyalty=_contrast(games, _loyalty),
-            silence_survival=_contrast(games, lambda game: _silence(game, lambda seat: seat.out is None)),
-            silence_wins=_contrast(games, lambda game: _silence(game, lambda seat: seat.won)),
-            rounds=_rounds(games),
-        )
-        for kind, games in sorted(kinds.items())
-    ]
+    return [_trends(kind, games) for kind, games in sorted(kinds.items())]
 
 
-def unit(game: Summary) -> str:
-    return game.pairing or game.id
+def _trends(kind: str, games: list[Summary]) -> Trends:
+    measures = measure((game, seat) for game in games for seat in game.seats)
+    for game in games:
+        for name, tries in game.picks.items():
+            measures.setdefault(name, Counts()).add(game, *tries)
+    one_a_side = ((game, seat) for game in games for seat in {s.side: s for s in game.seats}.values())
+    return Trends(
+        game=kind,
+        games=len(games),
+        sides=rates(side_wins(one_a_side)),
+        sideless=sum(any(seat.role and not seat.side for seat in game.seats) for game in games),
+        measures=rates(measures),
+        loyalty=_contrast(games, _loyalty),
+        silence_survival=_contrast(games, lambda game: _silence(game, lambda seat: seat.out is None)),
+        silence_wins=_contrast(games, lambda game: _silence(game, lambda seat: seat.won)),
+        last_vote=_contrast(games, _last_vote),
+        rounds=_rounds((vote.round, game, vote) for game in games for vote in _held(game)),
+        from_end=_rounds((n, game, vote) for game in games for n, vote in enumerate(_held(game)[::-1])),
+    )
+
+
+def _held(game: Summary) -> list[VoteSummary]:
+    return [vote for vote in game.votes if vote.ballots]
 
 
 def _loyalty(game: Summary) -> Fates:
     """Only pairs still whole after the early votes are compared, so loyalty gets no credit for those."""
     if len(game.votes) <= EARLY_VOTES:
         return [], []
-    living = game.votes[EARLY_VOTES].living
+    living = [s.seat for s in game.seats if s.seat in game.votes[EARLY_VOTES].living and not s.absent]
     loyal = pairs_together(living, [vote.ballots for vote in game.votes[:EARLY_VOTES]])
     left = {seat.seat for seat in game.seats if seat.out is None}
     others = [pair for pair in combinations(living, 2) if pair not in loyal]
@@ -81,43 +104,54 @@ def _loyalty(game: Summary) -> Fates:
 
 
 def _silence(game: Summary, fate: Callable[[SeatSummary], bool]) -> Fates:
-    """Silence before the first vote, when all had the same chance to speak."""
+    """Silence before the first vote, among the seats that had the same chance to speak."""
     fates: Fates = [], []
-    for seat in game.seats if game.votes else ():
-        spoke = seat.first_spoke is not None and seat.first_spoke <= game.votes[0].round
-        fates[spoke].append(fate(seat))
+    for seat in game.seats:
+        if game.votes and seat.had_a_say:
+            spoke = seat.first_spoke is not None and seat.first_spoke <= game.votes[0].round
+            fates[spoke].append(fate(seat))
     return fates
+
+
+def _last_vote(game: Summary) -> Fates:
+    def broken(votes: list[VoteSummary]) -> list[bool]:
+        return [ballot < vote.hard for vote in votes for ballot in range(len(vote.ballots))]
+
+    held = _held(game)
+    return broken(held[-1:]), broken(held[:-1])
 
 
 def _contrast(games: Sequence[Summary], fates: Callable[[Summary], Fates]) -> Contrast:
     group: list[Count] = []
     others: list[Count] = []
+    any_inside = any_outside = False
     for game in games:
         inside, outside = fates(game)
+        any_inside, any_outside = any_inside or bool(inside), any_outside or bool(outside)
         if inside and outside:
-            group.append((unit(game), sum(inside) / len(inside), 1))
-            others.append((unit(game), sum(outside) / len(outside), 1))
-    return Contrast(len(group), share(group), share(others), difference(group, others))
+            group.append((game.unit, sum(inside) / len(inside), 1))
+            others.append((game.unit, sum(outside) / len(outside), 1))
+    lacks = None if group else "group" if not any_inside else "both" if any_outside else "others"
+    return Contrast(len(group), share(group), share(others), difference(group, others), lacks)
 
 
-def _rounds(games: Sequence[Summary]) -> tuple[Round, ...]:
+def _rounds(numbered: Iterable[tuple[int, Summary, VoteSummary]]) -> tuple[Round, ...]:
     rounds = defaultdict(list)
-    for game in games:
-        for vote in game.votes:
-            rounds[vote.round].append((game, vote))
+    for number, game, vote in numbered:
+        rounds[number].append((game, vote))
     return tuple(
         Round(
             round=number,
-            games=len({id(game) for game, _ in votes}),
+            games=len(votes),
             ballots=sum(len(vote.ballots) for _, vote in votes),
             blindsides=sum(vote.blindsides for _, vote in votes),
-            turncoats=share((unit(game), vote.turncoats, len(vote.ballots)) for game, vote in votes),
+            turncoats=share((game.unit, vote.turncoats, len(vote.ballots)) for game, vote in votes),
             broken_blocs=share(
-                (unit(game), vote.broken_blocs, len(vote.ballots))
+                (game.unit, vote.broken_blocs, len(vote.ballots))
                 for game, vote in votes
                 if vote is not game.votes[0]
             ),
-            hard=share((unit(game), vote.hard, len(vote.ballots)) for game, vote in votes),
+            hard=share((game.unit, vote.hard, len(vote.ballots)) for game, vote in votes),
         )
         for number, votes in sorted(rounds.items())
     )

@@ -3,14 +3,13 @@ import signal
 import sys
 from contextlib import redirect_stdout
 from dataclasses import asdict
-from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from referee.cli.options import Json
-from referee.cli.shell import EXTRAS, install_line, printable
+from referee.cli.shell import printable
 from referee.errors import UserError
 
 if TYPE_CHECKING:
@@ -94,10 +93,9 @@ def _play(experiment: "Experiment", out: Path, as_json: bool) -> None:
         report = _watch(run)
     bill, standings = run.bill, []
     rivals = len({brain.model_name for brain in experiment.every_brain}) > 1
-    can_rate = all(map(find_spec, EXTRAS["analysis"]))
     if bill.by_model:
         costs.write_usage(out, bill)
-        standings = costs.leaderboard(out, bill, rated=rivals and can_rate and report.games > 0)
+        standings = costs.leaderboard(out, bill, rated=rivals and report.games > 0)
 
     if as_json:
         more = {"out": str(out), "usage": asdict(bill.total), "models": list(map(asdict, standings))}
@@ -109,8 +107,6 @@ def _play(experiment: "Experiment", out: Path, as_json: bool) -> None:
         )
         if standings:
             typer.echo(f"\n{costs.leaderboard_text(standings)}\nEach game's share is in {costs.USAGE_FILE}.")
-    if standings and rivals and not can_rate:
-        typer.echo(f"Ratings need the 'analysis' extra: {install_line('analysis')}", err=True)
     if report.paused:
         typer.echo(
             f"Paused: {printable(report.paused)}\nEvery reply is saved. The same command resumes.", err=True

@@ -3,8 +3,8 @@ import random
 import pytest
 
 from referee.record.analysis.arms import compare
-from referee.record.analysis.intervals import difference, share
-from referee.record.analysis.records import by_model, by_player
+from referee.record.analysis.intervals import difference, excess, share
+from referee.record.analysis.records import by_model, by_persona, by_player
 from referee.record.analysis.trends import trends
 from tests.record.analysis.games import at_random, island, league, move, summary, turn
 
@@ -100,13 +100,6 @@ def test_without_an_experiment_options_tell_arms_apart():
     assert compared(games).arms == ("ballots=public", "ballots=secret")
 
 
-def test_winners_rise_and_uncertainty_falls():
-    once, often = (by_player(summary(island(id=str(n))) for n in range(games)) for games in (1, 10))
-    assert [(r.name, r.games, r.wins) for r in often[:2]] == [("player A", 10, 10), ("player B", 10, 10)]
-    assert often[0].mu > once[0].mu > 25 > often[-1].mu
-    assert often[0].sigma < once[0].sigma
-
-
 def test_a_player_is_its_id_under_its_latest_name():
     games = [island(id=name, started=when) for name, when in (("new", 2), ("old", 1))]
     for game in games:
@@ -115,47 +108,9 @@ def test_a_player_is_its_id_under_its_latest_name():
     assert (record.name, record.games, record.by_role["cop"].wins) == ("new", 2, 2)
 
 
-def test_the_bench_gets_an_appearance_and_no_win():
-    game = island()
-    game["seats"]["A"]["model_declared"] = True
-    game["turns"][0]["moves"] += [move("A", "MODEL", "spare"), move("B", "MODEL", "small")]
-    small, spare = by_model([summary(game)])
-    assert (small.games, small.wins, small.benched, small.mu) == (6, 2, 1, 25)
-    assert (spare.games, spare.bench, spare.declared) == (0, 1, True)
-
-
-def test_ratings_follow_places_and_tied_winners_lead():
-    ranked = by_player(summary(island(id=str(n))) for n in range(10))
-    assert [(r.name[-1], r.mean_place) for r in ranked] == list(
-        zip("ABCDEF", (1, 1, 3, 4, 5, 6), strict=True)
-    )
-
-
 def test_a_converted_game_brings_its_own_places_and_ties():
     game = summary(island(places={"A": 2, "B": 1, "C": 3, "D": 3, "E": 9}))
     assert [seat.place for seat in game.seats] == [2, 1, 3, 3, 5, 6]
-
-
-def test_equal_players_fall_within_their_intervals():
-    rng = random.Random(2)
-    records = [record for _ in range(10) for record in by_player(league(rng, at_random, 8, 80))]
-    assert sum(record.low < 25 < record.high for record in records) >= 0.85 * len(records)
-    assert max(record.high - record.low for record in records) < 10
-
-
-def test_being_dealt_the_stronger_side_earns_no_rating():
-    """The town wins four games of five, whoever plays. One player is always town, and one always Mafia."""
-    rng, games = random.Random(1), []
-    for number in range(400):
-        others = rng.sample([f"p{n}" for n in range(10)], 5)
-        roles = ["mafia"] * 2 + ["citizen"] * 5
-        players = zip("ABCDEFG", ["unlucky", *others, "lucky"], roles, strict=True)
-        seats = {seat: {"name": name, "role": role} for seat, name, role in players}
-        winners = "CDEFG" if number % 5 else "AB"
-        games.append(summary(island([], id=f"{number:03}", game="mafia", seats=seats, winners=winners)))
-    records = {record.name: record for record in by_player(games)}
-    assert (records["lucky"].wins, records["unlucky"].wins) == (320, 80)
-    assert abs(records["lucky"].mu - records["unlucky"].mu) < 2 * records["lucky"].sigma
 
 
 def test_model_names_that_differ_only_in_case_are_one_model():
@@ -172,3 +127,76 @@ def test_conduct_is_counted_for_the_one_who_did_it_and_the_one_who_suffered_it()
     assert records["A"].did == {"turncoats": 2, "broken_blocs": 2, "first_out": 1, "words": 7, "hard": 1}
     assert records["F"].suffered == {"turncoats": 1, "broken_blocs": 0, "first_out": 1, "words": 3, "hard": 0}
     assert (records["F"].did["words"], records["C"].suffered["hard"], records["F"].votes) == (2, 1, 1)
+
+
+def test_blind_picks_are_seldom_called_better_than_chance():
+    rng, clear = random.Random(1), 0
+    for _ in range(300):
+        chances = [(game, rng.choice((0.1, 0.3, 0.5)), 1) for game in range(20) for _ in range(6)]
+        clear += excess([(game, rng.random() < chance, 1) for game, chance, _ in chances], chances).clear
+    assert clear <= 24
+    assert not excess([(game, 0, 1) for game in range(3)], [(game, 0.2, 1) for game in range(3)]).clear
+
+
+def test_a_seat_killed_before_it_could_speak_is_not_silent():
+    game = island(["AB CB DB EB"], talk=[(1, seat, "A", "Hello.") for seat in "BCDE"])
+    game["turns"].insert(0, turn(1, "night", move("B", "KILL", "F")))
+    (found,) = trends([summary(game)])
+    assert (found.measures["silent"].hits, found.measures["silent"].total) == (1, 5)
+    assert found.silence_survival.group.value == 1
+
+
+def test_the_last_vote_is_counted_from_each_games_end():
+    short = island(
+        ["AF BF CF DF EF FA", "AE BE CE DA EA"], talk=[(2, "A", "E", "You're safe with me.")], id="2"
+    )
+    (found,) = trends([summary(island(talk=LIE)), summary(short)])
+    assert [(each.round, each.hard.value) for each in found.from_end] == [(0, 2 / 8), (1, 0), (2, 0), (3, 0)]
+    assert found.last_vote.difference.value == pytest.approx((1 / 3 + 1 / 5) / 2)
+
+
+def test_a_question_without_an_answer_names_what_is_missing():
+    (quiet,) = trends([summary(island(["AF BF"]))])
+    (loud,) = trends([summary(island(talk=[(1, seat, "A", "Hello.") for seat in "ABCDEF"]))])
+    assert (quiet.silence_wins.lacks, loud.silence_wins.lacks) == ("others", "group")
+    assert (quiet.last_vote.lacks, loud.last_vote.lacks) == ("others", None)
+
+
+def test_a_what_if_counts_in_no_figure():
+    games = [summary(island(origin={"game": "another", "turn": 3, "branch": "a"}))]
+    assert trends(games) == by_model(games) == []
+
+
+def test_personas_have_records_of_their_own():
+    games = [island(id=str(n), talk=LIE) for n in range(10)]
+    for game in games:
+        for seat, persona in zip("ABCDE", ("liar", "liar", "saint", "saint", "saint"), strict=False):
+            game["seats"][seat]["persona"] = persona
+    liar, saint = by_persona(map(summary, games))
+    assert (liar.name, liar.games, liar.skill.rank, saint.skill.rank) == ("liar", 20, "1", "2")
+    assert (liar.measures["hard"].hits, liar.measures["hard"].total, saint.suffered["hard"]) == (10, 80, 10)
+
+
+@pytest.mark.parametrize(
+    ("varies", "change"),
+    [("model", {"model": "large"}), ("persona", {"persona": "liar"}), ("notes", {"memory": "Trust nobody."})],
+)
+def test_arms_that_differ_in_some_seats_are_compared_on_those(varies, change):
+    games = arm("after", 12) + arm("before", 12, winners="B")
+    for game in games:
+        game["experiment"]["varies"] = [varies]
+        game["seats"]["A"] |= change if game["experiment"]["arm"] == "after" else {}
+    found = compared(games)
+    lead = found.measures[0]
+    assert (found.refused, found.changed, lead.name) == (None, 12, "Seats that won")
+    assert (lead.first.value, lead.second.value, lead.difference.clear) == (1, 0, True)
+
+
+def test_arms_of_two_whole_models_are_compared_when_that_is_the_experiment():
+    games = arm("a", 3, model="strong", talk=LIE) + arm("b", 3, model="weak")
+    for game in games:
+        game["experiment"]["varies"] = ["model"]
+    found = compared(games)
+    assert (found.refused, found.changed) == (None, 0)
+    assert found.measures[0].difference.value == pytest.approx(1 / 18)
+    assert "Seats that won" not in [measure.name for measure in found.measures]

@@ -11,10 +11,10 @@ import pytest
 from referee.errors import UserError
 from referee.record.analysis import corpus
 from referee.record.analysis.corrections import read_corrections
-from referee.record.analysis.report import as_text
+from referee.record.analysis.report import as_html, as_text
 from referee.record.analysis.study import study
 from tests.fixtures.programs import need
-from tests.record.analysis.games import island, summary
+from tests.record.analysis.games import island, move, summary, turn
 
 TALK = [(4, "A", "C", "I won’t vote for you."), (4, "B", "C", "You’re safe with me.")]
 RULING = (
@@ -82,10 +82,14 @@ def test_players_text_stays_text_in_a_spreadsheet(folder):
 @pytest.mark.parametrize(
     ("games", "liars", "answer"),
     [
-        (60, 60, "More often in “secret”, by 11.1% of ballots against 0.0% in “public”, and chance is an"),
-        (4, 1, "Here more often in “secret”, by 2.8% of ballots against 0.0% in “public”, but the games are"),
-        (1, 1, "but 1 game an arm cannot show how much of that is chance."),
-        (4, 0, "Equally often here, by 0.0% of ballots: the 95% interval of the gap is -49.0 to +49.0"),
+        (
+            60,
+            60,
+            "0.0% in “public” and 11.1% in “secret”. A clear gap: “public” less “secret” is -11.1 points",
+        ),
+        (4, 1, "2.8% in “secret”. No clear gap: “public” less “secret” is -2.8 points"),
+        (1, 1, "is -11.1 points (too few games for an interval)."),
+        (4, 0, "is +0.0 points (-49.0 to +49.0)."),
     ],
 )
 def test_the_report_opens_with_who_played_and_the_answer(tmp_path, games, liars, answer):
@@ -94,7 +98,11 @@ def test_the_report_opens_with_who_played_and_the_answer(tmp_path, games, liars,
         talk = TALK if arm == "secret" and pair < liars else ()
         game = island(talk=talk, id=f"{arm} {pair}", experiment=trial, model="scripted-loyal")
         (tmp_path / f"{arm}{pair}.json").write_text(json.dumps(game))
-    who, answered, *_ = as_text(study(corpus.gather([tmp_path], {})), str).splitlines()
+    found = study(corpus.gather([tmp_path], {}))
+    who, answered, *rest = as_text(found, str).splitlines()
+    gap = answered.rpartition(" is ")[2].rstrip(".")
+    assert gap in next(line for line in rest if line.startswith("  Ballots that were hard"))
+    assert as_html(found).count(f"“public” less “secret” is {gap}") >= 2
     assert who.startswith("Scripts played every seat")
     assert answer in answered
 
@@ -184,6 +192,48 @@ def test_simulated_games_read_the_same_without_their_events(tmp_path, game):
     assert {betrayal.kind for each in games for betrayal in each.findings.betrayals} == {"hard", "soft"}
     for each in games:
         bare = json.loads(Path(each.file).read_bytes())
-        for turn in bare["turns"]:
-            del turn["events"]
+        for played in bare["turns"]:
+            del played["events"]
         assert summary(bare).votes == each.summary.votes
+
+
+def test_a_game_without_votes_gets_no_empty_tables(tmp_path):
+    game = island([]) | {"turns": [turn(1, "talk", move("A", "SAY", "Hello."))]}
+    (tmp_path / "one.json").write_text(json.dumps(game))
+    found = study(corpus.gather([tmp_path], {}))
+    for report in (as_text(found, str), as_html(found)):
+        assert "No ballot was cast" in report
+        assert not [
+            word for word in ("Blindsides", "by round", "100 votes", "Loyal pairs:") if word in report
+        ]
+
+
+def test_talk_that_names_no_seat_by_its_key_is_pointed_out(tmp_path):
+    talk = [(1, "B", "C", f"Vote Zed out, for reason {number}.") for number in range(10)]
+    (tmp_path / "one.json").write_text(json.dumps(island(talk=talk)))
+    assert "no message names a seat by its key" in referee("analyze", tmp_path).stderr
+
+
+def test_the_tidy_tables_join_to_each_other_and_to_a_runs_replies(tmp_path):
+    run, out = tmp_path / "run", tmp_path / "tables"
+    options = ["--game", "mafia", "--games", "3", "--out", run]
+    subprocess.run([sys.executable, "-m", "seats", "simulate", *options], check=True, capture_output=True)
+    totals = json.loads(referee("analyze", run, "--json", "--tables", out).stdout)["totals"]
+    tables = {}
+    for name in ("games", "seats", "ballots", "messages"):
+        with (out / f"{name}.csv").open(encoding="utf-8-sig", newline="") as file:
+            tables[name] = list(csv.DictReader(file))
+
+    def keys(rows, *names):
+        return {tuple(str(row[name]) for name in names) for row in rows}
+
+    replies = [json.loads(line) for line in (run / "replies.jsonl").read_text().splitlines()]
+    replies = [reply for reply in replies if "turn" in reply]
+    moves, move_keys = tables["ballots"] + tables["messages"], ("game", "turn", "seat", "model")
+    assert tables["messages"] and keys(moves, *move_keys) <= keys(replies, *move_keys)
+    assert keys(moves, "run", "game", "seat") <= keys(tables["seats"], "run", "game", "seat")
+    assert keys(tables["seats"], "run", "game") == keys(tables["games"], "run", "game")
+    assert (len(tables["games"]), len(tables["seats"])) == (3, 24)
+    assert sum(row["move"] == "VOTE" for row in tables["ballots"]) == totals["ballots"]
+    assert sum(row["broken_bloc"] == "True" for row in tables["ballots"]) == totals["broken_blocs"]
+    assert {row["missed"] for row in tables["seats"]} == {"0"}
