@@ -51,7 +51,7 @@ class Counts:
             self.expected.append((game.unit, chance, total))
 
     def rate(self) -> Rate:
-        hits, total = (round(sum(count[part] for count in self.seen)) for part in (1, 2))
+        hits, total = round(sum(count[1] for count in self.seen)), round(sum(count[2] for count in self.seen))
         estimate = share(self.seen)
         assert estimate, "only counts with a trial are added"
         if not self.expected:

@@ -151,7 +151,7 @@ def summarise(
         ),
         source=transcript.source,
         varies=tuple(map(str, varies)) if isinstance(varies, list) else (),
-        origin=transcript.origin and transcript.origin.game,
+        origin=transcript.origin.game if transcript.origin else None,
         picks=picked[None],
     )
 

@@ -65,9 +65,11 @@ def _rows(game: Game, transcript: Transcript) -> Iterator[tuple[str, Row]]:
 def _moves(game: Game, transcript: Transcript) -> Iterator[tuple[str, Row]]:
     """Findings are of each round's first vote, so they are left empty for a revote and for a night's pick."""
     kinds, seats = block_kinds(transcript.game), {seat.seat: seat for seat in game.summary.seats}
-    hard = [betrayal for betrayal in game.findings.betrayals if betrayal.kind == "hard"]
-    findings = {"hard": hard, "turncoat": game.findings.turncoats, "broken_bloc": game.findings.broken_blocs}
-    marked = {name: {(each.round, each.by) for each in found} for name, found in findings.items()}
+    marked = {
+        "hard": {(each.round, each.by) for each in game.findings.betrayals if each.kind == "hard"},
+        "turncoat": {(each.round, each.by) for each in game.findings.turncoats},
+        "broken_bloc": {(each.round, each.by) for each in game.findings.broken_blocs},
+    }
     first = {(vote.round, *ballot) for vote in game.summary.votes for ballot in vote.ballots.items()}
     for number, turn in enumerate(transcript.turns, 1):
         models = transcript.stand_ins(turn)
