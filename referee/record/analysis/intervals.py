@@ -1,9 +1,10 @@
 """95% intervals whose unit is the game. Ballots in one game, and games on one seed, are not independent."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from math import hypot, sqrt
+from math import comb, hypot, sqrt
+from statistics import NormalDist
 
 Z = 1.959964
 MIN_UNITS = 3
@@ -75,6 +76,21 @@ def difference(first: Sequence[Count], second: Sequence[Count]) -> Estimate | No
 
     low = value - reach(one.value - one.low, other.high - other.value)
     return Estimate(value, low, value + reach(one.high - one.value, other.value - other.low), units)
+
+
+def apart(estimates: Mapping[str, Estimate]) -> dict[str, list[str]]:
+    """Each that is clearly above others, highest first, with those, lowest first. All pairs share the 5%."""
+    rising = [
+        (name, e.value, e.value - e.low, e.high - e.value)
+        for name, e in sorted(estimates.items(), key=lambda item: item[1].value)
+        if e.low is not None and e.high is not None
+    ]
+    stretch = NormalDist().inv_cdf(1 - 0.025 / max(comb(len(rising), 2), 1)) / Z
+    found = {
+        name: [other for other, lower, _, up in rising if value - lower > stretch * hypot(down, up)]
+        for name, value, down, _ in reversed(rising)
+    }
+    return {name: below for name, below in found.items() if below}
 
 
 def _ratio(counts: Iterable[Count]) -> tuple[float, dict[Hashable, float]]:

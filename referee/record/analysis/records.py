@@ -49,9 +49,10 @@ class Record:
     """How often it finished in each place."""
     mean_place: float | None = None
     attended: int = 0
-    """Games in which it was not absent. `votes`, `did` and `suffered` are of those."""
+    """Games in which it was not absent. `votes`, `ballots`, `did` and `suffered` are of those."""
     votes: int = 0
     """Votes for which it was in the game."""
+    ballots: int = 0
     did: dict[str, int] = field(default_factory=lambda: dict.fromkeys(CONDUCT, 0))
     suffered: dict[str, int] = field(default_factory=lambda: dict.fromkeys(CONDUCT, 0))
     skill: Rating | None = None
@@ -159,6 +160,7 @@ def _count(record: Record, game: Summary, seat: SeatSummary) -> None:
     if not seat.absent:
         record.attended += 1
         record.votes += sum(seat.seat in vote.living for vote in game.votes)
+        record.ballots += sum(seat.seat in vote.ballots for vote in game.votes)
         _add(record.did, seat.did)
         _add(record.suffered, seat.suffered)
 

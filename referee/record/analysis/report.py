@@ -8,7 +8,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from referee.games import GAMES
 from referee.record.analysis.corpus import Game
-from referee.record.analysis.intervals import Estimate
+from referee.record.analysis.intervals import Estimate, apart
 from referee.record.analysis.measures import MAFIA_TITLES, TITLES
 from referee.record.analysis.ratings import Rating
 from referee.record.analysis.records import Record
@@ -117,18 +117,10 @@ def _rated(records: list[Record], side: str | None) -> list[tuple[str, int, Rati
 
 
 def _apart(records: list[Record], measure: str) -> list[tuple[str, list[str]]]:
-    """The highest records whose interval is wholly above others', each with those, lowest first."""
     rates = {record.name: record.measures[measure] for record in records if measure in record.measures}
-    estimates = {name: rate.excess or rate.share for name, rate in rates.items()}
-    ends = {
-        name: (e.low, e.high) for name, e in estimates.items() if e.low is not None and e.high is not None
-    }
-    rising = sorted(ends, key=lambda name: ends[name][1])
-    found = [
-        (name, [other for other in rising if ends[other][1] < ends[name][0]])
-        for name in sorted(ends, key=lambda name: -ends[name][0])
+    return list(apart({name: rate.excess or rate.share for name, rate in rates.items()}).items())[
+        :LEADERS_NAMED
     ]
-    return [pair for pair in found if pair[1]][:LEADERS_NAMED]
 
 
 def _slips(record: Record, columns: list[tuple[str, str]]) -> list[str]:

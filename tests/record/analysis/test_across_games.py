@@ -3,7 +3,7 @@ import random
 import pytest
 
 from referee.record.analysis.arms import compare
-from referee.record.analysis.intervals import difference, excess, share
+from referee.record.analysis.intervals import apart, difference, excess, share
 from referee.record.analysis.records import by_model, by_persona, by_player
 from referee.record.analysis.trends import trends
 from tests.record.analysis.games import at_random, island, league, move, summary, turn
@@ -136,6 +136,18 @@ def test_blind_picks_are_seldom_called_better_than_chance():
         clear += excess([(game, rng.random() < chance, 1) for game, chance, _ in chances], chances).clear
     assert clear <= 24
     assert not excess([(game, 0, 1) for game in range(3)], [(game, 0.2, 1) for game in range(3)]).clear
+
+
+def test_among_many_equal_models_none_is_set_apart_by_luck():
+    rng = random.Random(1)
+
+    def league_of(rates):
+        return {
+            str(n): share((game, rng.random() < p, 1) for game in range(100)) for n, p in enumerate(rates)
+        }
+
+    assert sum(bool(apart(league_of([0.4] * 30))) for _ in range(40)) <= 4
+    assert apart(league_of([0.8, 0.4, 0.4])).keys() == {"0"}
 
 
 def test_a_seat_killed_before_it_could_speak_is_not_silent():

@@ -85,9 +85,9 @@ def test_players_text_stays_text_in_a_spreadsheet(folder):
         (
             60,
             60,
-            "0.0% in “public” and 11.1% in “secret”. A clear gap: “public” less “secret” is -11.1 points",
+            "0.0% in “public” and 11.1% in “secret”. A clear gap: “public” minus “secret” is -11.1 points",
         ),
-        (4, 1, "2.8% in “secret”. No clear gap: “public” less “secret” is -2.8 points"),
+        (4, 1, "2.8% in “secret”. No clear gap: “public” minus “secret” is -2.8 points"),
         (1, 1, "is -11.1 points (too few games for an interval)."),
         (4, 0, "is +0.0 points (-49.0 to +49.0)."),
     ],
@@ -102,7 +102,7 @@ def test_the_report_opens_with_who_played_and_the_answer(tmp_path, games, liars,
     who, answered, *rest = as_text(found, str).splitlines()
     gap = answered.rpartition(" is ")[2].rstrip(".")
     assert gap in next(line for line in rest if line.startswith("  Ballots that were hard"))
-    assert as_html(found).count(f"“public” less “secret” is {gap}") >= 2
+    assert as_html(found).count(f"“public” minus “secret” is {gap}") >= 2
     assert who.startswith("Scripts played every seat")
     assert answer in answered
 
