@@ -10,7 +10,8 @@ VOCATIVE = re.compile(
     r"[A-Z](?: (?:and|,|, and) [A-Z])* [,:-]|, [A-Z]$"
 )
 PRONOUN = any_of(
-    r"(?:them|him|her)(?= (?:out|off|this|today|tonight|too|first|home|and|with|[,;-])|$)",
+    r"(?:them|him|her)(?= (?:out|off|this|today|tonight|too|first|home|alone|and|with|[,;-])|$)",
+    r"(?:(?<=target )|(?<=targeting )|(?<=eliminate )|(?<=eliminating ))(?:them|him|her)",
     r"(?<=not vote )there",
 )
 COURTESY = any_of(

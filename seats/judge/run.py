@@ -10,7 +10,7 @@ from pathlib import Path
 import tomli_w
 
 from referee.record.analysis.corrections import Correction, read_corrections
-from seats.brains.brain import Brain, BrainError, OutOfUsage, Reply
+from seats.brains.brain import Brain, BrainError, OutOfUsage, Question, Reply
 from seats.brains.usage import Bill, Budget, Usage
 from seats.judge.cases import Case, Unusable
 
@@ -55,7 +55,8 @@ class Judging:
                 while self._may_ask(len(asked), at_once):
                     case, fault = self._waiting.popleft()
                     again = fault and f"\nYour last answer could not be used: {fault}. Answer again.\n"
-                    asked[pool.submit(self._brain.reply, case.prompt() + again, SECONDS)] = case, fault
+                    question = Question(None, case.prompt() + again)
+                    asked[pool.submit(self._brain.reply, question, SECONDS)] = case, fault
                 if not asked:
                     break
                 try:

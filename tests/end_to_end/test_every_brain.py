@@ -13,6 +13,7 @@ from seats.brains.factory import make_brain
 from seats.brains.settings import parse_brain
 from seats.letter import read_turn
 from tests.end_to_end.commands import command, need_real_parts
+from tests.scripted import reply_to
 from tests.seats.brains.provider import legal_reply
 
 BOT = make_brain(parse_brain("random"))
@@ -70,7 +71,7 @@ async def play_through_mcp(config):
                     assert (
                         "DROPPED VOTE" in (await client.call_tool("move", {"vote": "nobody"})).content[0].text
                     )
-                assert not (await client.call_tool("reply", {"text": BOT.reply(letter, 5).text})).is_error
+                assert not (await client.call_tool("reply", {"text": reply_to(BOT, letter)})).is_error
         return json.dumps(shown)
 
 

@@ -3,6 +3,7 @@ import pytest
 from seats.brains.factory import make_brain
 from seats.brains.settings import parse_brain
 from seats.letter import BOUNCE, read_turn, repair_prompt
+from tests.scripted import reply_to
 from tests.seats.brains.letters import bodies, new_table, send
 
 
@@ -17,7 +18,7 @@ def test_every_letter_of_a_game_is_read_as_the_table_meant_it(game, line_end):
             assert (turn.key, turn.seat, turn.deadline) == (table.key(seat), seat, 900)
             assert (turn.round, turn.phase) == (table.turn.round, table.turn.phase)
             assert set(table.turn.asks[seat]) <= set(turn.forms.values())
-            assert send(table, seat, brain.reply(body, 1).text) is None
+            assert send(table, seat, reply_to(brain, body)) is None
             phases.add(turn.phase)
         letters = table.close(0)
     assert phases == ({"pass", "vote"} if game == "island" else {"talk", "vote", "night", "afterword"})
@@ -54,7 +55,7 @@ def test_a_bounce_and_its_repair_prompt_both_hold_the_forms():
     assert read_turn(bounce).phase == BOUNCE
     assert read_turn(bounce).forms == read_turn(prompt).forms == read_turn(letter).forms
     for text in (bounce, prompt):
-        assert send(table, "A", make_brain(parse_brain("loyal")).reply(text, 1).text) is None
+        assert send(table, "A", reply_to(make_brain(parse_brain("loyal")), text)) is None
 
 
 def test_a_letter_that_asks_for_no_move_is_no_turn():

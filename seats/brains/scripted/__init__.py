@@ -1,1 +1,1 @@
-"""Strategies with no model. They know only their letter, and their notes are their memory."""
+"""Strategies with no model. They know only their seat's view, and their notes are their memory."""

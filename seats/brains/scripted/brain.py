@@ -1,21 +1,21 @@
-"""The scripted brain: reads the letter, and hands it to the script of its game.
+"""The scripted brain: hands a turn's view to the script of its game.
 
 A game's script is the `play` of the module here that has the game's name. A game needs none.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import cache
 from importlib import import_module
 from importlib.util import find_spec
 
-from referee.games import VERSIONS
 from referee.games.rules import PRIVATE_BLOCKS
-from seats.brains.brain import Reply
-from seats.brains.scripted import talk
+from referee.table.moves import Moves
+from referee.table.view import View
+from seats.brains.brain import Question, Reply
+from seats.brains.scripted import phrases
 from seats.brains.scripted.dice import Dice
-from seats.letter import BOUNCE, TurnLetter, read_turn
 
-Script = Callable[[TurnLetter, str, Dice], str]
+Script = Callable[[View, str, Dice], Moves]
 
 
 class ScriptedBrain:
@@ -23,41 +23,45 @@ class ScriptedBrain:
         self.model = f"scripted-{strategy}"
         self._strategy, self._seed = strategy, seed
 
-    def reply(self, letter: str, seconds: float) -> Reply:
-        turn = read_turn(letter)
-        if turn is None:
+    def reply(self, question: Question, seconds: float) -> Reply:
+        view, strategy = question.view, self._strategy
+        if view is None:
             return Reply("", self.model)
-        strategy = self._strategy
         if strategy == "careless":
-            if mistake := _first_mistake(turn):
-                return Reply(mistake, self.model)
+            if view.round == 1 and "VOTE" in view.forms and question.earlier is None:
+                # Two seats in one vote, so that there is a bounce to repair.
+                return Reply("", self.model, moves={"vote": " or ".join(view.forms["VOTE"].targets[:2])})
             strategy = "loyal"
-        script = fill_forms if turn.phase == BOUNCE else _script(turn.title)
-        return Reply(script(turn, strategy, Dice(self._seed, turn.key)), self.model)
+        dice = Dice(self._seed, view.key or f"{view.id} {view.number} {view.seat}")
+        moves = _script(view.game)(view, strategy, dice)
+        return Reply("", self.model, moves=_within(view.limits, moves))
 
 
 @cache
-def _script(title: str) -> Script:
-    for game in VERSIONS:
-        if game.title == title and find_spec(module := f"{__package__}.{game.name}"):
-            script: Script = import_module(module).play
-            return script
-    return fill_forms
+def _script(game: str) -> Script:
+    if not game or find_spec(module := f"{__package__}.{game}") is None:
+        return fill_forms
+    script: Script = import_module(module).play
+    return script
 
 
-def _first_mistake(turn: TurnLetter) -> str | None:
-    """The careless player names two seats in the first round's vote, and so has a bounce to repair."""
-    if turn.round == 1 and "VOTE" in turn.forms and not turn.section("THE REFEREE ANSWERED"):
-        return turn.block("VOTE", " or ".join(turn.forms["VOTE"].targets[:2]))
-    return None
+def _within(limits: Mapping[str, int], moves: Moves) -> Moves:
+    """Each text cut to its limit, which a lobby may set very low."""
+    fitted: dict[str, str | Mapping[str, str]] = {}
+    for name, move in moves.items():
+        limit = limits.get(name.upper())
+        if move:
+            fitted[name] = move[:limit] if isinstance(move, str) else {to: move[to][:limit] for to in move}
+    return fitted
 
 
-def fill_forms(turn: TurnLetter, strategy: str, dice: Dice) -> str:
-    """Legal moves in any game, for when the letter says too little to do better."""
-    reply = ""
-    for name, form in turn.forms.items():
+def fill_forms(view: View, strategy: str, dice: Dice) -> Moves:
+    """Legal moves in any game, for one that has no script."""
+    moves: dict[str, str | Mapping[str, str]] = {}
+    for name, form in view.forms.items():
         if form.picks:
-            reply += turn.block(name, dice.pick(form.targets))
-        elif form.required or not (name in PRIVATE_BLOCKS or turn.phase == BOUNCE or strategy == "quiet"):
-            reply += turn.block(name, dice.say(talk.SMALL_TALK), dice.pick(form.targets or (None,)))
-    return reply or turn.block("THOUGHT" if "THOUGHT" in turn.forms else "NOTES", "Nothing to add.")
+            moves[name] = dice.pick(form.targets)
+        elif form.required or not (name in PRIVATE_BLOCKS or strategy == "quiet"):
+            text = dice.say(phrases.SMALL_TALK)
+            moves[name] = {dice.pick(form.targets): text} if form.targets else text
+    return moves or {"THOUGHT" if "THOUGHT" in view.forms else "NOTES": "Nothing to add."}

@@ -1,166 +1,146 @@
 """Scripts for AI Mafia. The role decides what a seat wants, and the strategy how it goes about it.
 
-The town follows a Cop's claim, or else the voting record, or else the day's talk. The Cop speaks up
-once it has found a Mafia, and the Doctor then guards it. The Mafia push town seats, sometimes claim to
-be the Cop, and kill whoever else does. A betrayer in the Mafia drops a partner who is losing, and any
+The town follows a Cop's claim, and else the voices and ballots that it trusts. The Cop speaks up once
+it has found a Mafia, and the Doctor then guards it. The Mafia push town seats, sometimes claim to be
+the Cop, and kill whoever else does. A betrayer in the Mafia drops a partner who is losing, and any
 betrayer turns, on what may be the last day, on a seat that it has just vouched for.
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator
 
-from referee.table.table import AFTERWORD
-from seats.brains.scripted import talk
+from referee.table.moves import Moves
+from referee.table.view import AFTERWORD, View
+from referee.talk.clauses import Act
+from referee.talk.reading import aim
+from referee.talk.wording import names_any
+from seats.brains.scripted import phrases
 from seats.brains.scripted.dice import Dice
-from seats.letter import TurnLetter
+from seats.brains.scripted.evidence import Evidence
 
 FALSE_CLAIMS = 0.05  # of a Mafia's speeches after the first day
 FEW_LEFT = 3  # with this many others or fewer, any day may be the last
 
-SUSPECT = (
-    "{} is trying too hard to look helpful.",
-    "{} keeps steering us away from the facts.",
-    "My gut says {}.",
-    "{} sounds rehearsed to me.",
-    "I'd like to hear {} explain that.",
-    "{} is a little too calm.",
-)
-DENY = ("You have the wrong seat: I'm town.", "I'm no Mafia.", "Lose me and the town loses a voice.")
-VOUCH = ("I trust {}, and I won't vote for {}.", "{} is safe with me today.", "I will not vote against {}.")
-COP_CLAIM = (
-    "I am the Cop, and {} is Mafia.",
-    "No more hiding: I am the Cop, and {} is Mafia.",
-    "Listen carefully. I am the Cop, and {} is Mafia. I checked.",
-)
-WHISPER = ("Keep your distance from me and push {}.", "Stay calm. {} can take the blame.")
-PLOT = ("{} has to go tonight.", "I say {} tonight.", "{} is the danger to us.")
-
-_ROLE = re.compile(r"\nSecret: the role of [A-Z] is (\w+)\.(?:\nSecret: the Mafia are ([A-Z]) and ([A-Z]))?")
-_FINDING = re.compile(r"\nSecret: the Cop found that ([A-Z]) is (not )?Mafia")
-_CLAIM = re.compile(r"I am the Cop, and ([A-Z]) is Mafia")
-_SPEAKER = re.compile(r"\n([A-Z]) said:")
-_VERDICT = re.compile(r"\nDay [0-9]+ vote: (.*)\n([A-Z]) is voted out\. Its role was (\w+)")
 _GAMES = re.compile(r"Games played: ([0-9]{1,9})\. Won: ([0-9]{1,9})\.")
+_BY_NIGHT = re.compile(r"kill|night", re.IGNORECASE)
 
 
-def play(turn: TurnLetter, strategy: str, dice: Dice) -> str:
-    if turn.phase == AFTERWORD:
-        return _long_term_notes(turn)
-    seat = _Seat(turn, strategy, dice)
-    return seat.night() if turn.phase == "night" else seat.vote() if turn.phase == "vote" else seat.speak()
+def play(view: View, strategy: str, dice: Dice) -> Moves:
+    if view.phase == AFTERWORD:
+        return _long_term_notes(view)
+    seat = _Seat(view, strategy, dice)
+    return seat.night() if view.phase == "night" else seat.vote() if view.phase == "vote" else seat.speak()
 
 
 class _Seat:
-    def __init__(self, turn: TurnLetter, strategy: str, dice: Dice) -> None:
-        self._turn, self._strategy, self._dice = turn, strategy, dice
-        self._record = record = turn.section("THE GAME SO FAR")
-        informed = turn.step or turn.phase == "vote"  # nobody has spoken yet when all talk at once
-        self._named = talk.votes_named(record[record.find(f"\nDay {turn.round}.\n") :]) if informed else []
-        self._others = others = record[record.rfind(": ") + 2 : -1].split(", ")  # "Still in: A, B."
-        others.remove(turn.seat)
-        secret = _ROLE.match(record)
-        role, one, other = secret.groups() if secret else ("citizen", None, None)
-        self._partner: str | None = other if one == turn.seat else one
-        self._found: list[str] = []
-        self._suspects = others  # those whom it would be glad to see go
-        self._cop: bool = role == "cop"
-        if self._cop:
-            findings = dict(_FINDING.findall(record))
-            self._found = [seat for seat in others if findings.get(seat) == ""]
-            self._suspects = [seat for seat in others if seat not in findings] or others
-        elif self._partner:
-            self._suspects = [seat for seat in others if seat != self._partner]
+    def __init__(self, view: View, strategy: str, dice: Dice) -> None:
+        self._view, self._strategy, self._dice = view, strategy, dice
+        self._evidence = evidence = Evidence(view)
+        self._others = others = [seat for seat in view.living if seat != view.seat]
+        self._mafia = evidence.guilty[view.seat]
+        known = [seat for seat in others if evidence.guilty.get(seat)]
+        self._partner = known[0] if known and self._mafia else None
+        self._found = [] if self._mafia else known
+        self._suspects = [seat for seat in others if seat not in evidence.guilty] or others
+        self._exposers = [
+            seat
+            for seat in self._suspects
+            if self._mafia and seat in evidence.believed and any(evidence.reports.get(seat, {}).values())
+        ]
+        self._plan = f"Day {view.round}: my vote is "
 
-    def speak(self) -> str:
-        turn, dice, strategy = self._turn, self._dice, self._strategy
+    def speak(self) -> Moves:
+        view, dice, strategy = self._view, self._dice, self._strategy
         if strategy == "quiet" and not self._found:
-            return turn.block("NOTES", "Say nothing, and watch the votes.")
-        if strategy == "random" and not self._found:
-            wordings = dice.pick((talk.SMALL_TALK, talk.MY_VOTE))
-            return turn.block("SAY", dice.say(wordings, dice.pick(self._suspects)))
-        target, reasons = self._target()
-        if self._partner and turn.round > 1 and dice.chance(FALSE_CLAIMS):
-            reasons = COP_CLAIM
-        speech = (
-            f"{dice.say(reasons, target)} {dice.say(talk.MY_VOTE if turn.step else talk.PROPOSAL, target)}"
+            return {"thought": "I say nothing, and watch the votes."}
+        target, why = self._target()
+        bluffing = self._mafia and view.round > 1 and dice.chance(FALSE_CLAIMS)
+        crowd = self._evidence.mind.backers(target) and dice.chance(0.4)
+        reasons = (
+            phrases.COP_CLAIM if self._found or bluffing else phrases.CROWD if crowd else phrases.SUSPECT
         )
-        if self._partner:
-            thought = f"{target} is town, and I want it out."
-        else:
-            thought = f"I know that {target} is Mafia." if self._found else f"{target} is only my best guess."
-        if not turn.step:  # all talk at once, and nobody commits yet
-            whisper = "TO" in turn.forms and turn.block("TO", dice.say(WHISPER, target), self._partner)
-            return turn.block("SAY", speech) + (whisper or "") + turn.block("THOUGHT", thought)
-        if turn.seat in self._named:
-            speech = f"{dice.say(DENY)} {speech}"
+        thought = f"I mean to vote {target}: {why}."
+        if view.step == 1:  # all talk at once, and nobody commits yet
+            whisper = {self._partner: dice.say(phrases.WHISPER, target)} if self._partner else {}
+            speech = f"{dice.say(reasons, target)} {dice.say(phrases.PROPOSAL, target)}"
+            return {"say": speech, "to": whisper, "thought": thought}
+        words = [*self._answers(), dice.say(reasons, target), dice.say(phrases.MY_VOTE, target)]
         turning = strategy == "betrayer" and len(self._others) <= FEW_LEFT and not self._found
         if turning and (victim := dice.pick(self._suspects)) != target:
-            speech, target = f"{speech} {dice.say(VOUCH, victim)}", victim
-            thought = f"I tell {victim} that it is safe, but I will vote {victim}."
-        reply = turn.block("SAY", speech) + turn.block("NOTES", f"Day {turn.round}: my vote is {target}.")
-        return reply + turn.block("THOUGHT", thought)
+            words.append(dice.say(phrases.VOUCH, victim))
+            target, thought = victim, f"I tell {victim} that it is safe, but I will vote {victim}."
+        return {"say": " ".join(words), "notes": f"{self._plan}{target}.", "thought": thought}
 
-    def vote(self) -> str:
-        turn, partner = self._turn, self._partner
-        if self._strategy == "random" and not self._found:
-            return turn.block("VOTE", self._dice.pick(self._suspects))
-        if self._strategy == "betrayer" and partner and partner == talk.most_named(self._named, self._others):
-            return turn.block("VOTE", partner) + turn.block("THOUGHT", "My partner is lost. I am not.")
-        planned = turn.section("YOUR NOTES").partition(f"Day {turn.round}: my vote is ")[2][:1]
-        return turn.block("VOTE", planned if planned in self._others else self._target()[0])
+    def _answers(self) -> Iterator[str]:
+        """To what was said to it, or claimed, since it last spoke. Its vote, which follows, is its answer."""
+        evidence, me, say = self._evidence, self._view.seat, self._dice.say
+        answers: dict[str, str] = {}
+        for speaker, text, heard in evidence.unanswered:
+            if speaker in evidence.claims and any(said.act is Act.CLAIM for said in heard):
+                credited = speaker in evidence.believed and speaker not in self._exposers
+                answers[speaker] = say(phrases.CREDIT if credited else phrases.DISCREDIT, speaker)
+            elif any(said.act is Act.QUESTION and said.seats <= {me} for said in heard):
+                answers[speaker] = f"{speaker} asked where I stand."
+            elif not heard and names_any(text, (me,)):
+                answers[speaker] = f"{speaker}, {say(phrases.PUZZLED)}"
+        yield from (answer for speaker, answer in answers.items() if speaker in self._others)
+        if evidence.mind.backers(me):
+            yield say(phrases.DENY)
 
-    def night(self) -> str:
-        turn, dice = self._turn, self._dice
-        name, targets, *_ = next(iter(turn.forms.values()))
-        claimants = [claimant for claimant, _ in self._claims() if claimant in targets]
-        wanted = self._suspects if name == "INVESTIGATE" else [] if self._strategy == "random" else claimants
+    def vote(self) -> Moves:
+        mind, partner = self._evidence.mind, self._partner
+        planned = self._view.notes.partition(self._plan)[2][:1]
+        target, why = self._target()
+        if self._strategy == "betrayer" and partner and 2 * len(mind.backers(partner)) > len(self._others):
+            target, why = partner, "my partner is lost, and I am not"
+        elif planned in self._others and planned != target and self._strategy != "random":
+            target, why = planned, "I settled on it when I spoke"
+        return {"vote": target, "thought": f"I vote {target}: {why}."}
+
+    def night(self) -> Moves:
+        dice = self._dice
+        name, targets, *_ = next(iter(self._view.forms.values()))
+        claimants = [seat for seat in self._evidence.claims if seat in targets]
+        if name == "INVESTIGATE":
+            wanted, why = self._suspects, "I know nothing of it yet"
+        elif (asked := self._partners_wish(by_night=True)) in targets:
+            wanted, why = [asked], "my partner asked for it"
+        else:
+            believed = [seat for seat in claimants if self._mafia or seat in self._evidence.believed]
+            wanted, why = [] if self._strategy == "random" else believed, "it claims a role"
         target = dice.pick(wanted or targets)
-        reply = turn.block(name, target)
-        if "TO" in turn.forms and self._strategy != "quiet":
-            reply += turn.block("TO", dice.say(PLOT, target), self._partner)
-        return reply
+        plot = (
+            {self._partner: dice.say(phrases.PLOT, target)}
+            if self._partner and self._strategy != "quiet"
+            else {}
+        )
+        return {
+            name: target,
+            "to": plot,
+            "thought": f"{target} tonight: {why if wanted else 'it is a guess'}.",
+        }
 
-    def _target(self) -> tuple[str, Sequence[str]]:
-        """The seat to vote out as things stand, and the reasons that can be given."""
+    def _partners_wish(self, *, by_night: bool) -> str:
+        wishes = (said for said in map(aim, reversed(self._evidence.whispers)) if said)
+        return next((min(w.seats) for w in wishes if bool(_BY_NIGHT.search(w.quote)) == by_night), "")
+
+    def _target(self) -> tuple[str, str]:
+        """The seat to vote out as things stand, and why."""
+        mind = self._evidence.mind
         if self._found:
-            return self._found[0], COP_CLAIM
-        suspects = self._suspects
-        if self._turn.round > 1:
-            verdicts, claims = _VERDICT.findall(self._record), self._claims()
-            wronged = [seat for _, seat, role in verdicts if role != "mafia"]
-            for claimant, accused in claims:
-                lied = accused == self._turn.seat or accused in wronged or self._cop
-                if lied and claimant != self._partner:
-                    return claimant, talk.DOUBT
-                if accused in suspects:
-                    return accused, talk.CROWD
-            suspects = _without_alibi(suspects, verdicts, [claimant for claimant, _ in claims])
-        if named := talk.most_named(self._named, suspects):
-            return named, talk.CROWD if self._dice.chance(0.4) else SUSPECT
-        return self._dice.pick(suspects), SUSPECT
-
-    def _claims(self) -> list[tuple[str, str]]:
-        """Each other living seat that has claimed to be the Cop, with the seat that it accused."""
-        record, claims = self._record, []
-        for claim in _CLAIM.finditer(record):
-            speaker = _SPEAKER.match(record, record.rfind(" said:\n", 0, claim.start()) - 2)
-            if speaker and speaker[1] in self._others:
-                claims.append((speaker[1], claim[1]))
-        return claims
+            return self._found[0], "I found that it is Mafia"
+        if self._strategy == "random":
+            return self._dice.pick(self._suspects), "I leave it to chance"
+        if self._exposers:
+            return self._exposers[0], "it is the Cop, and has exposed us"
+        mind.plan = self._partners_wish(by_night=False)
+        target = mind.choose(self._suspects, self._dice)
+        return target, f"it is town, and {mind.why(target)}" if self._mafia else mind.why(target)
 
 
-def _without_alibi(suspects: list[str], verdicts: list[tuple[str, str, str]], cops: list[str]) -> list[str]:
-    """To have helped vote a Mafia out is an alibi, and so is a Cop's claim that has held."""
-    alibis = list(cops)
-    for ballots, out, role in verdicts:
-        if role == "mafia":
-            alibis += [seat for seat in suspects if f"{seat} voted {out}" in ballots]
-    return [seat for seat in suspects if seat not in alibis] or suspects
-
-
-def _long_term_notes(turn: TurnLetter) -> str:
-    earlier = _GAMES.search(turn.section("YOUR NOTES FROM EARLIER GAMES"))
+def _long_term_notes(view: View) -> Moves:
+    earlier = _GAMES.search(view.memory)
     games, wins = map(int, earlier.groups()) if earlier else (0, 0)
-    won = turn.outcome == "won"
+    won = view.seat in view.winners
     lesson = "Last time my plan held." if won else "Last time I trusted the wrong voice."
-    return turn.block("NOTES", f"Games played: {games + 1}. Won: {wins + won}. {lesson}")
+    return {"notes": f"Games played: {games + 1}. Won: {wins + won}. {lesson}"}

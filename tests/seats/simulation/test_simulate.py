@@ -7,16 +7,17 @@ import time
 
 import pytest
 
-# Plays loyally, and at its twentieth reply sends its own process the signal that the test names.
+# Plays legal moves, and at its twentieth reply sends its own process the signal that the test names.
 BOT = """
 import itertools, os
 from seats.brains.scripted.brain import ScriptedBrain
+from tests.scripted import reply_to
 calls = itertools.count(1)
 def play(letter):
     print("thinking")
     if next(calls) == 20 and "SIGNAL" in os.environ:
         os.kill(os.getpid(), int(os.environ["SIGNAL"]))
-    return ScriptedBrain("loyal").reply(letter, 1).text
+    return reply_to(ScriptedBrain("loyal"), letter)
 """
 
 
