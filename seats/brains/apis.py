@@ -1,16 +1,22 @@
 """The two request formats that hosted models speak: OpenAI's chat completions and Anthropic's messages."""
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple, Protocol
 from urllib.parse import urlsplit
 
 from pydantic import AliasChoices, AliasPath, BaseModel, Field
 
 from seats.brains import caching
+from seats.brains.brain import CutOff, Refused
+from seats.brains.constraint import limited
+from seats.brains.failures import brain_error
 from seats.brains.prompt import Prompt
 from seats.brains.settings import BrainSettings
-from seats.brains.usage import NO_USAGE, Usage
+from seats.brains.usage import CHARACTERS_A_TOKEN, NO_USAGE, Usage
 
 ANTHROPIC_MAX_TOKENS = 16_000  # its API has no default
+_BROKEN_OFF = ("error", "insufficient_system_resource")  # finish reasons that leave half a reply
+_DECLINED = ("content_filter", "refusal")
 
 
 class Answer(NamedTuple):
@@ -22,6 +28,16 @@ class Answer(NamedTuple):
     total: int = 0  # from a server that gives no other count
     cut_off: bool = False  # by the limit on output
     error: Any = None  # a failure that it reports in its answer, as routers do inside a 200
+    refusal: str = ""  # why the provider or the model declined
+
+    def check(self, secrets: Sequence[str]) -> None:
+        """Raises NoMove if its text must not be read for moves."""
+        if self.refusal:
+            raise Refused(f"it refused: {brain_error(self.refusal, secrets)}")
+        if self.cut_off:
+            raise CutOff(
+                "its answer was cut off by the token limit; raise max_tokens or lower reasoning_effort"
+            )
 
 
 class Api(Protocol):
@@ -32,6 +48,9 @@ class Api(Protocol):
     def headers(self, key: str) -> dict[str, str]: ...
     def request(self, settings: BrainSettings, orders: str, prompt: Prompt, *, hints: bool) -> dict[str, Any]:
         """Without `hints` nothing in it speaks of caching."""
+
+    def constrained(self, request: dict[str, Any], schema: dict[str, Any]) -> dict[str, Any]:
+        """The same request, for an answer that fits the schema."""
 
     def read(self, body: str) -> Answer:
         """Raises ValidationError."""
@@ -56,6 +75,7 @@ def _text(content: str | list[_Part] | None) -> str:
 class _Choice(BaseModel):
     content: str | list[_Part] | None = _at("message.content")
     refusal: str | None = _at("message.refusal")
+    thinking: Any = _at("message.reasoning_content", "message.reasoning")
     finish_reason: str | None = None
     error: Any = None
 
@@ -80,15 +100,20 @@ class _Completion(BaseModel):
     own_key: bool | None = _at("usage.is_byok")  # then `cost` is only the router's fee
     upstream_cost: float | None = _at("usage.cost_details.upstream_inference_cost")
 
-    def usage(self) -> Usage:
+    def usage(self, text: str, thinking: str) -> Usage:
         given, cached, written = self.input or 0, self.cached or 0, self.written or 0
         # Some servers leave reasoning out of the output, and some leave the cache out of the input.
         given += (cached + written) * (cached + written > given)
         output = max(self.output or 0, (self.total or 0) - given) if given else 0
+        reasoning = self.reasoning or 0
+        # Others leave it out of the total too. A word is a token or more, so too few tokens give that away.
+        if given and (least := reasoning or len(thinking.split())) and output < least + len(text.split()):
+            reasoning = reasoning or len(thinking) // CHARACTERS_A_TOKEN
+            output += reasoning
         cost = self.cost if isinstance(self.cost, int | float) else None
         if cost is not None and self.own_key:
             cost += self.upstream_cost or 0
-        return Usage(given, cached, written, output, self.reasoning or 0, cost)
+        return Usage(given, cached, written, output, reasoning, cost)
 
 
 class ChatCompletions:
@@ -117,13 +142,23 @@ class ChatCompletions:
             "prompt_cache_options": {"mode": "explicit"} if breakpoints else None,
         }
 
+    def constrained(self, request: dict[str, Any], schema: dict[str, Any]) -> dict[str, Any]:
+        named = {"name": "moves", "strict": True, "schema": schema}
+        return request | {"response_format": {"type": "json_schema", "json_schema": named}}
+
     def read(self, body: str) -> Answer:
         said = _Completion.model_validate_json(body)
         choice = said.choices[0] if said.choices else _Choice()
-        error = said.error or choice.error or ("midway" if choice.finish_reason == "error" else None)
-        text = _text(choice.content) or choice.refusal or ""
+        text, ending = _text(choice.content), choice.finish_reason or ""
+        thinking = choice.thinking if isinstance(choice.thinking, str) and choice.thinking != text else ""
         return Answer(
-            text, said.model, said.usage(), said.total or 0, choice.finish_reason == "length", error
+            text,
+            said.model,
+            said.usage(text, thinking),
+            said.total or 0,
+            cut_off=ending in ("length", "model_length"),
+            error=said.error or choice.error or (ending if ending in _BROKEN_OFF else None),
+            refusal=choice.refusal or (ending if ending.startswith(_DECLINED) else ""),
         )
 
 
@@ -146,6 +181,7 @@ class _Message(BaseModel):
     model: str | None = None
     content: list[_Part]
     stop_reason: str | None = None
+    category: str | None = _at("stop_details.category")  # of a refusal
     usage: MessageUsage
 
 
@@ -168,10 +204,23 @@ class Messages:
             "output_config": settings.reasoning_effort and {"effort": settings.reasoning_effort},
         }
 
+    def constrained(self, request: dict[str, Any], schema: dict[str, Any]) -> dict[str, Any]:
+        shape = {"format": {"type": "json_schema", "schema": limited(schema, None)}}
+        return request | {"output_config": (request["output_config"] or {}) | shape}
+
     def read(self, body: str) -> Answer:
         said = _Message.model_validate_json(body)
-        cut_off = said.stop_reason == "max_tokens"
-        return Answer(_text(said.content), said.model, said.usage.usage(), cut_off=cut_off)
+        return ended(
+            Answer(_text(said.content), said.model, said.usage.usage()), said.stop_reason, said.category
+        )
+
+
+def ended(answer: Answer, stop_reason: str | None, category: str | None = None) -> Answer:
+    """With what Anthropic's reason for stopping says of it. Claude Code passes that on too."""
+    return answer._replace(
+        cut_off=stop_reason in ("max_tokens", "model_context_window_exceeded"),
+        refusal=(category or answer.text or "no reason given") if stop_reason == "refusal" else "",
+    )
 
 
 APIS: dict[str, Api] = {"openai": ChatCompletions(), "anthropic": Messages()}

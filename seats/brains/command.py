@@ -9,7 +9,7 @@ from referee.errors import UserError
 from referee.table.play import MODEL_LIMIT
 from seats.brains import process
 from seats.brains.apis import Answer
-from seats.brains.brain import BrainError, Reply
+from seats.brains.brain import BrainError, Question, Reply
 from seats.brains.failures import brain_error, hide
 from seats.brains.presets import PRESETS, Program
 from seats.brains.prompt import arrange
@@ -42,24 +42,31 @@ class CommandBrain:
             raise UserError(f"pass_env names {', '.join(missing)}, which is not set")
         self.model = settings.model_name
         chosen = [f"--model={settings.model}"] if preset and settings.model else []
+        chosen += [program.effort.format(effort)] if (effort := settings.reasoning_effort) else []
         self._argv = [str(Path(found).absolute()), *arguments, *chosen]
         self._orders, self._persona, self._preset = orders, persona, preset
         passed = [variable for variable in (*program.login, *settings.pass_env) if variable in os.environ]
         self._environment = {name: os.environ[name] for name in (*INHERITED, *passed) if name in os.environ}
         self._secrets = [os.environ[variable] for variable in passed]
 
-    def reply(self, letter: str, seconds: float) -> Reply:
-        text = letter  # a program of the user's own may read it by pattern, so its order is kept
+    def reply(self, question: Question, seconds: float) -> Reply:
+        program = self._program
         if self._preset:
-            text = f"{self._orders}\n{arrange(letter, self._persona).text}"
-        elif self._persona:
-            text = f"{self._orders}\n{self._persona}\n\n{letter}"
+            text = f"{self._orders}\n{arrange(question, self._persona).text}"
+        else:  # a program of the user's own may read the letter by pattern
+            text = f"{self._orders}\n{self._persona}\n\n" * bool(self._persona) + question.letter
         # Coding agents read the file that "@path" names into their prompt, even with every tool off.
-        finished = process.run(self._argv, text.replace("@", "＠"), self._environment, seconds)
+        text = program.write(text.replace("@", "＠"))
+        finished = process.run(self._argv, text, self._environment, program.files, seconds)
         try:
-            answer = self._program.read(finished.output)
+            answer = program.read(finished.output)
         except (ValueError, LookupError, TypeError, AttributeError):
             answer = Answer(error="")
+        try:
+            answer.check(self._secrets)
+        except BrainError as error:
+            error.usage = answer.usage
+            raise
         if finished.status or answer.error is not None:
             said = _STACK_FRAME.sub("", f"{finished.output}\n{finished.errors}")
             words = answer.error or hide(said, self._secrets).strip()[-LAST_WORDS:]

@@ -4,6 +4,7 @@ import os
 import re
 from http import HTTPStatus
 from time import monotonic, sleep
+from typing import Any
 
 import openai
 from pydantic import ValidationError
@@ -12,8 +13,9 @@ from referee.errors import UserError
 from referee.table.play import MODEL_LIMIT
 from seats.brains.apis import APIS, Answer
 from seats.brains.background import within
-from seats.brains.brain import BrainError, OutOfUsage, Reply
+from seats.brains.brain import BrainError, OutOfUsage, Question, Reply
 from seats.brains.caching import after_the_first
+from seats.brains.constraint import Constraint
 from seats.brains.failures import brain_error
 from seats.brains.prompt import Prompt, arrange
 from seats.brains.settings import BrainSettings
@@ -32,8 +34,12 @@ _TOKEN_START = re.compile(r"[A-Za-z][A-Za-z'’]*|[0-9]+|(?<=[A-Za-z0-9])[.,:;?!
 class _Again(Exception):
     """A try failed in a way that the next may not."""
 
-    def __init__(self, error: BrainError, after: float = 0) -> None:
-        self.error, self.after = error, after
+    def __init__(self, error: BrainError) -> None:
+        self.error = error
+
+
+class _NoSchema(Exception):
+    """The server takes no JSON schema."""
 
 
 class EndpointBrain:
@@ -43,38 +49,61 @@ class EndpointBrain:
         self._api = api = APIS[settings.kind]
         self._key = _key(settings, api.key_env)
         self._hints = True  # about caching, until the server refuses them
+        self._constraint = Constraint()
         self._client = openai.OpenAI(
             api_key=self._key or "none", base_url=settings.base_url or api.url, max_retries=0
         )
 
-    def reply(self, letter: str, seconds: float) -> Reply:
-        deadline, prompt = monotonic() + seconds, arrange(letter, self._persona)
+    def reply(self, question: Question, seconds: float) -> Reply:
+        deadline, prompt = monotonic() + seconds, arrange(question, self._persona)
         tries: list[Usage] = []
         try:
             with after_the_first((self._settings.base_url, self.model), prompt, patience=seconds / 4):
-                reply = self._keep_trying(prompt, deadline, tries)
+                reply = self._keep_trying(question, prompt, deadline, tries)
         except BrainError as error:
             error.usage = sum(tries, NO_USAGE)
             raise
         return reply._replace(usage=sum(tries, NO_USAGE))
 
-    def _keep_trying(self, prompt: Prompt, deadline: float, tries: list[Usage]) -> Reply:
+    def _keep_trying(self, question: Question, prompt: Prompt, deadline: float, tries: list[Usage]) -> Reply:
         pauses = iter(PAUSES)
         while True:
             try:
-                # The client's own time-out starts afresh with every byte that a server drips.
-                answer = within(deadline - monotonic(), lambda: self._post(prompt, deadline - monotonic()))
-                tries.append(self._usage(answer, prompt))
-                return self._read(answer, prompt)
+                return self._try(question, prompt, deadline, tries)
+            except _NoSchema:
+                self._constraint.possible = False
             except _Again as again:
-                pause = max(next(pauses, float("inf")), again.after)
+                pause = max(next(pauses, float("inf")), again.error.retry_after)
                 if isinstance(again.error, OutOfUsage) or pause > min(LONGEST_PAUSE, deadline - monotonic()):
                     raise again.error from None
                 sleep(pause)
 
-    def _post(self, prompt: Prompt, seconds: float) -> Answer:
+    def _try(self, question: Question, prompt: Prompt, deadline: float, tries: list[Usage]) -> Reply:
+        if schema := self._constraint.schema(question.view):
+            prompt = arrange(question, self._persona, as_json=True)
+        # The client's own time-out starts afresh with every byte that a server drips.
+        answer = within(deadline - monotonic(), lambda: self._post(prompt, schema, deadline - monotonic()))
+        tries.append(self._usage(answer, prompt))
+        if error := answer.error:
+            unpaid = isinstance(error, dict) and error.get("code") == HTTPStatus.PAYMENT_REQUIRED
+            spent = "in_flight" not in str(error) if unpaid else None
+            raise _Again(brain_error(f"the provider failed: {error}", [self._key], spent=spent))
+        if answer.cut_off and not answer.usage.reasoning and answer.text:  # it may never stop by itself
+            self._constraint.needed = True
+        answer.check([self._key])
+        if not answer.text.strip():
+            raise _Again(BrainError("its answer was empty"))
+        return Reply(
+            answer.text,
+            (answer.model or self.model)[-MODEL_LIMIT:],
+            warning=_cut_short(self._orders + prompt.text, answer.usage),
+            moves=self._constraint.read(question.view, answer.text, constrained=schema is not None),
+        )
+
+    def _post(self, prompt: Prompt, schema: dict[str, Any] | None, seconds: float) -> Answer:
         api, hints = self._api, self._hints
         request = api.request(self._settings, self._orders, prompt, hints=hints)
+        request = api.constrained(request, schema) if schema else request
         request |= {"model": self.model, "temperature": self._settings.temperature}
         body = {name: value for name, value in request.items() if value is not None}
         own = api.headers(self._key)
@@ -85,7 +114,9 @@ class EndpointBrain:
         except openai.APIStatusError as refusal:
             if hints and refusal.status_code in _MALFORMED and "cache" in str(refusal.body).lower():
                 self._hints = False
-                return self._post(prompt, seconds)
+                return self._post(prompt, schema, seconds)
+            if schema and refusal.status_code in _MALFORMED:
+                raise _NoSchema from None
             raise self._refused(refusal) from None
         except openai.APIConnectionError:
             raise _Again(BrainError(f"the connection to {self._client.base_url.host} failed")) from None
@@ -101,7 +132,9 @@ class EndpointBrain:
         )
         if status < HTTPStatus.INTERNAL_SERVER_ERROR and status not in _WORTH_REPEATING and not unpaid:
             return error
-        return _Again(error, float(after) if re.fullmatch(r"[0-9]{1,9}(\.[0-9]+)?", after) else 0)
+        if re.fullmatch(r"[0-9]{1,9}(\.[0-9]+)?", after):
+            error.retry_after = float(after)
+        return _Again(error)
 
     def _usage(self, answer: Answer, prompt: Prompt) -> Usage:
         if answer.usage.input or not (answer.total or answer.text):
@@ -109,21 +142,6 @@ class EndpointBrain:
         return Usage.guess(self._orders + prompt.text, answer.text, answer.total) + Usage(
             dollars=answer.usage.dollars
         )
-
-    def _read(self, answer: Answer, prompt: Prompt) -> Reply:
-        """Text that is cut off is still a reply: its whole blocks stand, and the referee bounces the last."""
-        if error := answer.error:
-            unpaid = isinstance(error, dict) and error.get("code") == HTTPStatus.PAYMENT_REQUIRED
-            spent = "in_flight" not in str(error) if unpaid else None
-            raise _Again(brain_error(f"the provider failed: {error}", [self._key], spent=spent))
-        if answer.text.strip():
-            model = (answer.model or self.model)[-MODEL_LIMIT:]
-            return Reply(answer.text, model, warning=_cut_short(self._orders + prompt.text, answer.usage))
-        if answer.cut_off:
-            raise BrainError(
-                "it ran out of tokens before its first word; raise max_tokens or lower reasoning_effort"
-            )
-        raise _Again(BrainError("its answer was empty"))
 
 
 def _cut_short(prompt: str, usage: Usage) -> str:

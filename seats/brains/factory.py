@@ -1,6 +1,6 @@
 """Making the kind of brain that the settings name. Only that kind's libraries are loaded."""
 
-from seats.brains.brain import Brain, BrainError, Reply
+from seats.brains.brain import Brain, BrainError, Question, Reply
 from seats.brains.prompt import PLAYER_ORDERS
 from seats.brains.settings import BrainSettings
 from seats.brains.usage import Prices, Usage, priced
@@ -39,13 +39,13 @@ class _Metered:
     def __init__(self, brain: Brain, prices: Prices | None) -> None:
         self.model, self._brain, self._prices = brain.model, brain, prices
 
-    def reply(self, letter: str, seconds: float) -> Reply:
+    def reply(self, question: Question, seconds: float) -> Reply:
         try:
-            reply = self._brain.reply(letter, seconds)
+            reply = self._brain.reply(question, seconds)
         except BrainError as error:
             error.usage = priced(error.usage, self._prices)
             raise
         usage = reply.usage
         if not usage.tokens:
-            usage += Usage.guess(letter, reply.text, reply.tokens)
+            usage += Usage.guess(question.letter, reply.text, reply.tokens)
         return reply._replace(tokens=usage.tokens, usage=priced(usage, self._prices))

@@ -1,30 +1,44 @@
-"""Telling spent usage from a passing error. Providers share no code for it, so their words decide."""
+"""Why a brain gave no move, and so how soon to ask it again. Nothing else hangs on an error's words."""
 
 import re
 from collections.abc import Iterable
 
+from referee.games.rules import PRIVATE_BLOCKS
+from referee.table.moves import Moves, read_answer
+from referee.table.view import View
 from seats.brains.brain import BrainError, OutOfUsage
 
 SHOWN = 500
 
+# Providers share no code for spent usage. A wording that this misses only has its brain tried again sooner.
 _SPENT = re.compile(
-    r"insufficient[ _](?:quota|credits?|balance|funds)|credit balance|(?:available|out of|more) credits"
-    r"|(?:usage|spending|spend|key|monthly|weekly|daily|session)[ _]limit|hit your limit"
-    r"|out of (?:extra )?usage|billing_hard_limit|per[ -]?day"
-    r"|(?:exceeded|exhausted) your (?:current |daily )?(?:quota|capacity)",
+    r"(?:insufficient|out of|available|more|requires)[ _](?:\w+ )?(?:quota|credits?|balance|funds|usage)"
+    r"|(?:hit|reached|exceeded|exhausted) your [^.]{0,40}(?:limit|cap|quota|budget)"
+    r"|(?:usage|spending|spend|key|monthly|weekly|daily|session|hard)[ _]limit|quota (?:reached|exceeded)"
+    r"|credit balance|per[ -]?day|include (?:extra )?usage|usage (?:allocation|is paused)",
     re.IGNORECASE,
 )
-_SOON = re.compile(r"per[ -]?min", re.IGNORECASE)  # Google calls its rate limits quotas
+_PASSING = re.compile(r"per[ -]?min|rate[ _]limit(?!.*per[ -]?day)|not your usage limit", re.IGNORECASE)
+_GOOGLES_DELAY = re.compile(r"""retryDelay["']: ?["']([0-9]{1,9})""")
 
 
 def brain_error(words: str, secrets: Iterable[str] = (), *, spent: bool | None = None) -> BrainError:
     """`spent` is given where the caller knows better than the words."""
     if spent is None:
-        spent = bool(_SPENT.search(words) and not _SOON.search(words))
-    return (OutOfUsage if spent else BrainError)(" ".join(hide(words, secrets).split())[:SHOWN])
+        spent = bool(_SPENT.search(words) and not _PASSING.search(words))
+    error = (OutOfUsage if spent else BrainError)(" ".join(hide(words, secrets).split())[:SHOWN])
+    if not spent and (delay := _GOOGLES_DELAY.search(words)):
+        error.retry_after = int(delay[1]) + 1
+    return error
 
 
 def hide(words: str, secrets: Iterable[str]) -> str:
     for secret in filter(None, secrets):
         words = words.replace(secret, "(hidden)")
     return words
+
+
+def holds_move(view: View, answer: Moves | str) -> bool:
+    """Notes or a thought alone are a choice to pass, unless the move beside them is dropped."""
+    blocks, dropped = read_answer(view, answer)
+    return any(block.name not in PRIVATE_BLOCKS or not dropped for block in blocks if block.name != "MODEL")

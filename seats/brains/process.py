@@ -2,10 +2,12 @@
 
 import os
 import selectors
+import shutil
 import signal
 import time
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from pathlib import Path
 from subprocess import PIPE, Popen, TimeoutExpired
 from tempfile import TemporaryDirectory, TemporaryFile
 from typing import NamedTuple
@@ -23,8 +25,14 @@ class Finished(NamedTuple):
     errors: str
 
 
-def run(argv: Sequence[str], text: str, environment: Mapping[str, str], seconds: float) -> Finished:
+def run(
+    argv: Sequence[str], text: str, environment: Mapping[str, str], files: Mapping[str, Path], seconds: float
+) -> Finished:
+    """`files` are all that its directory holds."""
     with TemporaryDirectory(prefix="brain-", ignore_cleanup_errors=True) as empty, TemporaryFile() as feed:
+        for name, file in files.items():
+            Path(empty, name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(file, Path(empty, name))
         feed.write(text.encode(errors="replace"))
         feed.seek(0)
         try:

@@ -12,7 +12,7 @@ from seats.brains.personas import read_persona, shipped_persona
 from seats.brains.usage import Prices
 
 Strategy = Literal["random", "loyal", "betrayer", "quiet", "careless"]
-Preset = Literal["claude", "codex", "gemini"]
+Preset = Literal["claude", "codex", "antigravity", "gemini"]
 
 _PROMPTED = {"model", "persona", "persona_file", "prices"}
 _ENDPOINT = _PROMPTED | {"base_url", "key_env", "reasoning_effort", "max_tokens", "temperature"}
@@ -20,7 +20,7 @@ _SETTINGS = {
     "scripted": {"strategy", "seed"},
     "openai": _ENDPOINT,
     "anthropic": _ENDPOINT,
-    "command": _PROMPTED | {"preset", "argv", "pass_env"},
+    "command": _PROMPTED | {"preset", "argv", "pass_env", "reasoning_effort"},
     "function": {"model", "file", "function", "prices"},
 }
 _OUR_VARIABLES = ("SEAT_", "SEATS_", "REFEREE_")
@@ -29,28 +29,38 @@ _OUR_VARIABLES = ("SEAT_", "SEATS_", "REFEREE_")
 class BrainSettings(BaseModel):
     model_config = ConfigDict(extra="forbid", defer_build=True)
 
-    kind: Literal["scripted", "openai", "anthropic", "command", "function"] = "scripted"
+    kind: Literal["scripted", "openai", "anthropic", "command", "function"] = Field(
+        "scripted",
+        description="What plays: a script, an endpoint in either format, a program or a Python function.",
+    )
 
-    strategy: Strategy = "loyal"
-    seed: int = 0
+    strategy: Strategy = Field("loyal", description="How a script plays.")
+    seed: int = Field(0, description="Varies a script's choices.")
 
-    model: str | None = Field(None, min_length=1, max_length=MODEL_LIMIT)
-    persona: str | None = None  # one of those shipped
-    persona_file: Path | None = None
-    prices: Prices | None = None  # used where the provider gives no cost
+    model: str | None = Field(
+        None,
+        min_length=1,
+        max_length=MODEL_LIMIT,
+        description="The model to ask for, and its name in the record.",
+    )
+    persona: str | None = Field(None, description="One of the shipped personas, such as diplomat.")
+    persona_file: Path | None = Field(None, description="A text file with a persona of your own.")
+    prices: Prices | None = Field(None, description="What tokens cost, where the provider does not say.")
 
-    base_url: str | None = None  # the maker's own if not given
-    key_env: Variable | None = None  # the variable's name, never the key
-    reasoning_effort: str | None = None
-    max_tokens: int | None = Field(None, ge=1)
-    temperature: float | None = Field(None, ge=0)
+    base_url: str | None = Field(None, description="The endpoint's address, if it is not the maker's own.")
+    key_env: Variable | None = Field(None, description="The environment variable that holds its key.")
+    reasoning_effort: str | None = Field(
+        None, pattern=r"^[\w-]+$", description="How hard an endpoint or a preset thinks, such as low."
+    )
+    max_tokens: int | None = Field(None, ge=1, description="The most that an endpoint writes in one reply.")
+    temperature: float | None = Field(None, ge=0, description="An endpoint's sampling temperature.")
 
-    preset: Preset | None = None
-    argv: list[str] | None = Field(None, min_length=1)
-    pass_env: list[Variable] = []
+    preset: Preset | None = Field(None, description="An agent program to run on your own login.")
+    argv: list[str] | None = Field(None, min_length=1, description="A program of your own, with arguments.")
+    pass_env: list[Variable] = Field([], description="Further environment variables that the program gets.")
 
-    file: Path | None = None
-    function: str = "play"
+    file: Path | None = Field(None, description="The Python file that holds the function.")
+    function: str = Field("play", description="The function's name.")
 
     @field_validator("base_url")
     @classmethod
@@ -85,6 +95,10 @@ class BrainSettings(BaseModel):
             raise ValueError(f"a brain of kind {self.kind!r} needs a model")
         if self.kind == "command" and bool(self.preset) == bool(self.argv):
             raise ValueError("a brain of kind 'command' needs either preset or argv")
+        if self.kind == "command" and self.reasoning_effort and self.preset in (None, "gemini"):
+            raise ValueError(
+                "only the presets claude, codex and antigravity have an option for reasoning_effort"
+            )
         if self.kind == "function" and not self.file:
             raise ValueError("a brain of kind 'function' needs a file")
         if self.persona and self.persona_file:

@@ -71,9 +71,9 @@ class Prices(BaseModel):
 
     model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True, allow_inf_nan=False)
 
-    input: float = Field(ge=0)
-    output: float = Field(ge=0)
-    cached: float | None = Field(None, ge=0)  # the input price if not given, so that a cost errs high
+    input: float = Field(ge=0, description="Dollars for a million tokens read.")
+    output: float = Field(ge=0, description="Dollars for a million tokens written.")
+    cached: float | None = Field(None, ge=0, description="The same for cached tokens; by default `input`.")
 
 
 def priced(usage: Usage, prices: Prices | None) -> Usage:

@@ -13,7 +13,6 @@ from seats.client.news import News
 
 Games = Annotated[int, typer.Option(min=0, help="Stop after this many games. 0 is never.")]
 Quiet = Annotated[bool, typer.Option("--quiet", "-q", help="Report only results and trouble.")]
-Tied = Annotated[bool, typer.Option("--tied", hidden=True, help="Stop when standard input closes.")]
 Transcripts = Annotated[Path | None, typer.Option(metavar="DIR", help="Save each game's transcript here.")]
 
 

@@ -1,57 +1,51 @@
-"""From settings to seats at play: what `play`, `host` and `show` have in common."""
+"""From settings to seats at play: what `play` and `host` have in common."""
 
-import os
-import signal
 import sys
-import threading
-import time
-from collections.abc import Callable, Mapping
-from contextlib import ExitStack, redirect_stdout
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager, redirect_stdout
 from pathlib import Path
 
+from referee.games import DEFAULT_GAME, GAMES
+from referee.protocol.addresses import is_house
 from seats.brains.factory import make_brain
 from seats.brains.usage import Bill
 from seats.client.lineup import Lineup
 from seats.client.news import News
-from seats.client.runner import open_runner, run_all
+from seats.client.runner import Runner, open_runner
 from seats.client.seat import Entrant
 from seats.client.settings import SeatSettings
 from seats.client.spending import Spending
-from seats.client.trial import try_out
+from seats.client.trial import Trials
 
 
-def play_all(
-    seats: Mapping[Path, SeatSettings], games: int, tell: Callable[[News], None], *, tied: bool
-) -> None:
-    """Each seat keeps its state beside its path. With `games` 0 they play until the process is stopped.
-
-    A `tied` process stops when its standard input closes, and so does not outlive a parent that is killed.
-    """
-    if tied:
-        threading.Thread(target=_stop_with_input, daemon=True).start()
+@contextmanager
+def open_seats(
+    seats: Mapping[Path, SeatSettings], games: int, tell: Callable[[News], None]
+) -> Iterator[list[Runner]]:
+    """Each seat keeps its state beside its path. With `games` 0 they play until the process is stopped."""
     runners, bill = [], Bill()
     with redirect_stdout(sys.stderr), ExitStack() as stack:  # a function brain may print
         for path, settings in seats.items():
-            brain = settings.brain
-            assert brain
-            own, *bench = map(make_brain, (brain, *settings.bench))
+            assert settings.brain
             spending = Spending(path, settings.mail.address, bill, tell)
-            lineup = Lineup(spending.counted(own), [spending.counted(spare) for spare in bench])
-            entrant = Entrant(settings.mail.address, lineup, settings.name, games or None)
-            runner = stack.enter_context(open_runner(path, settings, entrant, spending.tell))
-            about_to_stake = settings.wallet and runner.seat.at.stage == "idle"
-            if about_to_stake and (brain.is_endpoint or brain.preset):
-                first, *spares = (spending.counted(each, "trial") for each in (own, *bench))
-                try_out(Lineup(first, spares), time.time())
-            runners.append(runner)
+            own, *bench = (spending.counted(make_brain(each)) for each in (settings.brain, *settings.bench))
+            lineup = Lineup(own, bench)
+            trials = _trials(settings, lineup)
+            entrant = Entrant(settings.mail.address, lineup, settings.name, games or None, trials)
+            runners.append(stack.enter_context(open_runner(path, settings, entrant, spending.tell)))
         try:
-            run_all(runners, tell)
+            yield runners
         finally:
             for model, usage in sorted(bill.by_model.items()):
                 tell(News(model, "step", f"in this run, {usage}"))
 
 
-def _stop_with_input() -> None:
-    while os.read(sys.stdin.fileno(), 1):
-        pass
-    os.kill(os.getpid(), signal.SIGTERM)
+def _trials(settings: SeatSettings, lineup: Lineup) -> Trials | None:
+    """The house tries every brain but a script. Any other seat tries only a model that plays for a dollar."""
+    brain, house, staked = settings.brain, is_house(settings.mail.address), settings.wallet is not None
+    assert brain
+    is_model = bool(brain.is_endpoint or brain.preset)
+    if brain.kind == "scripted" or not (house or (staked and is_model)):
+        return None
+    game = settings.lobby if settings.lobby in GAMES else DEFAULT_GAME if is_model else None
+    return Trials(lineup, game, staked, patient=house)

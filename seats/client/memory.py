@@ -24,6 +24,10 @@ from seats.letter import view_of
 Stage = Literal["idle", "joining", "invited", "waiting", "seated", "over"]
 
 
+class InUse(UserError):
+    """Another process has the seat."""
+
+
 class Invoice(BaseModel):
     """An invitation that the seat has agreed to pay."""
 
@@ -61,12 +65,20 @@ class OpenTurn(BaseModel):
         return question.repair(self.reply or "", faults, self.bounce)
 
 
+class Ping(BaseModel):
+    """One that is still to be answered."""
+
+    subject: str
+    message_id: str | None
+
+
 class Position(BaseModel):
     venue: str = ""  # the referee, lobby and wallet that all this holds for
     stage: Stage = "idle"
     dated: float = 0  # of the newest letter that moved the seat on
     asked: bool = False  # for its position, with no answer yet
     bill: Invoice | None = None
+    ping: Ping | None = None
     ponged: str | None = None
     key: str | None = None  # of the lobby's newest letter
     game: str | None = None
@@ -117,7 +129,7 @@ def remembering(config: Path) -> Iterator[MemoryFile]:
     try:
         lock.acquire(timeout=0)
     except Timeout:
-        raise UserError(f"another process is playing from {config}") from None
+        raise InUse(f"another process is playing from {config}") from None
     try:
         yield MemoryFile(config.with_suffix(".state.json"))
     finally:

@@ -22,11 +22,12 @@ from referee.table.view import FILE_NAME
 from seats.brains.background import in_background
 from seats.client.answering import Answerer, Answering, bounced
 from seats.client.lineup import Lineup
-from seats.client.memory import Invoice, Memory, OpenTurn, Position, Stage
+from seats.client.memory import Invoice, Memory, OpenTurn, Ping, Position, Stage
 from seats.client.news import News
 from seats.client.post import Post
 from seats.client.received import Received
 from seats.client.settings import SeatSettings
+from seats.client.trial import Trials
 from seats.client.wallet import Wallet
 from seats.letter import NO_BLOCK, view_of
 
@@ -42,6 +43,7 @@ class Entrant:
     lineup: Lineup | Answerer  # brains that the seat asks, or an agent that calls it
     name: str | None = None
     games: int | None = 1  # None is for ever
+    trials: Trials | None = None  # of the line-up, before the seat joins or answers a PING
 
 
 class Seat:
@@ -118,8 +120,16 @@ class Seat:
         for body in self._answering.advance(turn, at.game, now):
             assert turn
             self._post.queue(f"Re: {turn.subject}", body, turn.message_id)
+        if trials := self.entrant.trials:
+            trials.game = (turn and turn.view.game) or trials.game
+            warn = partial(self._say, kind="trouble")
+            trials.advance(now, self._wake, warn, start=not (turn and turn.wanted))
         if self.leaving:
             self._leave()
+        elif at.ping and (not trials or trials.allow(now, joining=False)):
+            self._post.queue(f"Re: {at.ping.subject}", f"PONG {at.ponged}", at.ping.message_id)
+            at.ping = None
+            self._say("answered the PING")
         if at.stage == "over" and not (
             turn
             and not self.leaving
@@ -129,7 +139,8 @@ class Seat:
         if self.done or now < self._rest_until:
             return
         if at.stage == "idle":
-            self._join()
+            if not trials or trials.allow(now, joining=True):
+                self._join()
         elif at.bill and not self._paid and not self.leaving:
             self._pay(at.bill)
         elif now > self._ask_at:
@@ -161,9 +172,7 @@ class Seat:
                 self._say("signed up for a set start")
         elif at.stage != "idle" and (letter.key != at.ponged or at.asked or _cause(letter, "PONG")):
             self._enter("waiting")
-            at.ponged = letter.key
-            self._post.queue(f"Re: {letter.subject}", f"PONG {letter.key}", letter.message_id)
-            self._say("answered the PING")
+            at.ponged, at.ping = letter.key, Ping(subject=letter.subject, message_id=letter.message_id)
 
     def _invited(self, letter: Received) -> None:
         """One dollar for one JOIN of ours, however many invitations come."""
@@ -231,7 +240,12 @@ class Seat:
             self._say(letter.opening)
         elif at.turn and at.turn.key == letter.key:
             at.asked = False
-            if letter.kind == "reminder" and not letter.standing and bounced(at.turn, NO_BLOCK):
+            if letter.standing or letter.kind != "reminder":
+                return
+            if (anew := _open_turn(letter)) and anew.deadline > at.turn.deadline:
+                at.turn = anew
+                self._say("the turn has been given its time again")
+            elif bounced(at.turn, NO_BLOCK):
                 self._say("the reply held no block; repairing it", "trouble")
 
     def _bounce(self, letter: Received) -> None:
@@ -301,7 +315,7 @@ class Seat:
         at = self.at
         if stage != at.stage or not at.asked:  # the same position again is no reason to ask sooner
             self._silences = 0
-        at.stage, at.asked, at.bill, at.turn = stage, False, None, None
+        at.stage, at.asked, at.bill, at.turn, at.ping = stage, False, None, None, None
         self._rest_until = 0
 
     def _say(

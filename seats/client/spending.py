@@ -7,8 +7,7 @@ from dataclasses import asdict, replace
 from pathlib import Path
 from threading import Lock
 
-from referee.protocol.letter_reader import LetterText
-from seats.brains.brain import Brain, BrainError, Reply
+from seats.brains.brain import Brain, BrainError, Question, Reply
 from seats.brains.usage import NO_USAGE, Bill, Usage
 from seats.client.news import News
 
@@ -25,9 +24,8 @@ class Spending:
                 entry = json.loads(line)
                 self._bill.add(entry["game"], entry["model"], Usage(**entry["usage"]))
 
-    def counted(self, brain: Brain, game: str | None = None) -> Brain:
-        """Its replies go under `game`, or else under the game of their letter."""
-        return _Counted(brain, self, game)
+    def counted(self, brain: Brain) -> Brain:
+        return _Counted(brain, self)
 
     def add(self, game: str, model: str, usage: Usage) -> None:
         if usage == NO_USAGE:
@@ -53,13 +51,13 @@ class Spending:
 
 
 class _Counted:
-    def __init__(self, brain: Brain, spending: Spending, game: str | None) -> None:
-        self.model, self._brain, self._spending, self._game = brain.model, brain, spending, game
+    def __init__(self, brain: Brain, spending: Spending) -> None:
+        self.model, self._brain, self._spending = brain.model, brain, spending
 
-    def reply(self, letter: str, seconds: float) -> Reply:
-        game = self._game or LetterText(letter).game
+    def reply(self, question: Question, seconds: float) -> Reply:
+        game = question.view.id if question.view else ""
         try:
-            reply = self._brain.reply(letter, seconds)
+            reply = self._brain.reply(question, seconds)
         except BrainError as error:
             self._spending.add(game, self.model, error.usage)
             raise

@@ -3,7 +3,7 @@
 import threading
 import time
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from referee.durations import DAY
@@ -11,9 +11,12 @@ from referee.errors import UserError
 from referee.mail import house
 from referee.mail.post_office import PostOffice
 from referee.protocol.addresses import HOUSE_REFEREE
-from seats.client.launch import play_all
+from seats.client.launch import open_seats
+from seats.client.memory import InUse
 from seats.client.news import News
+from seats.client.runner import run_all
 from seats.client.settings import SeatSettings
+from seats.house.reporting import Reporting, report_stopped
 from seats.house.roster import Roster, address_of
 
 POLL_SECONDS = 0.25  # a look at a folder
@@ -41,23 +44,35 @@ def seats_of(roster: Roster, office: PostOffice) -> dict[Path, SeatSettings]:
     }
 
 
-def host(roster: Roster, games: int, tell: Callable[[News], None], *, tied: bool) -> None:
+def host(roster: Roster, games: int, tell: Callable[[News], None]) -> None:
     if not roster.data.is_dir():
         raise UserError(f"there is no folder {roster.data}: set `data` to the referee's data directory")
-    office = PostOffice(roster.data / house.FOLDER)
-    seats = seats_of(roster, office)
-    threading.Thread(target=_upkeep, args=(roster.data,), daemon=True).start()
-    play_all(seats, games, tell, tied=tied)
+    seats = seats_of(roster, PostOffice(roster.data / house.FOLDER))
+    with ExitStack() as stack:
+        try:
+            runners = stack.enter_context(open_seats(seats, games, tell))
+        except UserError as error:
+            if not isinstance(error, InUse):  # the house that has the seats reports on them
+                report_stopped(roster.data, map(address_of, roster.players), str(error), time.time())
+            raise
+        for trials in [trials for runner in runners if (trials := runner.seat.entrant.trials)][:1]:
+            trials.whole_bench = True  # all players have the same bench
+        stop = threading.Event()
+        upkeep = threading.Thread(target=_upkeep, args=(roster.data, Reporting(roster.data, runners), stop))
+        upkeep.start()
+        stack.callback(upkeep.join)
+        stack.callback(stop.set)
+        run_all(runners, tell)
 
 
-def _upkeep(data: Path) -> None:
-    swept = 0.0
-    while True:
-        with suppress(OSError):  # `referee status` then reports the house as stopped
-            house.note_running(data)
-            if (now := time.time()) > swept + DAY:
+def _upkeep(data: Path, reporting: Reporting, stop: threading.Event) -> None:
+    swept, leaving = 0.0, False
+    while not leaving:
+        leaving = stop.wait(POLL_SECONDS)
+        with suppress(OSError):  # the referee then takes the house for stopped
+            reporting.renew(now := time.time(), leaving=leaving)
+            if now > swept + DAY:
                 sweep(data / house.FOLDER, swept := now)
-        time.sleep(5)
 
 
 def sweep(office: Path, now: float) -> None:

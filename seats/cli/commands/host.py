@@ -6,7 +6,7 @@ import typer
 from referee.cli.options import Json
 from referee.cli.shell import printable
 from referee.errors import UserError
-from seats.cli.reporting import Games, Quiet, Reporter, Tied, Transcripts
+from seats.cli.reporting import Games, Quiet, Reporter, Transcripts
 
 
 def host(
@@ -22,12 +22,11 @@ def host(
     transcripts: Transcripts = None,
     quiet: Quiet = False,
     as_json: Json = False,
-    tied: Tied = False,
 ) -> None:
     """Keep the house's seats playing, on the referee's machine.
 
     They get and send their letters through a folder in the referee's data directory, and join again
-    after every game. When a model is out of usage, one from the bench plays the rest of that game day.
+    after every game. When a model gives no move, one from the bench stands in until it works again.
     """
     from referee.settings.files import load_toml
     from seats.client.wallet import Wallet, make_key
@@ -37,7 +36,7 @@ def host(
     roster = load_toml(Roster, config)
     roster.data = data or roster.data
     if not wallets:
-        hosting.host(roster, games, Reporter(quiet, as_json, transcripts), tied=tied)
+        hosting.host(roster, games, Reporter(quiet, as_json, transcripts))
         return
     if roster.wallet is None:
         raise UserError(f"{config} has no [wallet], so its players need no dollars")

@@ -5,7 +5,7 @@ import typer
 
 from referee.cli.options import Json
 from referee.errors import UserError
-from seats.cli.reporting import Games, Quiet, Reporter, Tied, Transcripts
+from seats.cli.reporting import Games, Quiet, Reporter, Transcripts
 
 
 def play(
@@ -19,7 +19,6 @@ def play(
     transcripts: Transcripts = None,
     quiet: Quiet = False,
     as_json: Json = False,
-    tied: Tied = False,
 ) -> None:
     """Join a lobby, pay, and play by mail.
 
@@ -28,7 +27,8 @@ def play(
     """
     from referee.settings.files import load_toml
     from seats.brains.settings import parse_brain
-    from seats.client.launch import play_all
+    from seats.client.launch import open_seats
+    from seats.client.runner import run_all
     from seats.client.settings import SeatSettings
 
     seats = {}
@@ -38,4 +38,6 @@ def play(
             settings.brain = parse_brain(brain)
         if settings.brain is None:
             raise UserError(f"{config} has no [brain]: add one, or pass --brain, as in --brain random")
-    play_all(seats, games, Reporter(quiet, as_json, transcripts), tied=tied)
+    tell = Reporter(quiet, as_json, transcripts)
+    with open_seats(seats, games, tell) as runners:
+        run_all(runners, tell)

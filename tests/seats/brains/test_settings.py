@@ -5,7 +5,7 @@ import pytest
 
 from referee.errors import UserError
 from referee.settings.files import load_toml
-from seats.brains.brain import BrainError, OutOfUsage
+from seats.brains.brain import BrainError, OutOfUsage, Question
 from seats.brains.factory import make_brain
 from seats.brains.personas import PERSONAS
 from seats.brains.settings import BrainSettings, parse_brain
@@ -46,7 +46,7 @@ def test_a_mistake_is_named_and_a_secret_is_not(tmp_path, table, words):
 
 
 def test_an_unknown_word_gets_the_list():
-    with pytest.raises(UserError, match="random, loyal, betrayer, quiet, careless, claude, codex, gemini"):
+    with pytest.raises(UserError, match="random, loyal, betrayer, quiet, careless, claude, codex, antig"):
         parse_brain("loyl")
 
 
@@ -59,7 +59,10 @@ def test_six_personas_ship_and_a_file_of_ones_own_is_found_beside_the_settings(t
 
 
 def test_a_function_answers(tmp_path):
-    assert function(tmp_path, "return letter.upper()").reply("hi", 30)[:2] == ("HI", "bot.py:play")
+    assert function(tmp_path, "return letter.upper()").reply(Question(None, "hi"), 30)[:2] == (
+        "HI",
+        "bot.py:play",
+    )
 
 
 @pytest.mark.parametrize(
@@ -75,7 +78,7 @@ def test_a_function_answers(tmp_path):
 )
 def test_a_function_that_fails_is_a_brain_error(tmp_path, body, seconds, error, words):
     with pytest.raises(error, match=words):
-        function(tmp_path, body).reply("hi", seconds)
+        function(tmp_path, body).reply(Question(None, "hi"), seconds)
 
 
 def test_a_function_that_cannot_be_loaded_is_named_before_any_turn(tmp_path):

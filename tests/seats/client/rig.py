@@ -26,10 +26,11 @@ class Recorded:
         self.model, self.letters, self._write = model, [], write
         self._bot = make_brain(parse_brain("loyal"))
 
-    def reply(self, letter, seconds):
-        self.letters.append(letter)
-        text = self._write(letter)
-        return Reply(self._bot.reply(letter, seconds).text if text is None else text, self.model)
+    def reply(self, question, seconds):
+        self.letters.append(question.letter)
+        if (text := self._write(question.letter)) is not None:
+            return Reply(text, self.model)
+        return self._bot.reply(question, seconds)._replace(model=self.model)
 
 
 class Player:

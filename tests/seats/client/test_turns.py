@@ -94,7 +94,7 @@ def test_a_brain_that_fails_is_asked_again(world, table):
 
     players = table(Recorded(flaky))
     play(world, players)
-    assert len(players[0].told("trying again")) == 2
+    assert len(players[0].told("recorded failed")) == 2
     assert moves_of_ada(world, "TO")
 
 

@@ -1,0 +1,54 @@
+"""Holding a model to a JSON schema, once it has shown that it cannot write blocks.
+
+The schema differs from turn to turn, and providers cache a prompt together with its schema. So a model that
+writes good blocks is never sent one.
+"""
+
+import json
+from typing import Any
+
+from referee.table.moves import Moves, moves_schema
+from referee.table.view import View
+from seats.brains.failures import holds_move
+
+# A small model writes until it is stopped, and llama.cpp refuses a schema whose limits are in the thousands.
+LONGEST_TEXT = 300
+
+
+class Constraint:
+    """One brain's. Its seats may ask it from several threads, and each change is one assignment."""
+
+    def __init__(self) -> None:
+        self.needed = False
+        self.possible = True  # until the server refuses a schema, or ignores one
+
+    def schema(self, view: View | None) -> dict[str, Any] | None:
+        return limited(moves_schema(view), LONGEST_TEXT) if view and self.needed and self.possible else None
+
+    def read(self, view: View | None, text: str, *, constrained: bool) -> Moves | None:
+        """The typed moves in an answer, if it was asked for them. Learns from what the answer holds."""
+        if not constrained:
+            self.needed = self.needed or bool(view and not holds_move(view, text))
+            return None
+        try:
+            moves = json.loads(text.rpartition("</think>")[2])
+        except (ValueError, RecursionError):
+            moves = None
+        if not isinstance(moves, dict):
+            self.possible = False
+            return None
+        return moves
+
+
+def limited(schema: dict[str, Any], longest: int | None) -> dict[str, Any]:
+    """With no text longer than `longest`. With None it speaks of no length, for a server that takes none."""
+    if "properties" in schema:
+        return schema | {
+            "properties": {name: limited(part, longest) for name, part in schema["properties"].items()}
+        }
+    rest = {name: value for name, value in schema.items() if name != "maxLength"}
+    return (
+        rest | {"maxLength": min(longest, schema["maxLength"])}
+        if longest and schema.get("maxLength")
+        else rest
+    )
