@@ -1,9 +1,11 @@
 """HTTP to a mail provider. Credentials go only where they are private, and an error status raises."""
 
 import os
+import socket
+import sys
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -14,7 +16,6 @@ from referee.errors import UserError
 from referee.mail.headers import parse_date
 from referee.mail.mailbox import MailboxDenied, MailboxDown
 from referee.mail.settings import is_loopback, is_private
-from referee.mail.tcp import acknowledge_now
 
 TIME_OUT = (5.0, 30.0)
 LONGEST_RETRY_AFTER = 3600.0
@@ -68,6 +69,13 @@ def failures(host: str, nonsense: str) -> Iterator[None]:
         raise MailboxDown(f"TLS to {host} failed. A private certificate needs `ca_file`") from None
     except requests.RequestException as error:
         raise MailboxDown(f"cannot reach {host} ({type(error).__name__})") from None
+
+
+def acknowledge_now(connection: socket.socket | None) -> None:
+    """Call as an answer begins. Cyrus holds back all past the first 4 KB until those are acknowledged."""
+    if sys.platform == "linux" and connection is not None:
+        with suppress(OSError):
+            connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_QUICKACK, 1)
 
 
 def _retry_after(response: requests.Response, date: float | None) -> float | None:

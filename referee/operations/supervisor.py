@@ -13,6 +13,7 @@ from pathlib import Path
 from subprocess import PIPE, STDOUT, Popen, TimeoutExpired
 from typing import IO
 
+from referee.durations import backoff
 from referee.errors import UserError
 
 LOOK_SECONDS = 0.2
@@ -52,9 +53,9 @@ class Child:
         elif self._clear_away() == 0 and self.program.may_finish:
             self._due = float("inf")
         else:
-            pause = min(2**self.stops, LONGEST_PAUSE)
+            pause = backoff(self.stops + 1, 1, LONGEST_PAUSE)
             self.stops, self._due = self.stops + 1, now + pause
-            self._hear("up", f"the {self.program.name} stopped, and starts again in {pause} s")
+            self._hear("up", f"the {self.program.name} stopped, and starts again in {pause:.0f} s")
 
     def end(self, deadline: float) -> None:
         if self.process:

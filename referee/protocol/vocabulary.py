@@ -8,9 +8,10 @@ from typing import Any
 from referee.games import VERSIONS
 from referee.games.rules import PRIVATE_BLOCKS, Form, Game
 
-KEYLESS = frozenset({"JOIN", "WALLET", "NAME", "ATTACH"})
+REQUEST = "TRANSCRIPT"  # a block only in a mail that is for no lobby and no table
+KEYLESS = frozenset({"JOIN", "WALLET", "NAME", "ATTACH", REQUEST})
 FREE_TEXT = frozenset({"NOTES", "THOUGHT"})  # no rival reads them during the game
-_EVERYWHERE = (*sorted(KEYLESS), "PAY", "LEAVE", *PRIVATE_BLOCKS)
+_EVERYWHERE = (*sorted(KEYLESS - {REQUEST}), "PAY", "LEAVE", *PRIVATE_BLOCKS)
 
 
 class Vocabulary:

@@ -17,10 +17,10 @@ from referee.mail.compose import compose
 from referee.mail.connect import open_mailbox
 from referee.mail.dkim.keys import Keys
 from referee.mail.dkim.senders import prove
+from referee.mail.https import acknowledge_now
 from referee.mail.jmap import PROPERTIES
 from referee.mail.mailbox import Outgoing
 from referee.mail.post_office import PostOffice
-from referee.mail.tcp import acknowledge_now
 from referee.sandbox.cyrus import cyrus
 
 US, THEM = "referee@game.test", "ann@a.test"

@@ -30,10 +30,10 @@ def recover(
     whom the database knows, and skips all earlier mail.
     """
     from referee.cli.logs import start_logging
-    from referee.daemon.running import stop_on_signals
     from referee.money import dollars
     from referee.operations import recover as recovery
     from referee.settings.referee import load_settings
+    from referee.signals import stop_on_signals
 
     start_logging(verbose)
     done = recovery.recover(load_settings(config), backup, sure=yes, wait=wait, stop=stop_on_signals())
