@@ -2,10 +2,10 @@
 
 from collections.abc import Callable
 
-from referee.chain.interface import ChainFault, Key, Movement, Stake
+from referee.chain.interface import ChainFault, Key, Movement, PotStake
 
 
-def history(key: Key, stake: Stake, movements: Callable[[int], list[Movement]]) -> list[Movement]:
+def history(key: Key, stake: PotStake, movements: Callable[[int], list[Movement]]) -> list[Movement]:
     """Every movement of a stake, oldest first, from events. `movements` gives those of one block."""
     found: list[Movement] = []
     block = stake.changed_in
@@ -19,7 +19,7 @@ def history(key: Key, stake: Stake, movements: Callable[[int], list[Movement]]) 
     return found
 
 
-def recorded_history(key: Key, stake: Stake, tx_in: Callable[[int], str]) -> list[Movement]:
+def recorded_history(key: Key, stake: PotStake, tx_in: Callable[[int], str]) -> list[Movement]:
     """The closing of a stake and any later delivery, from what a pot of version 2 keeps in its state.
 
     `tx_in` gives the transaction that moved it in a block, or "" if that is not known.

@@ -54,7 +54,7 @@ class Block(NamedTuple):
     base_fee: int
 
 
-class Stake(NamedTuple):
+class PotStake(NamedTuple):
     """All zero until the deposit, but for `waiting`. Once the money has left, `amount` is zero again."""
 
     amount: int = 0
@@ -157,7 +157,7 @@ class Chain(Protocol):
 
     def block(self, which: int | Literal["latest", "finalized"]) -> Block: ...
 
-    def stakes(self, keys: Sequence[Key], block: int | None = None) -> list[Stake]: ...
+    def stakes(self, keys: Sequence[Key], block: int | None = None) -> list[PotStake]: ...
 
     def surplus(self, block: int) -> int: ...
 
@@ -175,6 +175,9 @@ class Chain(Protocol):
     def ether(self, block: int) -> int: ...
 
     def tip(self) -> int: ...
+
+    def l1_fee(self, block: int) -> int:
+        """The most that a rollup would add to the cost of one of our transactions."""
 
     def receipt(self, tx: str) -> Receipt | None: ...
 

@@ -22,6 +22,8 @@ from referee.chain.interface import Block, ChainFault, Fees, Lagging, Receipt, R
 TIMEOUT = 5
 WIDEST_RANGE = 1_000_000
 LONGEST_WAIT = 30
+GAS_PRICE_ORACLE = "0x420000000000000000000000000000000000000F"  # on Base, as on every OP Stack chain
+TRANSACTION_BYTES = 1200  # about a settlement of seven seats
 FAILED = re.compile(r"revert|out ?of ?gas|invalid opcode|EVM error", re.IGNORECASE)
 THROTTLED = re.compile(
     r"rate.?limit|too many requests|requests? (count|limit)|compute units|throughput", re.I
@@ -191,6 +193,12 @@ class Node:
     @reading
     def view(self, to: str, data: str, returns: str, block: int | None = None) -> Any:
         return decode([returns], self.call(to, data, block))[0]
+
+    @reading
+    def l1_fee(self, block: int) -> int:
+        """The most that a rollup charges for publishing a transaction. Another chain has no oracle, so 0."""
+        data = calldata("getL1FeeUpperBound", ["uint256"], TRANSACTION_BYTES)
+        return int.from_bytes(self.call(GAS_PRICE_ORACLE, data, block))
 
     @reading
     def receipt(self, tx: str, read: Callable[[dict[str, Any]], Receipt] = read_receipt) -> Receipt | None:

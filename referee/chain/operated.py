@@ -107,6 +107,9 @@ class OperatedPot(Pot):
     def tip(self) -> int:
         return self.node.number("eth_maxPriorityFeePerGas")
 
+    def l1_fee(self, block: int) -> int:
+        return self.node.l1_fee(block)
+
     def simulate(self, call: Call, block: int) -> Reason | None:
         draft = {
             "from": self.operator,

@@ -10,7 +10,16 @@ from eth_hash.auto import keccak
 from eth_utils.address import to_checksum_address
 
 from referee.chain.artefact import FILES, immutables
-from referee.chain.interface import Cause, ChainFault, Deployment, Key, Movement, Receipt, Stake, WrongChain
+from referee.chain.interface import (
+    Cause,
+    ChainFault,
+    Deployment,
+    Key,
+    Movement,
+    PotStake,
+    Receipt,
+    WrongChain,
+)
 from referee.chain.node import Node, calldata, read_receipt, reading, unhex
 
 KEYS = "(address,bytes32)[]"
@@ -138,18 +147,18 @@ class Pot:
         raise WrongChain(f"the code at {self.address} is not this referee's pot")
 
     @reading
-    def stakes(self, keys: Sequence[Key], block: int | None = None) -> list[Stake]:
+    def stakes(self, keys: Sequence[Key], block: int | None = None) -> list[PotStake]:
         if block is not None and block < self.deployment.block:
-            return [Stake()] * len(keys)
-        found: list[Stake] = []
+            return [PotStake()] * len(keys)
+        found: list[PotStake] = []
         for start in range(0, len(keys), KEYS_A_READ):
             data = calldata("stakesOf", [KEYS], encodable(keys[start : start + KEYS_A_READ]))
             answer = self.node.call(self.address, data, block)
             if self.deployment.version == 1:
-                found += (Stake(*stake) for stake in decode(["(uint128,uint64,uint64)[]"], answer)[0])
+                found += (PotStake(*stake) for stake in decode(["(uint128,uint64,uint64)[]"], answer)[0])
                 continue
             for (*fields, cause), waiting in zip(*decode([STAKES, "uint256[]"], answer), strict=True):
-                found.append(Stake._make([*fields, CAUSES[cause], waiting]))
+                found.append(PotStake._make([*fields, CAUSES[cause], waiting]))
         if len(found) != len(keys):
             raise ChainFault("the node's answer about stakes makes no sense")
         return found

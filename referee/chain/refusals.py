@@ -40,11 +40,15 @@ FAILED_ON_CHAIN = Reason(
 )
 CLOSED = Reason("invitation-closed", "the invitation is no longer open; join again for a new one")
 NO_GAS = Reason(TRY_LATER, f"the referee cannot pay for gas at present; {OWN_GAS}")
-DAY_FULL = Reason(TRY_LATER, f"the referee has paid for all the deposits that it will today; {OWN_GAS}")
-KEEPS_FAILING = Reason(TRY_LATER, f"too many of your payments have failed on chain today; {OTHER_WAY}")
-WALKED_AWAY = Reason(
-    "not-sponsored",
-    "you lately left a stake whose gas the referee had paid, so for a day it pays none for you; "
+NOT_STAKED = Reason(
+    TRY_LATER, "it made no stake, and whatever was taken goes back to the invitation's wallet"
+)
+BUDGET_SPENT = Reason(
+    TRY_LATER, "the referee has spent today's gas for newcomers; pay by a plain transfer or with your own gas"
+)
+SHARE_SPENT = Reason(
+    TRY_LATER,
+    "your address or the signing wallet has had its share of today's gas for payments that bought no seat; "
     "pay with your own gas",
 )
 
@@ -58,10 +62,6 @@ BY_TOKEN = {
     "not yet valid": TOO_EARLY,
     "used or canceled": USED,
 }
-
-
-def over_cap(deposits: int) -> Reason:
-    return Reason(TRY_LATER, f"one player gets gas for {deposits} deposits a day; {OWN_GAS}")
 
 
 def unreadable(words: str) -> Reason:

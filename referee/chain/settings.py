@@ -30,29 +30,28 @@ class ChainSettings(BaseModel):
     # The URL of a node often holds an API key, so neither an error nor a repr shows it.
     model_config = ConfigDict(extra="forbid", hide_input_in_errors=True)
 
-    rpc: Url = Field(repr=False)
-    chain_id: int = Field(gt=0)
-    token: Address
-    token_name: str = Field(min_length=1, description="The name in the token's EIP-712 domain")
-    token_version: str = "2"
-    pot: Address | None = None
-    explorer: Url | None = None
-    lock_days: int = Field(14, ge=2, le=365, description="The lock of a pot that is deployed from here")
+    rpc: Url = Field(repr=False, description="The URL of a JSON-RPC node of the chain.")
+    chain_id: int = Field(gt=0, description="The chain's id, which the node must confirm.")
+    token: Address = Field(description="The address of the dollar token.")
+    token_name: str = Field(min_length=1, description="The name in the token's EIP-712 domain.")
+    token_version: str = Field("2", description="The version in the token's EIP-712 domain.")
+    pot: Address | None = Field(None, description="The pot's address, which `referee deploy` writes.")
+    explorer: Url | None = Field(None, description="A block explorer, for links to transactions.")
+    lock_days: int = Field(14, ge=2, le=365, description="The lock of a pot that is deployed from here.")
 
-    confirmations: int = Field(10, ge=1, description="Blocks to wait for, counting a transaction's own")
-    poll_seconds: float = Field(2, ge=0, description="Between looks at a transaction that is on its way")
-    stall_seconds: float = Field(600, gt=0, description="A node with no new block for so long is lagging")
-    max_fee_gwei: float = Field(5, gt=0, allow_inf_nan=False, description="The most to offer for one gas")
-
-    sponsor_gas: int = Field(400_000, ge=150_000, description="The gas limit of a deposit paid by mail")
-    sponsored_per_address: int = Field(48, ge=0, description="In 24 hours, for one mail address or wallet")
-    sponsored_per_day: int = Field(500, ge=0, description="In 24 hours, for everyone")
+    confirmations: int = Field(
+        10, ge=1, description="Blocks to wait for, counting a transaction's own; on Base the default is 50."
+    )
+    poll_seconds: float = Field(2, ge=0, description="The time between looks at a pending transaction.")
+    stall_seconds: float = Field(600, gt=0, description="A node with no new block for so long is lagging.")
+    max_fee_gwei: float = Field(5, gt=0, allow_inf_nan=False, description="The most to offer for one gas.")
+    sponsor_gas: int = Field(400_000, ge=150_000, description="The gas limit of a deposit paid by mail.")
     daily_ether: float = Field(
-        0.0005, gt=0, allow_inf_nan=False, description="Once gas has cost this in 24 hours, nobody is invited"
+        0.0002, gt=0, allow_inf_nan=False, description="The budget, in 24 hours, for gas that buys no seat."
     )
 
-    key_file: KeyFile | None = None
-    keystore: KeyFile | None = None
+    key_file: KeyFile | None = Field(None, description="A file that holds the operator's private key.")
+    keystore: KeyFile | None = Field(None, description="An encrypted keystore that holds that key instead.")
 
     @model_validator(mode="after")
     def _one_key(self) -> Self:

@@ -40,7 +40,7 @@ LOCK_MARGIN = DAY
 TIME_TO_PAY = 300  # the least that an invitation to a set start leaves
 HOUSE_REMOVED = (
     "a lobby no longer lists its `house`: delete that setting, and name the seats in the roster of "
-    "`seats host` (see Upgrading in CHANGELOG.md). Games in play finish as they are"
+    "`seats host`. Games in play finish as they are"
 )
 
 
@@ -118,7 +118,7 @@ class Lobby(BaseModel):
     def domain_limit(self, size: int) -> int:
         """The most seats from one registered domain, at a table of that size."""
         if self.seats_per_domain is None:
-            return max(1, size // 3) if self.staked else size
+            return size
         return max(1, self._scaled(self.seats_per_domain, size))
 
     def house_limit(self, size: int) -> int:

@@ -66,6 +66,7 @@ def _money(money: Summary) -> Iterator[str]:
     if money.ether is not None:
         needed = ether(money.ether_needed)
         yield f"Gas        {ether(money.ether)} at {money.operator}; inviting needs {needed}"
+        yield f"           {ether(money.ether_wasted)} bought no seat in 24 hours, of {ether(money.budget)}"
     for spent in (*money.gas_by_day, *money.gas_by_game[:GAMES_SHOWN]):
         what = f"for game {spent.what[:14]}" if spent in money.gas_by_game else f"on {spent.what}"
         yield f"           {spent.ether / 10**18:.8f} ETH {what}, in {spent.transactions} transactions"

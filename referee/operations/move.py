@@ -5,13 +5,14 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from sqlite3 import Connection
 
+from referee.chain.key import operator_account
 from referee.chain.settings import ChainSettings
 from referee.daemon import staleness
 from referee.errors import UserError
 from referee.money import CENT, dollars
 from referee.settings.referee import Settings
 from referee.store import database, meta
-from referee.treasury import ledger_rows, unknown_stakes
+from referee.treasury import ledger_rows, recovery
 from referee.treasury.chain_history import was_used
 from referee.treasury.identity import check_identity
 
@@ -34,6 +35,8 @@ def drained(settings: Settings, chain: ChainSettings) -> Iterator[tuple[Connecti
             raise UserError(
                 f"its games are on chain {known['chain']}: another chain needs a new data directory"
             )
+        if ledger_rows.watch(db).stolen and operator_account(chain).address == known["operator"]:
+            raise UserError("someone else has this key, and could empty a new pot too: set a new key first")
         if left := ledger_rows.unfinished(db):
             raise UserError(f"stakes or invitations that are still open: {left}; {KEEP_RUNNING}")
         if (surplus := ledger_rows.watch(db).surplus) >= CENT:
@@ -52,7 +55,7 @@ def adopt(db: Connection, chain: ChainSettings) -> bool:
     with database.transaction(db):
         ledger_rows.retire_all(db)
         check_identity(db, chain, None)
-        meta.put(db, unknown_stakes.SEARCH, None)
+        meta.put(db, recovery.SEARCH, None)
         if used:  # as when a backup from before the move was restored
             meta.put(db, staleness.STALE_SINCE, time.time())
     return used

@@ -26,7 +26,7 @@ from referee.post.shares import Purpose
 from referee.protocol.letters import write
 from referee.settings.referee import Settings
 from referee.store import aside, database, meta, tables, tickets
-from referee.treasury import ledger_rows, recovery, unknown_stakes
+from referee.treasury import ledger_rows, recovery
 from referee.treasury.identity import check_identity
 
 REASON = "the referee lost its records, and this is the game as far as its last backup shows it"
@@ -111,7 +111,7 @@ def start_again(db: Connection, settings: Settings, now: float, done: Recovered)
     with database.transaction(db):
         if chain:
             until = now + DAY + max((lobby.pay_seconds for lobby in settings.lobbies.values()), default=DAY)
-            meta.put(db, unknown_stakes.SEARCH, {"cursor": bookmark, "looked_at": now, "until": until})
+            meta.put(db, recovery.SEARCH, {"cursor": bookmark, "looked_at": now, "until": until})
         meta.put(db, staleness.STALE_SINCE, None)
     return found
 
@@ -140,13 +140,13 @@ def _send_home(
     with running.daemon_on(db, settings) as daemon:
         while True:
             running.catch_up(daemon, stop)
-            rows = [ledger_rows.stake(db, key) for key in found]
+            shown = {key: ledger_rows.stake(db, key).chain for key in found}
             if (
-                all(row.history for row in rows)
+                all(one.history for one in shown.values())
                 or time.monotonic() >= ends
                 or stop.wait(settings.poll_seconds)
             ):
-                return sum(row.amount if row.history else found[row.key] for row in rows)
+                return sum(one.amount if one.history else found[key] for key, one in shown.items())
 
 
 def _is_sound(file: Path) -> bool:

@@ -55,7 +55,7 @@ def return_waiting(db: Connection, pot: Pot, key: Key, now: float) -> int:
     if (waiting := pot.stakes([key])[0].waiting) < CENT:
         raise UserError("there is not a cent at the deposit address of that wallet and ref")
     if not ledger_rows.add_unknown_stakes(db, [key], now):
-        if not (known := ledger_rows.stake(db, key)).back and not known.counted:
+        if ledger_rows.stake(db, key).state == "invited":
             raise UserError(
                 "that invitation is still open: what does not become its stake goes back by itself"
             )

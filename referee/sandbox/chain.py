@@ -52,8 +52,6 @@ class LocalChain:
             poll_seconds=0,
             stall_seconds=10**9,  # with nothing to mine, it makes no block
             max_fee_gwei=FEE_CEILING_GWEI,
-            sponsored_per_address=10_000,
-            sponsored_per_day=100_000,
             daily_ether=100,
             key_file=key_file,
         )

@@ -17,19 +17,18 @@ from pydantic import BaseModel, BeforeValidator, Field, ValidationError
 from pydantic.alias_generators import to_camel
 
 from referee.chain import refusals
-from referee.chain.interface import Call
 from referee.chain.payment import Terms, read_signature
 from referee.chain.settings import Address
 from referee.money import DOLLAR
 from referee.protocol.reasons import Reason
 from referee.site.visit import visit
 from referee.store import database
+from referee.treasury import ledger, x402
 from referee.treasury import ledger_rows as rows
-from referee.treasury import x402
+from referee.treasury.stake import Stake
 
 VALID_SECONDS = 600  # a daemon under cron may take a minute to see the payment
-WAIT_SECONDS = 45  # less than nginx waits for us
-WAITERS = 8  # requests that may wait at once, each in a thread that the server has for that
+WAITERS = 32  # requests that may wait at once, each in a thread that the server has for that
 
 pay = Blueprint("x402", __name__)
 _waiters = threading.BoundedSemaphore(WAITERS)
@@ -72,7 +71,7 @@ def _answer(status: int, message: str, **headers: dict[str, Any]) -> Response:
 class _Bill:
     """One invitation, as x402 sees it."""
 
-    def __init__(self, terms: Terms, stake: rows.StakeRow, address: str) -> None:
+    def __init__(self, terms: Terms, stake: Stake, address: str) -> None:
         self.terms, self.stake, self.address = terms, stake, address
         self.network = f"eip155:{terms.chain_id}"
 
@@ -115,16 +114,19 @@ def stake(ref: str) -> Response:
         terms, invited = rows.terms(db), rows.invited(db, ref.lower())
         if not (terms and invited and (address := terms.deposit_address(*invited.key))):
             return _answer(404, "No invitation has this URL. Copy it again from the line that begins x402:")
-        coming = invited.arriving or (invited.waiting >= DOLLAR and invited.sponsored)
-        if invited.counted or (coming and not invited.back):
+        bill = _Bill(terms, invited, address)
+        # A client that tries again waits for its first payment, and is asked for no second.
+        if not _outcome_known(db, invited.ref):
+            return _pending(bill, "")
+        invited = rows.stake(db, invited.key)
+        if _is_paid(invited):
             return _answer(200, "This invitation is paid. Do not pay again: the referee writes to you next.")
-        if invited.back or visit().now > invited.until or not invited.sponsored:
-            return _answer(410, str(refusals.CLOSED if invited.sponsored else refusals.WALKED_AWAY))
-        if (pause := math.ceil(invited.try_at - visit().now)) > 1:
+        if invited.state != "invited" or visit().now > invited.until:
+            return _answer(410, str(refusals.CLOSED))
+        if (pause := math.ceil(invited.deposit_backoff.until - visit().now)) > 1:
             answer = _answer(429, f"The last payment for this invitation failed. Try again in {pause} s.")
             answer.headers["Retry-After"] = str(pause)
             return answer
-        bill = _Bill(terms, invited, address)
         if not (header := request.headers.get("PAYMENT-SIGNATURE")):
             old = "X-PAYMENT" in request.headers
             return bill.demand("only version 2 of x402 is spoken here") if old else bill.demand()
@@ -144,40 +146,45 @@ def stake(ref: str) -> Response:
             )
         if cause := bill.mismatch(paid):
             return bill.refuse(payment.sender, cause)
-        if not x402.hand_over(data, payment) or not _waiters.acquire(blocking=False):
-            return _pending(bill, payment)
+        x402.hand_over(data, payment)
+        if not _outcome_known(db, payment.ref):
+            return _pending(bill, payment.sender)
+        return _outcome(db, bill, payment)
+
+
+def _is_paid(stake: Stake) -> bool:
+    collectable = stake.state == "invited" and stake.chain.waiting >= DOLLAR
+    return collectable or stake.state == "locked" or stake.game_id is not None
+
+
+def _outcome_known(db: Connection, ref: str) -> bool:
+    """Waits, for as long as a client will, until no payment for the invitation is under way."""
+    ends, data = time.monotonic() + ledger.CLIENT_WAIT, visit().configuration.data
+    if x402.under_way(db, data, ref) and _waiters.acquire(blocking=False):
         try:
-            return _settled(db, bill, payment)
+            while time.monotonic() < ends and x402.under_way(db, data, ref):
+                time.sleep(0.1)
         finally:
             _waiters.release()
+    return not x402.under_way(db, data, ref)
 
 
-def _settled(db: Connection, bill: _Bill, payment: x402.Payment) -> Response:
-    def ours(call: Call) -> bool:
-        return call.transfer is not None and call.transfer.nonce == payment.nonce
-
-    ends, data = time.monotonic() + WAIT_SECONDS, visit().configuration.data
-    while time.monotonic() < ends:
-        time.sleep(0.1)
-        if x402.is_waiting(data, payment.ref):
-            continue
-        if cause := x402.refusal(db, payment.ref, payment.nonce):
-            return bill.refuse(payment.sender, cause)
-        if (now := rows.invited(db, payment.ref)) and now.counted:
-            done = "Your dollar is staked. The referee writes to you next."
-            for sent in rows.deposits_for(db, payment.ref):
-                if sent.ok and sent.tx and ours(sent.call):
-                    return _answer(200, done, PAYMENT_RESPONSE=bill.outcome(payment.sender, sent.tx))
-            return _answer(
-                200, f"{done} It came by another transaction, and any more goes back to your wallet."
-            )
-    return _pending(bill, payment)
+def _outcome(db: Connection, bill: _Bill, payment: x402.Payment) -> Response:
+    if cause := x402.refusal(db, payment.ref, payment.nonce):
+        return bill.refuse(payment.sender, cause)
+    if not _is_paid(rows.stake(db, bill.stake.key)):  # it was closed, or another payment came first
+        return bill.refuse(payment.sender, refusals.NOT_STAKED)
+    done = "Your dollar is staked. The referee writes to you next."
+    for sent in rows.transactions_for(db, payment.ref):
+        if sent.ok and sent.tx and sent.call.transfer and sent.call.transfer.nonce == payment.nonce:
+            return _answer(200, done, PAYMENT_RESPONSE=bill.outcome(payment.sender, sent.tx))
+    return _answer(200, f"{done} It came by another transaction, and any more goes back to your wallet.")
 
 
-def _pending(bill: _Bill, payment: x402.Payment) -> Response:
+def _pending(bill: _Bill, payer: str) -> Response:
     cause = Reason(
         "settlement-pending",
-        "The referee has a payment for this invitation, and has not settled it yet. Do not pay again: "
-        "a letter says how it ends.",
+        "The referee has a payment for this invitation, and has not settled it yet. Do not pay in another "
+        "way: request this URL again, which costs nothing, or wait for the letter that says how it ends.",
     )
-    return _answer(202, str(cause), PAYMENT_RESPONSE=bill.outcome(payment.sender, cause=cause))
+    return _answer(202, str(cause), PAYMENT_RESPONSE=bill.outcome(payer, cause=cause))

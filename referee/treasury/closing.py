@@ -6,21 +6,23 @@ import sqlite3
 import structlog
 
 from referee.chain.interface import Call
+from referee.money import DOLLAR
+from referee.treasury import gas
 from referee.treasury import ledger_rows as rows
-from referee.treasury.ledger_rows import EndingRow, StakeRow
+from referee.treasury.ledger_rows import EndingRow
 from referee.treasury.snapshot import Snapshot, refund_call
+from referee.treasury.stake import Backoff, Stake
 from referee.treasury.transactions import Transactions
 
 log = structlog.get_logger()
 
 BATCH = 20
 SETTLE_MARGIN = 60  # a settlement this near an unlock might be mined after it
-LONGEST_PAUSE = 3600
 
 
 def close(
     db: sqlite3.Connection,
-    stakes: list[StakeRow],
+    stakes: list[Stake],
     failed: list[Call],
     snapshot: Snapshot,
     transactions: Transactions,
@@ -30,7 +32,7 @@ def close(
     reverted = {key for call in failed if call.function not in ("deposit", "sweep") for key in call.keys}
     for stake in stakes:
         if stake.key in reverted:
-            _put_off(stake, now)
+            stake.payout_backoff.fail(now)  # a call that keeps failing must not burn the operator's ether
 
     read = {stake.key: stake for stake in stakes}
     playing, ending_now = set(), set()
@@ -40,7 +42,10 @@ def close(
             playing.add(game_id)
         elif rows.ended_by(db, game_id, seats) is None:
             ending_now.add(game_id)
-            ready = all(s.key in read and s.retry_at <= now and not transactions.busy(s.key) for s in seats)
+            ready = all(
+                s.key in read and s.payout_backoff.until <= now and not transactions.busy(s.key)
+                for s in seats
+            )
             if ready and (call := _ending_call(ending, seats, snapshot)):
                 transactions.submit(call)
 
@@ -48,12 +53,12 @@ def close(
     for stake in stakes:
         if stake.game_id in ending_now or transactions.busy(stake.key):
             continue
-        deep, head = snapshot.deep_stakes[stake.key], snapshot.head_stakes[stake.key]
-        unwanted = stake.back and stake.game_id not in playing and stake.retry_at <= now
-        if unwanted and head.amount and deep.locked(snapshot.deep.time):
+        confirmed, head = snapshot.confirmed_stakes[stake.key], snapshot.head_stakes[stake.key]
+        unwanted = not stake.in_use and stake.game_id not in playing and stake.payout_backoff.until <= now
+        if unwanted and head.amount and confirmed.locked(snapshot.confirmed.time):
             returning.append(stake.key)
-        elif call := refund_call(stake, deep, head, snapshot.deep.time, now):
-            _refund(call, stake, snapshot, transactions, now)
+        elif call := refund_call(stake, confirmed, head, snapshot.confirmed.time, now):
+            _refund(db, call, stake, snapshot, transactions, now)
     for start in range(0, len(returning), BATCH):
         keys = tuple(returning[start : start + BATCH])
         transactions.submit(Call("cancel", keys, _gas(len(keys))))
@@ -75,49 +80,53 @@ def _gas(stakes: int, url: str = "") -> int:
     return rows.CALL_GAS + stakes * rows.STAKE_GAS + 50 * len(url.encode())
 
 
-def _put_off(stake: StakeRow, now: float) -> None:
-    """A call that keeps failing must not burn the operator's ether."""
-    stake.retry_at = now + min(15 * (2 ** min(stake.failures, 10) - 1), LONGEST_PAUSE)
-    stake.failures += 1
-
-
-def _ending_call(ending: EndingRow, seats: list[StakeRow], snapshot: Snapshot) -> Call | None:
+def _ending_call(ending: EndingRow, seats: list[Stake], snapshot: Snapshot) -> Call | None:
     """None while a dropped deposit may still come back."""
     keys = tuple(seat.key for seat in seats)
-    gas, game = _gas(len(keys), ending.url), (ending.game_id, ending.transcript_hash, ending.url)
+    limit, game = _gas(len(keys), ending.url), (ending.game_id, ending.transcript_hash, ending.url)
     if ending.payouts is None:
-        return Call("cancel", keys, gas, (), *game)
+        return Call("cancel", keys, limit, (), *game)
     deadline = snapshot.head.time + SETTLE_MARGIN
     unlocked = [
-        s for s in seats if not (s.locked_at is not None and snapshot.head_stakes[s.key].locked(deadline))
+        s
+        for s in seats
+        if not (s.chain.locked_at is not None and snapshot.head_stakes[s.key].locked(deadline))
     ]
     if not unlocked:
-        return Call("settle", keys, gas, tuple(ending.payouts[key.ref] for key in keys), *game)
+        return Call("settle", keys, limit, tuple(ending.payouts[key.ref] for key in keys), *game)
     if any(_cannot_be_settled(seat, snapshot, deadline) for seat in unlocked):
         log.error("settlement_impossible", game=ending.game_id, refs=[seat.ref for seat in unlocked])
-        return Call("cancel", keys, gas, (), *game)
+        return Call("cancel", keys, limit, (), *game)
     return None
 
 
-def _cannot_be_settled(seat: StakeRow, snapshot: Snapshot, deadline: int) -> bool:
-    stake = snapshot.deep_stakes[seat.key]
+def _cannot_be_settled(seat: Stake, snapshot: Snapshot, deadline: int) -> bool:
+    stake = snapshot.confirmed_stakes[seat.key]
     if stake.deposited:
         return not stake.locked(deadline)
-    return seat.missing_since is not None and seat.missing_since <= snapshot.final.number
+    return seat.chain.missing_since is not None and seat.chain.missing_since <= snapshot.final.number
 
 
-def _refund(call: Call, stake: StakeRow, snapshot: Snapshot, transactions: Transactions, now: float) -> None:
-    cause = snapshot.simulated.get(call) or snapshot.untried.get(call)
-    if cause:
+def _refund(
+    db: sqlite3.Connection,
+    call: Call,
+    stake: Stake,
+    snapshot: Snapshot,
+    transactions: Transactions,
+    now: float,
+) -> None:
+    backoff = stake.deposit_backoff if call.function == "sweep" else stake.payout_backoff
+    favour = gas.Favour(stake.payer, dollar=stake.chain.waiting >= DOLLAR, sweep=True)
+    if cause := snapshot.simulated.get(call) or snapshot.untried.get(call):
         # A wallet can stay blacklisted for ever, and cron need hear of it only once.
-        (log.info if stake.failures or stake.tries else log.warning)(
-            "refund_blocked", ref=stake.ref, cause=cause
-        )
-    elif call.function == "sweep" and not transactions.leaves_reserve(call):
-        return  # anyone can cause a sweep, and must not be able to leave a game unpaid
-    elif call not in snapshot.simulated or not transactions.submit(call):
+        (log.info if backoff.failures else log.warning)("refund_blocked", ref=stake.ref, cause=cause)
+        backoff.fail(now)
+    elif call not in snapshot.simulated:
         return
-    if call.function == "sweep":
-        stake.tried(now)
-    elif cause:
-        _put_off(stake, now)
+    elif call.function == "refund":
+        transactions.submit(call)
+    elif gas.refusal(db, favour, now):
+        backoff.fail(now)
+    elif not gas.refusal(db, favour, now, at_worst=True) and transactions.leaves_reserve(call):
+        transactions.submit(call)
+        stake.deposit_backoff = Backoff()

@@ -17,9 +17,11 @@ from referee.protocol.reasons import Reason
 from referee.store import meta
 from referee.treasury import gas
 from referee.treasury import ledger_rows as rows
+from referee.treasury.ledger_rows import has_played as has_played
 
 FRESH_SECONDS = 30
 STUCK_SECONDS = 600
+CLIENT_WAIT = 55  # seconds for which the site holds an x402 request open: less than nginx waits
 
 
 @dataclass(frozen=True)
@@ -50,8 +52,8 @@ class StakeLost:
 
     ref: str
     game_id: str | None
-    why: str = "lost"
-    reason: str = "one of its stakes is no longer in the pot"
+    why: Literal["lost", "stolen", "robbed"] = "lost"  # "robbed": another stake was stolen
+    reason: str = "one of its stakes is no longer in the pot"  # why its game is cancelled
 
 
 @dataclass(frozen=True)
@@ -63,7 +65,7 @@ class Moved:
     amount: int
     tx: str
     delivered: bool
-    kind: Literal["won", "returned", "extra"]
+    kind: Literal["won", "returned", "extra", "stolen"]
 
 
 News = Deposited | PayRefused | Seen | StakeLost | Moved
@@ -95,7 +97,11 @@ class Summary:
     last_error: str | None
     last_error_at: float | None
     surplus: int
-    ether_spent: int  # in the last 24 hours
+    ether_spent: int  # in the last 24 hours, as are the next two
+    ether_wasted: int  # on gas that bought no seat
+    wasted_by: list[gas.Spending]
+    budget: int
+    stolen_stakes: int
     gas_by_day: list[gas.Spending]
     gas_by_game: list[gas.Spending]
     problems: tuple[str, ...]
@@ -108,27 +114,43 @@ def _require_hashes(*values: str) -> None:
             raise ValueError(f"{value!r} is not 0x and 64 lower-case hexadecimal digits")
 
 
+def payable_wallet(db: sqlite3.Connection, text: str) -> str:
+    """The wallet in a JOIN, in its EIP-55 spelling. ValueError says why money sent there would be lost."""
+    wallet = checksum(text)
+    if terms := rows.terms(db):
+        rows.note_deposit_addresses(db, terms)
+        what = {terms.token: "the token's contract", terms.pot: "the pot"}.get(wallet)
+        if what or db.execute("SELECT 1 FROM pot_stakes WHERE address = ?", (wallet,)).fetchone():
+            raise ValueError(
+                f"that is {what or 'the deposit address of an invitation'}, where your winnings and refunds "
+                "would be lost; give the address of your own wallet"
+            )
+    return wallet
+
+
 def expect(db: sqlite3.Connection, ref: str, wallet: str, payer: str, now: float, until: float) -> None:
     """An invitation went out. A deposit that lands after `until` is returned, and never announced."""
     _require_hashes(ref)
     wallet = checksum(wallet)
     db.execute(
-        """INSERT INTO pot_stakes (ref, wallet, payer, until, stirred_at, look_at, sponsored)
-           VALUES (?1, ?2, ?3, ?4, ?5, ?5, ?6)
-           ON CONFLICT DO UPDATE SET until = ?4, stirred_at = ?5, look_at = ?5""",
-        (ref, wallet, payer, until, now, gas.deserves_gas(db, payer, wallet, now)),
+        """INSERT INTO pot_stakes (ref, wallet, payer, until, active_at, look_at)
+           VALUES (?1, ?2, ?3, ?4, ?5, ?5)
+           ON CONFLICT DO UPDATE SET until = ?4, active_at = ?5, look_at = ?5""",
+        (ref, wallet, payer, until, now),
     )
 
 
 def nudge(db: sqlite3.Connection, ref: str, now: float) -> None:
     """The player wrote: look at once, and often for a while."""
-    db.execute("UPDATE pot_stakes SET stirred_at = ?1, look_at = ?1 WHERE ref = ?2", (now, ref))
+    db.execute("UPDATE pot_stakes SET active_at = ?1, look_at = ?1 WHERE ref = ?2", (now, ref))
 
 
 def ask(db: sqlite3.Connection, ref: str, now: float, tx: str = "") -> None:
     """The player wants to know where its payment stands. It ends in Deposited or in Seen."""
     db.execute("UPDATE pot_stakes SET asked = ? WHERE ref = ?", (tx, ref))
     nudge(db, ref, now)
+    if stake := rows.invited(db, ref):
+        recheck_earlier(db, stake.payer, now)
 
 
 def sponsor(db: sqlite3.Connection, ref: str, signature: str, valid_before: int, now: float) -> None:
@@ -145,14 +167,22 @@ def sponsor(db: sqlite3.Connection, ref: str, signature: str, valid_before: int,
 
 def give_back(db: sqlite3.Connection, ref: str, now: float) -> None:
     """Returns the dollar, if there is or ever will be one. A seated stake waits for its game to end."""
-    db.execute(
-        "UPDATE pot_stakes SET back = 1, until = min(until, ?1), look_at = ?1 WHERE ref = ?2 AND NOT back",
-        (now, ref),
-    )
+    for stake in rows.stakes_with_ref(db, ref):
+        if stake.takes("released"):
+            stake.advance("released")
+            stake.until, stake.look_at = min(stake.until, now), now
+            rows.save_stake(db, stake)
 
 
 def recheck(db: sqlite3.Connection, ref: str, now: float) -> None:
     db.execute("UPDATE pot_stakes SET look_at = ? WHERE ref = ?", (now, ref))
+
+
+def recheck_earlier(db: sqlite3.Connection, payer: str, now: float) -> None:
+    """The player wrote, and may have paid one of its closed invitations."""
+    for stake in rows.given_up_by(db, payer):
+        if stake.look_at is not None:  # else it is of an earlier pot, or months old
+            recheck(db, stake.ref, now)
 
 
 def unpaid(db: sqlite3.Connection, ref: str, now: float) -> bool:
@@ -170,18 +200,20 @@ def staked_in(db: sqlite3.Connection, game_id: str) -> list[str]:
 
 def fresh(db: sqlite3.Connection, ref: str, now: float) -> bool:
     """Whether the stake was seen locked just now, both at confirmation depth and at the head."""
-    query = "SELECT 1 FROM pot_stakes WHERE ref = ? AND NOT back AND locked_at BETWEEN ? AND ?"
+    query = "SELECT 1 FROM pot_stakes WHERE ref = ? AND state = 'locked' AND locked_at BETWEEN ? AND ?"
     return db.execute(query, (ref, now - FRESH_SECONDS, now)).fetchone() is not None
 
 
 def seat(db: sqlite3.Connection, game_id: str, refs: Iterable[str]) -> None:
     _require_hashes(game_id)
     for ref in refs:
-        query = (
-            "UPDATE pot_stakes SET game_id = ?1 WHERE ref = ?2 AND payer != '' AND ifnull(game_id, ?1) = ?1"
-        )
-        if db.execute(query, (game_id, ref)).rowcount != 1:
+        stake = rows.invited(db, ref)
+        if stake is None or stake.game_id not in (None, game_id):
             raise ValueError(f"stake {ref} is unknown, or in another game")
+        if stake.game_id is None and stake.state not in ("recovered", "closed"):
+            stake.advance("drawn")
+        stake.game_id = game_id
+        rows.save_stake(db, stake)
 
 
 def settle(
@@ -214,42 +246,32 @@ def _end(
     _require_hashes(digest)
     seat(db, game_id, refs)
     db.execute("INSERT OR IGNORE INTO pot_endings VALUES (?, ?, ?, ?)", (game_id, digest, url, payouts))
-    db.execute("UPDATE pot_stakes SET back = 1, look_at = ? WHERE game_id = ?", (now, game_id))
-
-
-def payable_wallet(db: sqlite3.Connection, text: str) -> str:
-    return checksum(text)
-
-
-def recheck_earlier(db: sqlite3.Connection, payer: str, now: float) -> None:
-    db.execute("UPDATE pot_stakes SET look_at = ? WHERE payer = ?", (now, payer))
+    for stake in rows.seats(db, game_id):
+        if stake.takes("ended"):
+            stake.advance("ended")
+        stake.look_at = now
+        rows.save_stake(db, stake)
 
 
 def client_waits(db: sqlite3.Connection, now: float) -> bool:
-    return any(
-        sent.on_its_way and sent.call.transfer and now - sent.created_at < 55
-        for sent in rows.open_transactions(db)
-    )
+    """Whether an x402 client may still be waiting to hear that its payment is confirmed."""
+    sent = (one for one in rows.open_transactions(db) if one.on_its_way and one.call.transfer)
+    return any(abs(now - one.created_at) < CLIENT_WAIT for one in sent)
 
 
 def holds_stakes(db: sqlite3.Connection) -> bool:
     return bool(rows.open_stakes(db))
 
 
-def has_played(db: sqlite3.Connection, payer: str) -> bool:
-    query = "SELECT 1 FROM pot_stakes WHERE payer = ? AND game_id IS NOT NULL"
-    return db.execute(query, (payer,)).fetchone() is not None
-
-
 def may_invite(db: sqlite3.Connection) -> bool:
-    """False until the pot has been reached, and while ether is short or the day's budget is spent."""
+    """False until the pot has been reached, while ether is short, and after a theft."""
     watch = rows.watch(db)
-    return rows.terms(db) is not None and not watch.over_budget and not _low_on_ether(db, watch)
+    return rows.terms(db) is not None and not watch.stolen and not _low_on_ether(db, watch)
 
 
 def _low_on_ether(db: sqlite3.Connection, watch: rows.Watch) -> bool:
     """What is left would not close every open stake and one more."""
-    return watch.ether is not None and watch.ether < rows.ether_needed(db, watch.price)
+    return watch.ether is not None and watch.ether < rows.ether_needed(db, watch.price, watch.l1_fee)
 
 
 def payment(db: sqlite3.Connection, game_id: str) -> Payment | None:
@@ -257,7 +279,7 @@ def payment(db: sqlite3.Connection, game_id: str) -> Payment | None:
     seats = rows.seats(db, game_id)
     if (tx := rows.ended_by(db, game_id, seats)) is None:
         return None
-    delivered = {s.ref: sum(move.amount for move in s.history if move.delivered) for s in seats}
+    delivered = {s.ref: sum(move.amount for move in s.chain.history if move.delivered) for s in seats}
     return Payment(tx, delivered, cancelled=not any(s.settled for s in seats))
 
 
@@ -265,31 +287,39 @@ def summary(db: sqlite3.Connection, now: float) -> Summary:
     watch, held = rows.watch(db), rows.open_stakes(db)
     on_their_way = [sent for sent in rows.open_transactions(db) if sent.on_its_way]
     stuck = sum(now - sent.created_at > STUCK_SECONDS for sent in on_their_way)
-    spent = gas.spent(db, now)
+    wasted, wasted_by = gas.wasted(db, now)
+    spenders = ", ".join(f"{spent.what} ({ether(spent.ether)})" for spent in wasted_by)
     problems = {
+        f"someone else has the operator's key: {watch.stolen} stakes left the pot by calls that this referee "
+        "did not sign. It takes no more, and sends the others home. When the pot is empty, put a new key in "
+        "the settings and run `referee deploy --move`": watch.stolen > 0,
         f"the chain cannot be used: {watch.error}": watch.failures > 0,
         f"transactions that are stuck: {stuck}": stuck > 0,
         "the operator is low on ether, so invitations have stopped": _low_on_ether(db, watch),
-        f"gas has cost {ether(spent)} in 24 hours, so invitations have stopped until that is under "
-        "chain.daily_ether": watch.over_budget,
+        f"gas that bought no seat has used up chain.daily_ether: newcomers can pay only by transfer or with "
+        f"their own gas. Most was spent by {spenders}; see `referee ban`": 0 < watch.budget <= wasted,
         f"{dollars(watch.surplus)} was sent straight to the pot: "
         "send it back with `referee refund`": watch.surplus >= CENT,
     }
     return Summary(
         operator=meta.get(db, "chain_identity", {}).get("operator"),
-        held=sum(stake.amount for stake in held),
-        undelivered=sum(stake.amount for stake in held if stake.history),
+        held=sum(stake.chain.amount for stake in held),
+        undelivered=sum(stake.chain.amount for stake in held if stake.chain.history),
         open_stakes=len(held),
         open_transactions=len(on_their_way),
         stuck_transactions=stuck,
         ether=watch.ether,
-        ether_needed=rows.ether_needed(db, watch.price),
+        ether_needed=rows.ether_needed(db, watch.price, watch.l1_fee),
         may_invite=may_invite(db),
         looked_at=watch.looked_at,
         last_error=watch.error,
         last_error_at=watch.error_at if watch.error else None,
         surplus=watch.surplus,
-        ether_spent=spent,
+        ether_spent=gas.spent(db, now),
+        ether_wasted=wasted,
+        wasted_by=wasted_by,
+        budget=watch.budget,
+        stolen_stakes=watch.stolen,
         gas_by_day=gas.by_day(db, now),
         gas_by_game=gas.by_game(db),
         problems=tuple(problem for problem, present in problems.items() if present),

@@ -3,61 +3,22 @@
 import json
 import sqlite3
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, fields
 from typing import Any, Literal, NamedTuple
 
 from referee.chain.interface import Call, Key, Movement, SignedTransfer, Stray
 from referee.chain.payment import Terms
-from referee.durations import DAY
 from referee.money import CENT
 from referee.store import meta
 from referee.store.rows import load
+from referee.treasury.stake import IN_USE, Backoff, OnChain, Stake
 
 # Gas limits, not what is used: the pot sets 200,000 aside for each transfer, whatever the token then needs.
 CALL_GAS = 150_000
 STAKE_GAS = 250_000
 
-
-@dataclass
-class StakeRow:
-    ref: str
-    wallet: str
-    payer: str
-    until: float
-    stirred_at: float  # when the player last wrote; the chain is read less often as this recedes
-    game_id: str | None
-    back: bool  # it is to be returned to its wallet, once no game holds it
-    counted: bool  # the lobby was told of the deposit, and so must be told if it is lost
-    lost: bool
-    arriving: bool  # a deposit is on its way, or mined and not yet confirmed
-    amount: int
-    final: bool  # no reorganisation can undo what was last seen
-    missing_since: int | None  # the head when a counted stake was found gone
-    history: list[Movement]
-    told: list[str]  # the payments that were reported, so that none is reported twice
-    failures: int
-    retry_at: float
-    locked_at: float | None  # the last look, if it found the stake locked
-    looked_at: float
-    look_at: float | None
-    waiting: int  # at its deposit address, at the head of the chain
-    tries: int  # to collect or return that, or to try a PAY. Apart from `failures`, so as to delay no game
-    try_at: float
-    asked: str | None  # the player wants to know what the referee sees: "" in prose, or the hash in its PAY
-    sponsored: bool  # its invitation offered the ways to pay for which the operator buys the gas
-
-    @property
-    def key(self) -> Key:
-        return Key(self.wallet, self.ref)
-
-    @property
-    def settled(self) -> bool:
-        return bool(self.history) and self.history[0].cause == "settle"
-
-    def tried(self, now: float) -> None:
-        """Anyone can send a cent to a deposit address, so each try waits twice as long, up to a day."""
-        self.try_at = now + min(15 * (2 ** min(self.tries, 13) - 1), DAY)
-        self.tries += 1
+_ON_CHAIN = [field.name for field in fields(OnChain)]
+_IN_USE = f"state IN {IN_USE}"
 
 
 @dataclass
@@ -65,8 +26,6 @@ class TransactionRow:
     nonce: int
     call: Call
     game_id: str | None
-    payer: str | None  # with `wallet`, whose cap a sponsored deposit counts against
-    wallet: str | None
     created_at: float
     id: int | None = None
     state: Literal["pending", "mined", "confirmed", "final"] = "pending"
@@ -81,7 +40,8 @@ class TransactionRow:
     ok: bool = False
     mined_by: int = 0  # its block, or a later one if that is not known
     cost: int | None = None  # in wei, once it is confirmed
-    ref: str | None = None  # of a deposit
+    ref: str | None = None  # of a deposit or a sweep
+    returned: int = 0  # what a sweep sent back
 
     @property
     def on_its_way(self) -> bool:
@@ -111,10 +71,12 @@ class Watch:
 
     head: int = -1
     head_at: float = 0  # when the head was last seen to move
-    deep: int = -1
-    deep_hash: str = ""
+    confirmed: int = -1
+    confirmed_hash: str = ""
     ether: int | None = None  # the operator's, less what pending transactions may cost
     price: int = 0
+    l1_fee: int = 0  # the most that a rollup adds to one transaction
+    budget: int = 0  # for a day's gas that buys no seat
     looked_at: float | None = None
     look_at: float | None = None
     failures: int = 0  # of the node, in a row
@@ -122,7 +84,8 @@ class Watch:
     error: str | None = None
     error_at: float = 0
     surplus: int = 0
-    over_budget: bool = False
+    warned_at: float = 0  # of a lack of ether or a stuck transaction
+    stolen: int = 0  # stakes; only a move to another pot sets it back
 
     def resting(self, now: float) -> bool:
         return self.failures > 0 and self.error_at <= now < self.retry_at
@@ -147,51 +110,85 @@ def save_terms(db: sqlite3.Connection, verified: Terms) -> None:
         meta.put(db, "chain_terms", asdict(verified))
 
 
-def _save(db: sqlite3.Connection, table: str, row: dict[str, Any]) -> int | None:
-    marks = ", ".join("?" * len(row))
-    return db.execute(f"REPLACE INTO {table} ({', '.join(row)}) VALUES ({marks})", [*row.values()]).lastrowid
-
-
-def _stakes(db: sqlite3.Connection, where: str, *values: Any) -> list[StakeRow]:
+def _stakes(db: sqlite3.Connection, where: str, *values: Any) -> list[Stake]:
     found = []
     for row in map(dict, db.execute(f"SELECT * FROM pot_stakes WHERE {where}", values)):
         row["history"] = list(map(Movement._make, json.loads(row["history"])))
+        row["chain"] = OnChain(**{name: row.pop(name) for name in _ON_CHAIN})
+        row["payout_backoff"] = Backoff(row.pop("failures"), row.pop("retry_at"))
+        row["deposit_backoff"] = Backoff(row.pop("tries"), row.pop("try_at"))
         row["told"] = json.loads(row["told"])
-        found.append(StakeRow(**row))
+        del row["address"]
+        found.append(Stake(**row))
     return found
 
 
-def stake(db: sqlite3.Connection, key: Key) -> StakeRow:
+def save_stake(db: sqlite3.Connection, stake: Stake) -> None:
+    row = vars(stake) | vars(stake.chain)
+    row["history"], row["told"] = json.dumps(row.pop("chain").history), json.dumps(stake.told)
+    row["failures"], row["retry_at"] = vars(row.pop("payout_backoff")).values()
+    row["tries"], row["try_at"] = vars(row.pop("deposit_backoff")).values()
+    changes = ", ".join(f"{name} = :{name}" for name in row if name not in ("ref", "wallet"))
+    db.execute(f"UPDATE pot_stakes SET {changes} WHERE ref = :ref AND wallet = :wallet", row)
+
+
+def stake(db: sqlite3.Connection, key: Key) -> Stake:
     return _stakes(db, "wallet = ? AND ref = ?", *key)[0]
 
 
-def stakes_with_ref(db: sqlite3.Connection, ref: str) -> list[StakeRow]:
+def stakes_with_ref(db: sqlite3.Connection, ref: str) -> list[Stake]:
     return _stakes(db, "ref = ?", ref)
 
 
-def invited(db: sqlite3.Connection, ref: str) -> StakeRow | None:
+def invited(db: sqlite3.Connection, ref: str) -> Stake | None:
     return next(iter(_stakes(db, "ref = ? AND payer != ''", ref)), None)
 
 
-def seats(db: sqlite3.Connection, game_id: str) -> list[StakeRow]:
+def seats(db: sqlite3.Connection, game_id: str) -> list[Stake]:
     return _stakes(db, "game_id = ? ORDER BY ref", game_id)
 
 
-def open_stakes(db: sqlite3.Connection) -> list[StakeRow]:
+def open_stakes(db: sqlite3.Connection) -> list[Stake]:
     return _stakes(db, "amount > 0")
 
 
-def unfinal_stakes(db: sqlite3.Connection) -> list[StakeRow]:
+def stakes_in_use(db: sqlite3.Connection) -> list[Stake]:
+    return _stakes(db, _IN_USE)
+
+
+def locked_keys(db: sqlite3.Connection) -> list[Key]:
+    """The stakes that the operator's key could take."""
+    query = "SELECT wallet, ref FROM pot_stakes WHERE amount > 0 AND history = '[]'"
+    return list(map(Key._make, db.execute(query)))
+
+
+def given_up_by(db: sqlite3.Connection, payer: str) -> list[Stake]:
+    """A player's latest invitations that it no longer waits or plays on."""
+    return _stakes(db, f"payer = ? AND NOT {_IN_USE} ORDER BY until DESC LIMIT 10", payer)
+
+
+def has_played(db: sqlite3.Connection, payer: str) -> bool:
+    query = "SELECT 1 FROM pot_stakes WHERE payer = ? AND game_id IS NOT NULL"
+    return db.execute(query, (payer,)).fetchone() is not None
+
+
+def note_deposit_addresses(db: sqlite3.Connection, pot: Terms) -> None:
+    for key in db.execute("SELECT wallet, ref FROM pot_stakes WHERE address IS NULL").fetchall():
+        address = pot.deposit_address(*key) or ""
+        db.execute("UPDATE pot_stakes SET address = ? WHERE wallet = ? AND ref = ?", (address, *key))
+
+
+def unfinal_stakes(db: sqlite3.Connection) -> list[Stake]:
     return _stakes(db, "final = 0")
 
 
-def asked_about(db: sqlite3.Connection) -> list[StakeRow]:
+def asked_about(db: sqlite3.Connection) -> list[Stake]:
     return _stakes(db, "asked IS NOT NULL")
 
 
-def due_stakes(db: sqlite3.Connection, now: float, most: int) -> list[StakeRow]:
+def due_stakes(db: sqlite3.Connection, now: float, most: int) -> list[Stake]:
     """Closed stakes and invitations come last: they are watched for months, and fall due by the thousand."""
-    closed = "back AND NOT (amount OR arriving)"
+    closed = f"NOT ({_IN_USE} OR amount OR arriving)"
     due = _stakes(db, f"look_at <= ? ORDER BY {closed}, look_at LIMIT ?", now, most)
     # A stake last looked at in the future means that the clock was set back, so its schedule is wrong.
     return due + _stakes(db, "look_at IS NOT NULL AND looked_at > ? LIMIT ?", now, most)
@@ -203,18 +200,20 @@ def has_stakes(db: sqlite3.Connection) -> bool:
 
 def add_unknown_stakes(db: sqlite3.Connection, keys: Iterable[Key], now: float) -> int:
     """Marks for return those of these stakes that the ledger does not know. Gives their number."""
-    query = (
-        "INSERT OR IGNORE INTO pot_stakes (wallet, ref, stirred_at, look_at, back) VALUES (?1, ?2, ?3, ?3, 1)"
-    )
+    query = """INSERT OR IGNORE INTO pot_stakes (wallet, ref, active_at, look_at, state)
+               VALUES (?1, ?2, ?3, ?3, 'recovered')"""
     return max(db.executemany(query, [(*key, now) for key in keys]).rowcount, 0)
 
 
 def give_up_all(db: sqlite3.Connection, held: list[Key], now: float) -> None:
     """Marks every watched stake, and those `held`, for return. Only a decided game keeps its seats."""
     add_unknown_stakes(db, held, now)
-    give_up = "UPDATE pot_stakes SET back = 1, retry_at = 0"
-    db.execute(f"{give_up}, look_at = ? WHERE look_at IS NOT NULL", (now,))
-    db.executemany(f"{give_up}, look_at = 0 WHERE wallet = ? AND ref = ?", held)
+    first = set(held)
+    for one in _stakes(db, "look_at IS NOT NULL") + [stake(db, key) for key in held]:
+        if one.takes("restored"):
+            one.advance("restored")
+        one.look_at, one.payout_backoff.until = 0 if one.key in first else now, 0
+        save_stake(db, one)
     db.execute("UPDATE pot_stakes SET game_id = NULL WHERE game_id NOT IN (SELECT game_id FROM pot_endings)")
     db.execute("DELETE FROM pot_authorizations")
     db.execute("UPDATE pot_strays SET done = 1")  # a backup cannot know whether one has been paid
@@ -222,9 +221,9 @@ def give_up_all(db: sqlite3.Connection, held: list[Key], now: float) -> None:
 
 def retire_all(db: sqlite3.Connection) -> None:
     """For a move to another pot: the rows stay, for the archive, and none is read from a chain again."""
-    db.execute(
-        "UPDATE pot_stakes SET back = 1, amount = 0, waiting = 0, final = 1, asked = NULL, look_at = NULL"
-    )
+    if old := terms(db):
+        note_deposit_addresses(db, old)
+    db.execute("UPDATE pot_stakes SET amount = 0, waiting = 0, final = 1, asked = NULL, look_at = NULL")
     db.execute("DELETE FROM pot_authorizations")
     db.execute("UPDATE pot_strays SET done = 1")
     for name in ("chain_identity", "chain_watch", "chain_terms"):
@@ -233,8 +232,8 @@ def retire_all(db: sqlite3.Connection) -> None:
 
 def unfinished(db: sqlite3.Connection) -> int:
     """The stakes and invitations that still need the operator. An undelivered payment does not."""
-    query = """SELECT count(*) FROM pot_stakes WHERE look_at IS NOT NULL AND
-               (NOT back OR arriving OR (amount > 0 AND history = '[]') OR (waiting >= ? AND tries < 3))"""
+    query = f"""SELECT count(*) FROM pot_stakes WHERE look_at IS NOT NULL AND
+               ({_IN_USE} OR arriving OR (amount > 0 AND history = '[]') OR (waiting >= ? AND tries < 3))"""
     return int(db.execute(query, (CENT,)).fetchone()[0])
 
 
@@ -260,10 +259,15 @@ def authorizations(db: sqlite3.Connection, now: float, most: int = -1) -> list[A
 
 def unusable_authorizations(db: sqlite3.Connection, now: float) -> list[tuple[Authorization, str | None]]:
     """Each, with why it could not be read; or with None, if its invitation is closed."""
-    query = """SELECT * FROM pot_authorizations AS pay
+    query = f"""SELECT * FROM pot_authorizations AS pay
                WHERE refusal IS NOT NULL OR NOT EXISTS (
-                   SELECT 1 FROM pot_stakes WHERE ref = pay.ref AND NOT back AND (counted OR until >= ?))"""
+                   SELECT 1 FROM pot_stakes
+                   WHERE ref = pay.ref AND {_IN_USE} AND (state != 'invited' OR until >= ?))"""
     return [(_authorization(row), row["refusal"]) for row in db.execute(query, (now,))]
+
+
+def is_authorized(db: sqlite3.Connection, ref: str) -> bool:
+    return db.execute("SELECT 1 FROM pot_authorizations WHERE ref = ?", (ref,)).fetchone() is not None
 
 
 def forget_authorization(db: sqlite3.Connection, ref: str) -> None:
@@ -284,12 +288,6 @@ def request_stray(db: sqlite3.Connection, stray: Stray, source: str | None) -> b
 
 def stray_done(db: sqlite3.Connection, id: int) -> None:
     db.execute("UPDATE pot_strays SET done = 1 WHERE id = ?", (id,))
-
-
-def save_stake(db: sqlite3.Connection, stake: StakeRow) -> None:
-    _save(
-        db, "pot_stakes", vars(stake) | {"history": json.dumps(stake.history), "told": json.dumps(stake.told)}
-    )
 
 
 def _transactions(db: sqlite3.Connection, where: str, *values: Any) -> list[TransactionRow]:
@@ -314,13 +312,27 @@ def final_in(db: sqlite3.Connection, block: int) -> list[TransactionRow]:
     return _transactions(db, "mined_by = ? AND state = 'final' AND ok", block)
 
 
-def deposits_for(db: sqlite3.Connection, ref: str) -> list[TransactionRow]:
+def transactions_for(db: sqlite3.Connection, ref: str) -> list[TransactionRow]:
+    """Its deposits and sweeps."""
     return _transactions(db, "ref = ?", ref)
 
 
+def was_signed(db: sqlite3.Connection, move: Movement) -> bool:
+    """Whether any call that this database signed, whatever became of it, would make that movement."""
+    key, query = Key(move.wallet, move.ref), "SELECT call FROM pot_transactions WHERE instr(call, ?)"
+    calls = (load(Call, text) for (text,) in db.execute(f"{query} ORDER BY id DESC", (move.ref,)))
+    return any(
+        call.function == move.cause
+        and (not call.amounts or call.amounts[call.keys.index(key)] == move.amount)
+        for call in calls
+        if key in call.keys
+    )
+
+
 def save_transaction(db: sqlite3.Connection, sent: TransactionRow) -> None:
-    texts = {"call": json.dumps(vars(sent.call)), "hashes": json.dumps(sent.hashes)}
-    sent.id = _save(db, "pot_transactions", vars(sent) | texts)
+    row = vars(sent) | {"call": json.dumps(vars(sent.call)), "hashes": json.dumps(sent.hashes)}
+    query = f"REPLACE INTO pot_transactions ({', '.join(row)}) VALUES ({', '.join('?' * len(row))})"
+    sent.id = db.execute(query, [*row.values()]).lastrowid
 
 
 def ending(db: sqlite3.Connection, game_id: str) -> EndingRow | None:
@@ -330,19 +342,19 @@ def ending(db: sqlite3.Connection, game_id: str) -> EndingRow | None:
     return EndingRow(game_id, row["transcript_hash"], row["url"], json.loads(row["payouts"] or "null"))
 
 
-def ended_by(db: sqlite3.Connection, game_id: str, seats: list[StakeRow]) -> str | None:
+def ended_by(db: sqlite3.Connection, game_id: str, seats: list[Stake]) -> str | None:
     """The confirmed transaction that ended the game. A restored database may know it only from the stakes,
     and then gives "" for its hash."""
     for seat in seats:
         if seat.settled:
-            return seat.history[0].tx
+            return seat.chain.history[0].tx
     row = db.execute(
         "SELECT tx FROM pot_transactions WHERE game_id = ? AND ok ORDER BY id", (game_id,)
     ).fetchone()
     return row[0] if row else None
 
 
-def ether_needed(db: sqlite3.Connection, price: int, more: int = 1) -> int:
-    """Enough to close, one at a time, every open stake and `more` others."""
+def ether_needed(db: sqlite3.Connection, price: int, l1_fee: int, more: int = 1) -> int:
+    """The reserve: enough to close, one at a time, every open stake and `more` others."""
     count: int = db.execute("SELECT count(*) FROM pot_stakes WHERE amount > 0").fetchone()[0]
-    return (count + more) * (CALL_GAS + STAKE_GAS) * price
+    return (count + more) * ((CALL_GAS + STAKE_GAS) * price + l1_fee)

@@ -14,15 +14,16 @@ from referee.chain.interface import (
     Key,
     Lagging,
     Movement,
+    PotStake,
     Receipt,
     Refused,
-    Stake,
 )
 from referee.chain.settings import ChainSettings
 from referee.money import CENT, DOLLAR
 from referee.protocol.reasons import Reason
 from referee.treasury import ledger_rows as rows
-from referee.treasury.ledger_rows import Authorization, StakeRow, TransactionRow, Watch
+from referee.treasury.ledger_rows import Authorization, TransactionRow, Watch
+from referee.treasury.stake import Stake
 
 # These bound the time that one look takes. What is left over stays due.
 STAKES_A_LOOK = 250
@@ -34,21 +35,22 @@ X402_GAS = 100_000  # beyond that of a deposit by mail
 
 @dataclass(frozen=True)
 class Snapshot:
-    """`deep` is the newest block with enough confirmations, and `final` is no newer than that."""
+    """`confirmed` is the newest block with enough confirmations, and `final` is no newer than that."""
 
     lock_period: int
     pot_version: int
     head: Block
-    deep: Block
+    confirmed: Block
     final: Block
     reorganised: bool
     head_nonce: int
-    deep_nonce: int
+    confirmed_nonce: int
     ether: int
     tip: int
+    l1_fee: int
     surplus: int
-    head_stakes: dict[Key, Stake]
-    deep_stakes: dict[Key, Stake]
+    head_stakes: dict[Key, PotStake]
+    confirmed_stakes: dict[Key, PotStake]
     histories: dict[Key, list[Movement]]
     receipts: dict[int, Receipt | None]  # by nonce; None when another's transaction took it
     simulated: dict[Call, Reason | None]  # why each would fail
@@ -58,33 +60,31 @@ class Snapshot:
         return now + chain_time - self.head.time
 
 
-def refund_call(row: StakeRow, deep: Stake, head: Stake, time: int, now: float) -> Call | None:
+def refund_call(stake: Stake, confirmed: PotStake, head: PotStake, time: int, now: float) -> Call | None:
     """The pot's `refund`, if it is due: of an unlocked stake, or else of what will never be a stake."""
-    if deep.amount and head.amount and not deep.locked(time):
-        return Call("refund", (row.key,), rows.CALL_GAS + rows.STAKE_GAS) if row.retry_at <= now else None
-    if (
-        min(deep.waiting, head.waiting) >= CENT
-        and (row.back or (deep.deposited and head.deposited))
-        and row.try_at <= now
-    ):
-        return Call("sweep", (row.key,), rows.CALL_GAS + rows.STAKE_GAS)
+    gas = rows.CALL_GAS + rows.STAKE_GAS
+    if confirmed.amount and head.amount and not confirmed.locked(time):
+        return Call("refund", (stake.key,), gas) if stake.payout_backoff.until <= now else None
+    unneeded = not stake.in_use or (confirmed.deposited and head.deposited)
+    if unneeded and min(confirmed.waiting, head.waiting) >= CENT and stake.deposit_backoff.until <= now:
+        return Call("sweep", (stake.key,), gas)
     return None
 
 
 def deposit_call(
-    row: StakeRow, head: Stake, pay: Authorization | None, settings: ChainSettings, now: float
+    stake: Stake, head: PotStake, pay: Authorization | None, settings: ChainSettings, now: float
 ) -> Call | None:
     """A dollar at the deposit address comes before a signature, so that nobody pays twice."""
-    if head.deposited or row.back or row.try_at > now:
+    if head.deposited or not stake.in_use or stake.deposit_backoff.until > now:
         return None
-    if head.waiting >= DOLLAR and row.sponsored:
-        return Call("deposit", (row.key,), COLLECT_GAS)
+    if head.waiting >= DOLLAR:
+        return Call("deposit", (stake.key,), COLLECT_GAS)
     if pay is None:
         return None
     gas = settings.sponsor_gas + (X402_GAS if pay.transfer else 0)
     return Call(
         "deposit",
-        (row.key,),
+        (stake.key,),
         gas,
         valid_before=pay.valid_before,
         signature=pay.signature,
@@ -112,18 +112,19 @@ def _blocks(chain: Chain, watch: Watch, settings: ChainSettings, now: float) -> 
         raise Lagging(f"the node is at block {head.number}, and block {watch.head} was already seen")
     if head.number == watch.head and now - watch.head_at > settings.stall_seconds:
         raise Lagging(f"the node has stayed at block {head.number} for {now - watch.head_at:.0f} s")
-    deep = head if settings.confirmations == 1 else chain.block(settings.confirmed(head.number))
-    return head, deep, min(final, deep)
+    confirmed = head if settings.confirmations == 1 else chain.block(settings.confirmed(head.number))
+    return head, confirmed, min(final, confirmed)
 
 
 def _to_read(
     db: sqlite3.Connection,
     sent: list[TransactionRow],
     pays: list[Authorization],
+    unlocked: list[Key],
     reorganised: bool,
     now: float,
-) -> dict[Key, StakeRow]:
-    found = rows.due_stakes(db, now, STAKES_A_LOOK)
+) -> dict[Key, Stake]:
+    found = rows.due_stakes(db, now, STAKES_A_LOOK) + [rows.stake(db, key) for key in unlocked]
     if reorganised:
         found += rows.unfinal_stakes(db)
     touched = [key.ref for one in sent if one.on_its_way or reorganised for key in one.call.keys]
@@ -147,7 +148,7 @@ def _sent_in(
 
 
 def _history(
-    chain: Chain, version: int, key: Key, stake: Stake, sent_in: Callable[[int], list[tuple[Call, str]]]
+    chain: Chain, version: int, key: Key, stake: PotStake, sent_in: Callable[[int], list[tuple[Call, str]]]
 ) -> list[Movement]:
     def ours(block: int) -> list[str]:
         closing = ("settle", "cancel", "refund")
@@ -172,25 +173,33 @@ def look(db: sqlite3.Connection, chain: Chain, settings: ChainSettings, now: flo
     watch, sent = rows.watch(db), rows.open_transactions(db)
     pays = rows.authorizations(db, now, TRIALS_A_LOOK)
     pot = chain.verify()
-    head, deep, final = _blocks(chain, watch, settings, now)
-    hashes = {block.number: block.hash for block in (head, deep, final)}
-    reorganised = watch.deep >= 0 and watch.deep_hash != (
-        hashes.get(watch.deep) or chain.block(watch.deep).hash
+    head, confirmed, final = _blocks(chain, watch, settings, now)
+    hashes = {block.number: block.hash for block in (head, confirmed, final)}
+    reorganised = watch.confirmed >= 0 and watch.confirmed_hash != (
+        hashes.get(watch.confirmed) or chain.block(watch.confirmed).hash
     )
 
-    known = _to_read(db, sent, pays, reorganised, now)
+    # Every look would show a theft, so that nothing is collected after one.
+    held = rows.locked_keys(db)
+    found = zip(held, chain.stakes(held, confirmed.number), strict=True)
+    unlocked = [key for key, stake in found if not stake.locked(confirmed.time)]
+    known = _to_read(db, sent, pays, unlocked, reorganised, now)
     stakes = cache(lambda block: dict(zip(known, chain.stakes(list(known), block), strict=True)))
     nonce = cache(chain.nonce)
     # The older state first: many nodes keep it for only 128 blocks.
-    deep_stakes, deep_nonce, surplus = stakes(deep.number), nonce(deep.number), chain.surplus(deep.number)
+    confirmed_stakes, confirmed_nonce, surplus = (
+        stakes(confirmed.number),
+        nonce(confirmed.number),
+        chain.surplus(confirmed.number),
+    )
     head_stakes, head_nonce, ether = stakes(head.number), nonce(head.number), chain.ether(head.number)
 
     signed = {pay.ref: pay for pay in pays}
     calls = [
-        deposit_call(row, head_stakes[key], signed.get(key.ref), settings, now)
-        or refund_call(row, deep_stakes[key], head_stakes[key], deep.time, now)
-        for key, row in known.items()
-        if not any(one.on_its_way and one.nonce >= deep_nonce and key in one.call.keys for one in sent)
+        deposit_call(stake, head_stakes[key], signed.get(key.ref), settings, now)
+        or refund_call(stake, confirmed_stakes[key], head_stakes[key], confirmed.time, now)
+        for key, stake in known.items()
+        if not any(one.on_its_way and one.nonce >= confirmed_nonce and key in one.call.keys for one in sent)
     ]
     simulated, untried = {}, {}
     for call in sorted(filter(None, calls), key=lambda call: call.function == "sweep")[: 2 * TRIALS_A_LOOK]:
@@ -202,27 +211,28 @@ def look(db: sqlite3.Connection, chain: Chain, settings: ChainSettings, now: flo
     receipts = {
         one.nonce: next(filter(None, map(chain.receipt, reversed(one.hashes))), None)
         for one in sent
-        if one.nonce < deep_nonce and (one.tx is None or reorganised)
+        if one.nonce < confirmed_nonce and (one.tx is None or reorganised)
     }
     sent_in = cache(partial(_sent_in, db, sent, receipts))
     histories = {
-        key: [] if stake.locked(deep.time) else _history(chain, pot.version, key, stake, sent_in)
-        for key, stake in deep_stakes.items()
+        key: [] if stake.locked(confirmed.time) else _history(chain, pot.version, key, stake, sent_in)
+        for key, stake in confirmed_stakes.items()
     }
     snapshot = Snapshot(
         lock_period=pot.lock_period,
         pot_version=pot.version,
         head=head,
-        deep=deep,
+        confirmed=confirmed,
         final=final,
         reorganised=reorganised,
         head_nonce=head_nonce,
-        deep_nonce=deep_nonce,
+        confirmed_nonce=confirmed_nonce,
         ether=ether,
         surplus=surplus,
         tip=chain.tip(),
+        l1_fee=chain.l1_fee(head.number),
         head_stakes=head_stakes,
-        deep_stakes=deep_stakes,
+        confirmed_stakes=confirmed_stakes,
         histories=histories,
         receipts=receipts,
         simulated=simulated,

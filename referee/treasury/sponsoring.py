@@ -1,6 +1,7 @@
 """Deposits whose gas the operator pays: from a deposit address, by x402, or by a signature in a mail."""
 
 import sqlite3
+from dataclasses import replace
 
 import structlog
 
@@ -12,14 +13,13 @@ from referee.protocol.reasons import Reason
 from referee.treasury import gas, x402
 from referee.treasury import ledger_rows as rows
 from referee.treasury.ledger import News, PayRefused, Seen
-from referee.treasury.ledger_rows import StakeRow
 from referee.treasury.snapshot import Snapshot, deposit_call
+from referee.treasury.stake import Stake
 from referee.treasury.transactions import Transactions
 
 log = structlog.get_logger()
 
 EXPIRY_MARGIN = 30
-FAILURES_A_DAY = 3  # a wallet can pass the simulation and fail on chain, at no cost to itself
 
 
 def _refuse(db: sqlite3.Connection, ref: str, transfer: SignedTransfer | None, cause: Reason) -> PayRefused:
@@ -42,7 +42,7 @@ def refuse_unread(db: sqlite3.Connection, now: float) -> list[News]:
 
 
 def report_failures(
-    db: sqlite3.Connection, failed: list[Call], stakes: list[StakeRow], snapshot: Snapshot, now: float
+    db: sqlite3.Connection, failed: list[Call], stakes: list[Stake], snapshot: Snapshot, now: float
 ) -> list[News]:
     """A deposit that failed because someone else submitted it first is a deposit all the same."""
     deposits = {call.keys[0]: call for call in failed if call.function == "deposit"}
@@ -50,18 +50,18 @@ def report_failures(
     for stake in stakes:
         if (call := deposits.get(stake.key)) is None:
             continue
-        if snapshot.head_stakes[stake.key].deposited or (call.transfer and stake.waiting >= DOLLAR):
+        if snapshot.head_stakes[stake.key].deposited or (call.transfer and stake.chain.waiting >= DOLLAR):
             log.info("pay_front_run", ref=stake.ref)
         elif _collects(call):
-            stake.tried(now)
-        elif not stake.back and not stake.counted:
+            stake.deposit_backoff.fail(now)
+        elif stake.state == "invited":
             news.append(_refuse(db, stake.ref, call.transfer, refusals.FAILED_ON_CHAIN))
     return news
 
 
 def sponsor(
     db: sqlite3.Connection,
-    stakes: list[StakeRow],
+    stakes: list[Stake],
     snapshot: Snapshot,
     transactions: Transactions,
     settings: ChainSettings,
@@ -71,38 +71,54 @@ def sponsor(
     places = {ref: place for place, ref in enumerate(pays)}
     news: list[News] = []
     for stake in sorted(stakes, key=lambda stake: places.get(stake.ref, -1)):
-        head = snapshot.head_stakes[stake.key]
+        head, backoff = snapshot.head_stakes[stake.key], stake.deposit_backoff
         if head.deposited and stake.ref in pays:
             rows.forget_authorization(db, stake.ref)
         call = deposit_call(stake, head, pays.get(stake.ref), settings, now)
-        if call is None or transactions.busy(stake.key) or (now > stake.until and not stake.counted):
+        if call is None or transactions.busy(stake.key) or (stake.state == "invited" and now > stake.until):
             continue
         if call in snapshot.untried:  # that is no fault of the payment, which waits
-            (log.info if stake.tries != 3 else log.warning)(
-                "pay_untried", ref=stake.ref, reason=snapshot.untried[call]
-            )
-            stake.tried(now)
+            level = log.warning if backoff.failures == 3 else log.info
+            level("pay_untried", ref=stake.ref, reason=snapshot.untried[call])
+            backoff.fail(now)
         elif call in snapshot.simulated:
-            cause = _fault(call, snapshot) or _over_cap(db, call, stake, settings, now)
-            cause = cause or _too_dear(call, snapshot, transactions)
-            if not _collects(call):
-                rows.forget_authorization(db, stake.ref)
-            if cause is None:
-                stake.arriving = transactions.submit(call, stake.payer)
-            elif _collects(call):
-                log.info("collection_waits", ref=stake.ref, cause=cause)
-                stake.tried(now)
-            else:
-                news.append(_refuse(db, stake.ref, call.transfer, cause))
-                if call.transfer:  # mails are capped, and requests to the site are not
-                    stake.tried(now)
+            news += _deposit(db, call, stake, snapshot, transactions, now)
     return news
 
 
-def answer(stake: StakeRow) -> list[News]:
+def _deposit(
+    db: sqlite3.Connection,
+    call: Call,
+    stake: Stake,
+    snapshot: Snapshot,
+    transactions: Transactions,
+    now: float,
+) -> list[News]:
+    signer = call.transfer.sender if call.transfer else stake.wallet
+    favour = gas.Favour(stake.payer, dollar=True) if _collects(call) else gas.Favour(stake.payer, signer)
+    cause = _fault(call, snapshot) or gas.refusal(db, favour, now) or _too_dear(call, snapshot, transactions)
+    if cause is None and gas.refusal(db, favour, now, at_worst=True):
+        return []  # it waits the few seconds until those ahead of it are confirmed
+    if not _collects(call):
+        rows.forget_authorization(db, stake.ref)
+    if cause is None:
+        stake.chain = replace(stake.chain, arriving=transactions.submit(call))
+        return []
+    if _collects(call) or call.transfer:  # mails are capped, and requests to the site are not
+        stake.deposit_backoff.fail(now)
+    if not _collects(call):
+        return [_refuse(db, stake.ref, call.transfer, cause)]
+    log.info("collection_waits", ref=stake.ref, cause=cause)
+    if cause in (refusals.SHARE_SPENT, refusals.BUDGET_SPENT) and "uncollected" not in stake.told:
+        stake.told.append("uncollected")
+        stake.asked = stake.asked or ""
+    return []
+
+
+def answer(stake: Stake) -> list[News]:
     """For a player who asked about its payment. Once that is confirmed, the PING is the answer."""
     asked, stake.asked = stake.asked, None
-    if asked is None or stake.counted or stake.back:
+    if asked is None or stake.state != "invited":
         return []
     return [Seen(stake.ref, refusals.TRANSACTION_HASH if asked else None)]
 
@@ -124,21 +140,6 @@ def _fault(call: Call, snapshot: Snapshot) -> Reason | None:
     if not _collects(call) and call.valid_before <= snapshot.head.time + EXPIRY_MARGIN:
         return refusals.EXPIRED
     return snapshot.simulated[call]
-
-
-def _over_cap(
-    db: sqlite3.Connection, call: Call, stake: StakeRow, settings: ChainSettings, now: float
-) -> Reason | None:
-    if _collects(call):  # to send that dollar back would cost about as much
-        return None
-    if not stake.sponsored:
-        return refusals.WALKED_AWAY
-    everyone, own, failed = gas.sponsored(db, stake.payer, stake.wallet, now)
-    if failed >= FAILURES_A_DAY:
-        return refusals.KEEPS_FAILING
-    if own >= settings.sponsored_per_address:
-        return refusals.over_cap(settings.sponsored_per_address)
-    return refusals.DAY_FULL if everyone >= settings.sponsored_per_day else None
 
 
 def _too_dear(call: Call, snapshot: Snapshot, transactions: Transactions) -> Reason | None:

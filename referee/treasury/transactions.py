@@ -4,10 +4,8 @@ import sqlite3
 
 import structlog
 
-from referee.chain.interface import NO_HASH, Call, Chain, Fees, Key, Receipt
+from referee.chain.interface import NO_HASH, Call, Chain, Fees, Key
 from referee.chain.settings import ChainSettings
-from referee.durations import HOUR
-from referee.store import allowances
 from referee.treasury import ledger_rows as rows
 from referee.treasury.ledger_rows import TransactionRow
 from referee.treasury.snapshot import Snapshot
@@ -26,15 +24,17 @@ class Transactions:
         self._db, self._chain, self._settings, self._snapshot, self._now = db, chain, settings, snapshot, now
         self._sent = rows.open_transactions(db)
         self.fees = Fees.going(snapshot.head.base_fee, max(snapshot.tip, 1), settings.max_fee)
-        self.trouble: str | None = None
-        self.swept: list[tuple[TransactionRow, Receipt]] = []  # confirmed in this look
+        self.trouble: tuple[str, str] | None = None  # the log's event, and the words for `status`
+        self.swept: list[TransactionRow] = []  # confirmed in this look
 
     @property
     def ether(self) -> int:
         """What is left if every pending transaction costs the most that it can."""
-        return self._snapshot.ether - sum(
-            one.call.gas * one.most for one in self._sent if one.state == "pending"
-        )
+        pending = (one for one in self._sent if one.state == "pending")
+        return self._snapshot.ether - sum(self._most_cost(one.call, one.most) for one in pending)
+
+    def _most_cost(self, call: Call, price: int) -> int:
+        return call.gas * price + self._snapshot.l1_fee
 
     def busy(self, key: Key) -> bool:
         """Whether a transaction that may change the stake is not yet in what was read."""
@@ -46,8 +46,8 @@ class Transactions:
     def leaves_reserve(self, call: Call) -> bool:
         """Whether, after this call, there would still be the ether to send every stake home."""
         coming = len(self.deposits()) + (call.function == "deposit")
-        reserve = rows.ether_needed(self._db, self.fees.most, more=coming)
-        return self.ether - call.gas * self.fees.most >= reserve
+        reserve = rows.ether_needed(self._db, self.fees.most, self._snapshot.l1_fee, more=coming)
+        return self.ether - self._most_cost(call, self.fees.most) >= reserve
 
     def strays(self) -> int:
         """The surplus that is on its way back."""
@@ -58,7 +58,7 @@ class Transactions:
         failed = []
         for one in self._sent:
             before = dict(vars(one))
-            if one.nonce >= self._snapshot.deep_nonce:
+            if one.nonce >= self._snapshot.confirmed_nonce:
                 self._await(one)
             elif not self._confirm(one):
                 failed.append(one.call)
@@ -69,17 +69,16 @@ class Transactions:
         for nonce in range(self._snapshot.head_nonce, max(ours, default=0)):
             if nonce not in ours:
                 log.warning("nonce_gap_filled", nonce=nonce)
-                self._store(Call("cancel", (), rows.CALL_GAS), nonce, None)
+                self._store(Call("cancel", (), rows.CALL_GAS), nonce)
         return failed
 
-    def submit(self, call: Call, payer: str | None = None) -> bool:
+    def submit(self, call: Call) -> bool:
         """Signs the call under the next nonce, if there is ether for it."""
-        if self.ether < (cost := call.gas * self.fees.most):
-            if self._first_this_hour(f"no ether to {call.function}: send some to {self._chain.operator}"):
-                log.error("no_gas", operator=self._chain.operator, ether=self.ether, needed=cost)
+        if self.ether < self._most_cost(call, self.fees.most):
+            self.trouble = "no_gas", f"no ether to {call.function}: send some to {self._chain.operator}"
             return False
         taken = [one.nonce + 1 for one in self._sent if one.state != "final"]
-        self._store(call, max([self._snapshot.head_nonce, *taken]), payer)
+        self._store(call, max([self._snapshot.head_nonce, *taken]))
         return True
 
     def next_look(self) -> float | None:
@@ -92,15 +91,10 @@ class Transactions:
         ]
         return self._now + min(pauses) if pauses else None
 
-    def _first_this_hour(self, trouble: str) -> bool:
-        """Notes the trouble. While it lasts, cron is to hear of it once an hour and not at each look."""
-        self.trouble = trouble
-        return allowances.spend(self._db, f"warning {self._now // HOUR} {trouble}", self._now)
-
-    def _store(self, call: Call, nonce: int, payer: str | None) -> None:
+    def _store(self, call: Call, nonce: int) -> None:
         game_id = None if call.game_id == NO_HASH else call.game_id
-        one = TransactionRow(nonce, call, game_id, payer, call.keys[0].wallet if payer else None, self._now)
-        one.ref = call.keys[0].ref if payer else None
+        one = TransactionRow(nonce, call, game_id, self._now)
+        one.ref = call.keys[0].ref if call.function in ("deposit", "sweep") else None
         self._sign(one, self.fees)
         rows.save_transaction(self._db, one)
         self._sent.append(one)
@@ -120,7 +114,7 @@ class Transactions:
             if receipt:
                 one.tx, one.ok, one.mined_by, one.cost = receipt.tx, receipt.ok, receipt.block, receipt.cost
             elif before != ("confirmed", None, False):
-                one.tx, one.ok, one.mined_by = None, False, self._snapshot.deep.number
+                one.tx, one.ok, one.mined_by = None, False, self._snapshot.confirmed.number
             one.state = "confirmed"
             if before != (one.state, one.tx, one.ok):
                 newly_failed = not one.ok
@@ -128,11 +122,10 @@ class Transactions:
                 if receipt and receipt.ok:
                     log.info("transaction_confirmed", gas_used=receipt.gas_used, **about)
                     if one.call.function == "sweep" and receipt.returned:
-                        self.swept.append((one, receipt))
+                        one.returned = receipt.returned
+                        self.swept.append(one)
                 elif receipt:  # a sponsored deposit or a sweep fails through its player's doing
-                    (log.info if one.payer or one.call.function == "sweep" else log.warning)(
-                        "transaction_reverted", **about
-                    )
+                    (log.info if one.ref else log.warning)("transaction_reverted", **about)
                 else:
                     log.warning("nonce_taken", **about)
         if one.mined_by <= self._snapshot.final.number:
@@ -140,7 +133,7 @@ class Transactions:
         return not newly_failed
 
     def _await(self, one: TransactionRow) -> None:
-        one.tx, one.ok, one.cost = None, False, None
+        one.tx, one.ok, one.cost, one.returned = None, False, None, 0
         if one.nonce < self._snapshot.head_nonce:
             one.state = "mined"
         elif one.state != "pending":
@@ -165,8 +158,5 @@ class Transactions:
             log.warning("transaction_replaced", nonce=one.nonce, tx=one.hashes[-1], max_fee=most)
         else:
             limit = "the operator's ether" if most == affordable else "chain.max_fee_gwei"
-            one.signed_at, base_fee = self._now, self._snapshot.head.base_fee
-            if self._first_this_hour(
-                f"transaction {one.hashes[-1]} is stuck, and {limit} allows no higher fee"
-            ):
-                log.warning("transaction_stuck", nonce=one.nonce, base_fee=base_fee, limit=limit)
+            stuck = f"transaction {one.hashes[-1]} is stuck, and {limit} allows no higher fee"
+            one.signed_at, self.trouble = self._now, ("transaction_stuck", stuck)

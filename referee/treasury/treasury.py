@@ -12,26 +12,32 @@ import structlog
 
 from referee.chain.interface import Chain, ChainFault, Lagging, Refused
 from referee.chain.settings import ChainSettings
-from referee.durations import HOUR
+from referee.durations import HOUR, MINUTE, backoff
 from referee.errors import UserError
 from referee.log_text import describe, persists
 from referee.store.database import MACHINE_FAULTS
-from referee.treasury import closing, gas, ledger, sponsoring, watching, x402
+from referee.treasury import closing, ledger, sponsoring, theft, watching, x402
 from referee.treasury import ledger_rows as rows
 from referee.treasury.identity import check_identity
 from referee.treasury.snapshot import Snapshot, is_due, look
+from referee.treasury.stake import Stake
 from referee.treasury.transactions import Transactions
 
 log = structlog.get_logger()
 
 LONGEST_REST = 120
-GAS_POLL = 60
 
 Facts = Snapshot | UserError | None
 
 
 def _fault(error: Exception) -> UserError:
     return error if isinstance(error, UserError) else ChainFault(describe(error))
+
+
+def _earlier_unread(db: sqlite3.Connection, stake: Stake, snapshot: Snapshot, now: float) -> bool:
+    """Whether its player, who asked after this look began, may have paid an invitation that it left out."""
+    due = (old for old in rows.given_up_by(db, stake.payer) if old.look_at is not None and old.look_at <= now)
+    return any(old.key not in snapshot.head_stakes for old in due)
 
 
 class Treasury:
@@ -49,7 +55,10 @@ class Treasury:
         return self._pot
 
     def gather(self, now: float, data: Path | None = None) -> Facts:
-        """Reads the chain if anything is due. A fault is returned, for `decide` to record."""
+        """Reads the chain if anything is due. A fault is returned, for `decide` to record.
+
+        `data` is the data folder, where the site leaves x402 payments.
+        """
         if data:
             x402.take_in(self._db, data, now)
         if not is_due(self._db, now):
@@ -97,7 +106,7 @@ class Treasury:
     def _rest(self, fault: UserError, now: float) -> None:
         watch = rows.watch(self._db)
         watch.failures += 1
-        pause = min(2 ** min(watch.failures, 10), LONGEST_REST)
+        pause = backoff(watch.failures, 2, LONGEST_REST)
         watch.error, watch.error_at, watch.retry_at = str(fault), now, now + pause
         rows.save_watch(self._db, watch)
         event = fault.event if isinstance(fault, ChainFault) else "operator_key_unusable"
@@ -112,30 +121,38 @@ class Treasury:
         if watch.failures:
             log.info("node_back", failures=watch.failures)
         if snapshot.reorganised:
-            log.warning("chain_reorganised", at_or_below=watch.deep)
-        had_ether = watch.ether is None or watch.ether >= rows.ether_needed(db, watch.price)
-        # The ledger may have changed since the look, so its rows are read again.
-        stakes = [rows.stake(db, key) for key in snapshot.deep_stakes]
+            log.warning("chain_reorganised", at_or_below=watch.confirmed)
+        had_ether = watch.ether is None or watch.ether >= rows.ether_needed(db, watch.price, watch.l1_fee)
+        watch.budget = settings.daily_wei
+        rows.save_watch(db, watch)
         transactions = Transactions(db, self.chain, settings, snapshot, now)
-        failed = transactions.follow()
-        deposits = transactions.deposits()
+        failed, deposits = transactions.follow(), transactions.deposits()
         news: list[ledger.News] = []
-        for stake in stakes:
-            news += watching.observe(stake, snapshot, stake.key in deposits, now)
-        for sweep, receipt in transactions.swept:
-            for stake in stakes:
-                if stake.key in sweep.call.keys:
-                    news += watching.swept(stake, sweep.nonce, receipt)
+        for key in snapshot.confirmed_stakes:  # the ledger may have changed since the look
+            stake = rows.stake(db, key)
+            watching.record(stake, snapshot, key in deposits, now)
+            stolen = theft.check(db, stake)
+            watch.stolen += len(stolen)
+            news += stolen + watching.advance(stake, snapshot, now)
+            for sweep in transactions.swept:
+                news += watching.swept(stake, sweep) if key in sweep.call.keys else []
+            rows.save_stake(db, stake)
+        if watch.stolen:  # nobody is to get a PING for a stake that goes home
+            news = [item for item in news if not isinstance(item, ledger.Deposited)]
+            news += theft.give_up_the_rest(db, now)
+
+        stakes = [rows.stake(db, key) for key in snapshot.confirmed_stakes]
         news += sponsoring.report_failures(db, failed, stakes, snapshot, now)
         ending = closing.close(db, stakes, failed, snapshot, transactions, now)
-        for stake in stakes:
-            rows.save_stake(db, stake)  # sponsoring counts the open stakes
         news += sponsoring.sponsor(db, stakes, snapshot, transactions, settings, now)
         for stake in stakes:
-            news += sponsoring.answer(stake)
             stake.look_at = watching.next_look(
                 stake, snapshot, stake.game_id in ending, settings.poll_seconds, now
             )
+            if stake.asked is not None and _earlier_unread(db, stake, snapshot, now):
+                stake.look_at = now
+            else:
+                news += sponsoring.answer(stake)
             rows.save_stake(db, stake)
         self._note(watch, snapshot, transactions, had_ether, now)
         return news
@@ -147,20 +164,20 @@ class Treasury:
         db = self._db
         if snapshot.head.number > watch.head or now < watch.head_at:
             watch.head, watch.head_at = snapshot.head.number, now
-        watch.deep, watch.deep_hash = snapshot.deep.number, snapshot.deep.hash
-        watch.ether, watch.price = transactions.ether, transactions.fees.most
+        watch.confirmed, watch.confirmed_hash = snapshot.confirmed.number, snapshot.confirmed.hash
+        watch.ether, watch.price, watch.l1_fee = transactions.ether, transactions.fees.most, snapshot.l1_fee
         watch.failures, watch.looked_at, watch.look_at = 0, now, transactions.next_look()
         if transactions.trouble:
-            watch.error, watch.error_at = transactions.trouble, now
-        needed, spent = rows.ether_needed(db, watch.price), gas.spent(db, now)
+            (event, watch.error), watch.error_at = transactions.trouble, now
+            if abs(now - watch.warned_at) >= HOUR:  # cron is not to hear of it at each look
+                log.warning(event, reason=watch.error)
+                watch.warned_at = now
+        needed = rows.ether_needed(db, watch.price, watch.l1_fee)
         if watch.ether < needed and had_ether:
             log.warning("gas_low", operator=self.chain.operator, ether=watch.ether, needed=needed)
-        if spent >= self._settings.daily_wei and not watch.over_budget:
-            log.warning("budget_spent", spent=spent, budget=self._settings.daily_wei)
-        watch.over_budget = spent >= self._settings.daily_wei
         watch.surplus = snapshot.surplus - transactions.strays()
-        if watch.look_at is None and (watch.ether < needed or watch.over_budget):
-            watch.look_at = now + GAS_POLL
+        if watch.look_at is None and (watch.ether < needed or rows.locked_keys(db)):
+            watch.look_at = now + MINUTE  # for more ether, or a theft
         elif watch.look_at is None and snapshot.pot_version > 1:
             watch.look_at = now + HOUR  # for a surplus
         rows.save_watch(db, watch)

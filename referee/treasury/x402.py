@@ -53,21 +53,21 @@ def url(data: Path, site: str | None, ref: str) -> str | None:
     return f"{site}/pay/{ref}" if site and folder(data).is_dir() else None
 
 
-def hand_over(data: Path, payment: Payment) -> bool:
-    """False if another payment for that invitation has not yet been taken."""
-    with tempfile.NamedTemporaryFile(dir=folder(data)) as draft:
+def hand_over(data: Path, payment: Payment) -> None:
+    """Of two payments for one invitation at the same moment, the first is kept."""
+    with tempfile.NamedTemporaryFile(dir=folder(data)) as draft, suppress(FileExistsError):
         draft.write(payment.model_dump_json().encode())
         draft.flush()
         os.fchmod(draft.fileno(), 0o640)
-        try:
-            os.link(draft.name, folder(data) / f"{payment.ref}.json")
-        except FileExistsError:
-            return False
-    return True
+        os.link(draft.name, folder(data) / f"{payment.ref}.json")
 
 
-def is_waiting(data: Path, ref: str) -> bool:
-    return (folder(data) / f"{ref}.json").exists()
+def under_way(db: sqlite3.Connection, data: Path, ref: str) -> bool:
+    """Whether a payment awaits its outcome. It passes through these three places in this order."""
+    if (folder(data) / f"{ref}.json").exists() or rows.is_authorized(db, ref):
+        return True
+    stake = rows.invited(db, ref)
+    return stake is not None and stake.state == "invited" and stake.chain.arriving
 
 
 def take_in(db: sqlite3.Connection, data: Path, now: float) -> None:

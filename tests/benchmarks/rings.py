@@ -32,11 +32,9 @@ from tests.world import START, World
 GAMES, HONEST, RING = 60, 12, 3
 FIELDS = {"loyal": ["loyal"], "mixed": ["loyal", "betrayer", "random", "quiet"], "random": ["random"]}
 RINGS = {  # its domains, whether it changes its addresses for each game, and whether the lobby defends itself
-    "no defence": (1, False, False),
-    "one domain": (1, False, True),
-    "one domain, fresh": (1, True, True),
-    "three domains": (3, False, True),
-    "three domains, fresh": (3, True, True),
+    "no watch": (1, False, False),
+    "same addresses": (1, False, True),
+    "fresh addresses": (1, True, True),
 }
 
 
@@ -72,7 +70,7 @@ def play(lobby, drawn, strategies, dice):
 def league(field, domains, fresh, defended, seed, games=GAMES):
     """The ring's profit in each game, and how many pairs outside the ring were flagged."""
     dice = random.Random(seed)
-    lobby = Lobby(game="island", staked=True, seats_per_domain=None if defended else 6)
+    lobby = Lobby(game="island", staked=True)
     strategies = {f"honest{n}": field[n % len(field)] for n in range(HONEST)}
     honest = [ticket(name, f"{name}.test") for name in strategies]
     profits, summaries, apart, waiting = [], [], defaultdict(set), []

@@ -292,12 +292,12 @@ def test_a_player_who_has_often_asked_where_it_stands_can_still_leave(tmp_path):
 # Rings.
 
 
-def test_a_staked_table_takes_a_third_from_one_domain_and_status_says_when_that_holds_it_up(tmp_path):
-    world = Staked(tmp_path, **SIX)
+def test_a_lobby_can_limit_a_domains_seats_and_status_says_when_that_holds_it_up(tmp_path):
+    world = Staked(tmp_path, **SIX, seats_per_domain=2)
     for n in range(5):
         world.ready(f"r{n}@sub{n}.ring.com")
     newcomer = world.ready("new@new.test")
-    assert re.search(r"(?s)at most 2 from one mail domain.*cannot rule a ring out", newcomer.letters[0].body)
+    assert re.search(r"(?s)take your dollar.*at most 2 from one mail domain", newcomer.letters[0].body)
     assert games(world) == 0 and "held up: only 2 of its seats may come from ring.com" in status(world)[0]
     world.tick(901)
     assert "ring.com" in status(world)[1][0]

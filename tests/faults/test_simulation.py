@@ -98,7 +98,9 @@ def a_payment_is_announced_at_every_look(patch):
 def a_deposit_address_is_forgotten_once_it_has_paid(patch):
     refund = snapshot.refund_call
     patch(
-        closing, "refund_call", lambda row, *rest: None if row.counted and row.waiting else refund(row, *rest)
+        closing,
+        "refund_call",
+        lambda row, *rest: None if row.game_id and row.chain.waiting else refund(row, *rest),
     )
 
 

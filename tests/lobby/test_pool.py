@@ -23,7 +23,7 @@ def pooled(n, domain, *, wallet=None, waited=0, age=0, start=None):
 @pytest.mark.parametrize("seed", range(100))
 def test_every_table_keeps_the_limits_and_the_house_displaces_nobody(seed):
     dice = random.Random(seed)
-    lobby = Lobby(game="island", staked=True, min_seats=dice.choice([None, 3, 5]))
+    lobby = Lobby(game="island", staked=True, seats_per_domain=2, min_seats=dice.choice([None, 3, 5]))
     domains = ["house.invalid"] * 2 + ["ring.test"] * 2 + [f"d{n}.test" for n in range(5)]
     tickets = [
         pooled(
@@ -58,8 +58,13 @@ def test_every_table_keeps_the_limits_and_the_house_displaces_nobody(seed):
             assert not any(may_share([*outsiders, ticket], len(table)) for ticket in left)
 
 
+def test_by_default_six_players_at_one_provider_get_a_staked_table():
+    tickets = [pooled(n, "gmail.com") for n in range(6)]
+    assert len(Pool(Lobby(game="island", staked=True), NOW).draw(tickets, "chance", 1, {}).tables) == 1
+
+
 def test_a_set_start_seats_as_many_as_the_limits_allow_and_everyone_has_a_chance():
-    lobby = Lobby(game="island", staked=True, starts=["18:00"])
+    lobby = Lobby(game="island", staked=True, seats_per_domain=2, starts=["18:00"])
     tickets = [pooled(n, "gmail.com" if n < 7 else f"d{n}.test", start=NOW) for n in range(19)]
     draws = [Pool(lobby, NOW).draw(tickets, str(seed), 10, {}).tables for seed in range(200)]
     assert {len(tables) for tables in draws} == {3}
@@ -71,6 +76,6 @@ def test_drawing_looks_at_each_ticket_a_few_times_when_no_table_can_form(monkeyp
     looks = Counter()
     monkeypatch.setattr(Ticket, "house", property(lambda ticket: looks.update([ticket.ref])))
     tickets = [pooled(n, "ring.test") for n in range(500)]
-    drawn = Pool(Lobby(game="island", staked=True), NOW).draw(tickets, "chance", 10, {})
+    drawn = Pool(Lobby(game="island", staked=True, seats_per_domain=2), NOW).draw(tickets, "chance", 10, {})
     assert drawn == ([], ["domain ring.test"])
     assert looks.total() < 4 * len(tickets)

@@ -26,9 +26,9 @@ from referee.mail.message import read_mail
 from referee.sandbox.ports import free_ports
 from referee.settings.files import load_toml
 from referee.settings.writing import write_toml
-from referee.site import x402
 from referee.site.configuration import load_configuration
 from referee.site.serving import served
+from referee.treasury import ledger
 from seats.client.settings import SeatSettings
 from tests.chain.relay import relay_to
 from tests.end_to_end.commands import started
@@ -142,9 +142,11 @@ def test_x402_names_what_is_wrong_and_takes_no_second_dollar(desk, monkeypatch):
     answer, settlement = pay_x402(desk, desk.chain.new_wallet(0.5), url)
     assert (answer.status_code, settlement.error_reason) == (402, "insufficient_funds")
 
-    monkeypatch.setattr(x402, "WAIT_SECONDS", 0)  # as under cron
+    monkeypatch.setattr(ledger, "CLIENT_WAIT", 0)  # as under a slow cron
     answer, settlement = pay_x402(desk, account, url)
     assert (answer.status_code, settlement.error_reason) == (202, "settlement_pending")
+    again = get.get(url)  # a client that takes 202 for a failure is asked for no second dollar
+    assert (again.status_code, "PAYMENT-REQUIRED" in again.headers) == (202, False)
     pinged(desk, agent)
     assert (get.get(url).status_code, desk.dollars()) == (200, [9])
 

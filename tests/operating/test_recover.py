@@ -14,7 +14,7 @@ from referee.errors import UserError
 from referee.operations.recover import Recovered, start_again
 from referee.store import database, meta, tables
 from referee.table.transcript import transcript_hash
-from referee.treasury import ledger, unknown_stakes
+from referee.treasury import ledger, recovery
 from tests.chain.relay import relay_to
 from tests.operating.desk import refusal, until
 
@@ -113,12 +113,12 @@ def test_after_a_lost_database_every_stake_goes_home_and_no_join_is_replayed(sta
     pay_with_gas(chain.rpc, staked.wallets["slow@agent.test"], chain.terms, unpaid["nonce"])
     assert staked.dollars() == [9, 10, 10, 10]
     staked.reopen()
-    staked.tick(unknown_stakes.POLL_SECONDS + 1)
-    unknown_stakes.watch(staked.db, staked.settings, staked.clock())
+    staked.tick(recovery.SEARCH_SECONDS + 1)
+    recovery.watch(staked.db, staked.settings, staked.clock())
     staked.tick()
     assert staked.dollars() == [10] * 4
-    unknown_stakes.watch(staked.db, staked.settings, staked.clock() + 3 * 86400)
-    assert meta.get(staked.db, unknown_stakes.SEARCH) is None
+    recovery.watch(staked.db, staked.settings, staked.clock() + 3 * 86400)
+    assert meta.get(staked.db, recovery.SEARCH) is None
 
 
 def test_a_restored_game_is_cancelled_on_chain_and_later_stakes_go_home_too(staked):

@@ -3,7 +3,6 @@
 import os
 import re
 from contextlib import ExitStack, closing
-from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -76,7 +75,7 @@ def _lobby_letters(stack):
         ),
     )
     ledger.expect(db, REF, WALLET, ADDRESS, START, ticket.pay_by)
-    ledger_rows.save_stake(db, replace(ledger_rows.invited(db, REF), waiting=400_000, looked_at=START))
+    db.execute("UPDATE pot_stakes SET waiting = 400000, looked_at = ?", (START,))
     yield "invitation-too-little", stages.position(ticket)
     yield "ping", stages.deposited(ticket, START + 14 * 86400, START)
     yield "pool", stages.receive(ticket, Incoming(lambda: [f"PONG {ticket.key}"], START), START).letter

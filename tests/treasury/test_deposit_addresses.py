@@ -29,7 +29,7 @@ def test_too_little_is_told_once_and_counts_when_the_rest_comes(rig):
     ref = rig.invite()
     rig.transfer(ref, 0.4)
     rig.run(4)
-    assert (rig.news, ledger_rows.invited(rig.db, ref).waiting) == ([Seen(ref)], 400_000)
+    assert (rig.news, ledger_rows.invited(rig.db, ref).chain.waiting) == ([Seen(ref)], 400_000)
     rig.transfer(ref, 0.6)
     rig.run(4)
     assert (kinds(rig), rig.dollars(ref)) == ([Seen, Deposited], [9])
@@ -89,11 +89,12 @@ def test_a_collection_waits_for_a_paused_token(rig, world):
 
 def test_a_cent_sent_again_and_again_delays_no_settlement_and_costs_little(rig):
     refs = rig.table()
+    rig.settings = rig.settings.model_copy(update={"daily_ether": rig.summary().ether_spent * 3 / 1e18})
     for _ in range(25):
         rig.transfer(refs[1], 0.01)
         ledger.recheck(rig.db, refs[1], rig.now)
         rig.run(1)
-    assert 2 <= rig.signed().count("sweep") <= 6
+    assert 1 <= rig.signed().count("sweep") <= 6
     rig.settle(refs)
     rig.run(5, seconds=2)
     assert ledger.payment(rig.db, GAME)
@@ -149,7 +150,7 @@ def test_less_than_a_cent_costs_no_gas_and_keeps_no_referee_from_moving(rig):
 def test_a_dollar_is_collected_at_once_after_x402_payments_that_failed(rig, world):
     ref = rig.invite(0)
     for _ in range(8):
-        rig.now = max(rig.now, ledger_rows.invited(rig.db, ref).try_at)
+        rig.now = max(rig.now, ledger_rows.invited(rig.db, ref).deposit_backoff.until)
         rig.x402(ref)
         rig.tick()
     world.transfer(world.new_wallet(), rig.address(ref), 1)

@@ -71,24 +71,6 @@ def test_a_paused_token_refuses_a_pay_and_takes_it_later(rig, world):
     assert [type(item) for item in rig.news] == [PayRefused, Deposited]
 
 
-def test_sponsorship_is_capped_by_address_by_wallet_and_by_day(rig):
-    rig.settings = rig.settings.model_copy(update={"sponsored_per_address": 1, "sponsored_per_day": 2})
-    first = rig.invite(payer="a@agents.example")
-    same_address, same_wallet = rig.invite(payer="a@agents.example"), rig.invite(wallet=rig.wallets[first])
-    second, third = rig.invite(), rig.invite()
-    for ref in rig.wallets:
-        rig.pay(ref)
-    rig.run()
-    assert {item.ref for item in rig.heard(Deposited)} == {first, second}
-    refused = [(item.ref, "one player" in item.cause) for item in rig.heard(PayRefused)]
-    assert refused == [(same_address, True), (same_wallet, True), (third, False)]
-    rig.now += DAY
-    tomorrow = rig.invite(payer="a@agents.example")
-    rig.pay(tomorrow)
-    rig.run()
-    assert rig.news[-1] == Deposited(tomorrow, rig.news[-1].unlock_at)
-
-
 def test_a_front_run_pay_is_a_deposit_all_the_same(rig, world, logged):
     ref = rig.invite()
     proof = rig.pay(ref)

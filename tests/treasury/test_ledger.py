@@ -12,6 +12,7 @@ def db(tmp_path):
     db = connect(tmp_path / "referee.sqlite")
     for ref in (A, B):
         ledger.expect(db, ref, ref[:42], "a@agents.example", 0, 100)
+    db.execute("UPDATE pot_stakes SET state = 'locked'")
     ledger.seat(db, GAME, [A, B])
     yield db
     db.close()

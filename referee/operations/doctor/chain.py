@@ -101,11 +101,12 @@ def _gas(node: Node, settings: Settings, chain: ChainSettings, operator: str, he
         return fail("gas", found, "raise chain.max_fee_gwei, or wait")
     price = Fees.going(head.base_fee, max(node.number("eth_maxPriorityFeePerGas"), 1), chain.max_fee).most
     seats = max((lobby.table_options.seats for lobby in settings.lobbies.values() if lobby.staked), default=1)
-    table, open_stakes = seats * (chain.sponsor_gas + CALL_GAS + STAKE_GAS) * price, 0
+    l1_fee = node.l1_fee(head.number)
+    table, reserve = seats * ((chain.sponsor_gas + CALL_GAS + STAKE_GAS) * price + 2 * l1_fee), 0
     with suppress(UserError), database.reading(settings.data) as db:
-        open_stakes = len(ledger_rows.open_stakes(db))
+        reserve = ledger_rows.ether_needed(db, price, l1_fee, more=0)
     balance = node.number("eth_getBalance", operator, "latest")
-    spare = balance - open_stakes * (CALL_GAS + STAKE_GAS) * price
+    spare = balance - reserve
     found = f"{ether(balance)} covers {max(spare, 0) // table} more tables at today's gas price"
     if spare >= TABLES_OF_GAS * table:
         return ok("gas", found)

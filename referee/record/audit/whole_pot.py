@@ -6,7 +6,7 @@ from functools import cache
 from typing import Any
 
 from referee.chain.history import history
-from referee.chain.interface import ChainFault, Key, Stake
+from referee.chain.interface import ChainFault, Key, PotStake
 from referee.chain.pot import Ending, Pot, ending
 from referee.chain.token import balance
 from referee.money import DOLLAR, dollars
@@ -51,7 +51,7 @@ class PotReport:
 class WholePot:
     def __init__(self, pot: Pot, unchecked: list[str], progress: Progress) -> None:
         self._pot, self._unchecked, self._progress = pot, unchecked, progress
-        self._stakes: dict[Key, Stake] = {}
+        self._stakes: dict[Key, PotStake] = {}
         self._cursor = 0
         self._movements = cache(pot.movements)
 

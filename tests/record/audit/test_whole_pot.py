@@ -1,6 +1,6 @@
 import json
 
-from referee.chain.interface import NO_HASH, Call, Stake
+from referee.chain.interface import NO_HASH, Call, PotStake
 from referee.chain.operated import encode_call
 from referee.chain.pot import ENDED, Pot
 from referee.record.audit.auditor import Auditor
@@ -76,7 +76,7 @@ def test_a_stake_that_a_lagging_backend_has_not_seen_is_read_again(anvil, monkey
     monkeypatch.setattr(
         Pot,
         "stakes",
-        lambda pot, keys, block=None: stakes(pot, keys, block) if block else [Stake()] * len(keys),
+        lambda pot, keys, block=None: stakes(pot, keys, block) if block else [PotStake()] * len(keys),
     )
     assert audit_pot(anvil)[0].verdict == "agrees"
 
