@@ -44,6 +44,8 @@ class Treasury:
     def __init__(self, db: sqlite3.Connection, settings: ChainSettings, pot: Chain | None = None) -> None:
         check_identity(db, settings, pot.operator if pot else None)
         self._db, self._settings, self._pot = db, settings, pot
+        if (watch := rows.watch(db)).budget != settings.daily_wei:  # invitations and `status` read it there
+            rows.save_watch(db, replace(watch, budget=settings.daily_wei))
 
     @property
     def chain(self) -> Chain:
@@ -123,8 +125,6 @@ class Treasury:
         if snapshot.reorganised:
             log.warning("chain_reorganised", at_or_below=watch.confirmed)
         had_ether = watch.ether is None or watch.ether >= rows.ether_needed(db, watch.price, watch.l1_fee)
-        watch.budget = settings.daily_wei
-        rows.save_watch(db, watch)
         transactions = Transactions(db, self.chain, settings, snapshot, now)
         failed, deposits = transactions.follow(), transactions.deposits()
         news: list[ledger.News] = []

@@ -32,7 +32,7 @@ ALTER TABLE pot_transactions ADD COLUMN returned INTEGER NOT NULL DEFAULT 0;
 DROP TABLE pot_walkaways;
 DROP TABLE allowances;
 
--- The next look is due at once, to learn the budget and the L1 fee.
+-- The next look is due at once, to learn the L1 fee.
 UPDATE meta SET value = json_remove(
     json_set(value, '$.confirmed', json_extract(value, '$.deep'),
                     '$.confirmed_hash', json_extract(value, '$.deep_hash'), '$.look_at', 0),
