@@ -227,7 +227,9 @@ class Node:
                 return found
         return []
 
-    def logs(self, address: str, topics: list[str | None], first: int, last: int) -> Iterator[dict[str, Any]]:
+    def logs(
+        self, address: str, topics: list[str | None], first: int, last: int, narrowest: int = 1
+    ) -> Iterator[dict[str, Any]]:
         """Providers cap the range at anything from five blocks up, so it shrinks until they answer."""
         width = min(last - first + 1, WIDEST_RANGE)
         while first <= last:
@@ -236,7 +238,7 @@ class Node:
             try:
                 found = self.ask("eth_getLogs", query)
             except (Refused, _Passing) as fault:
-                if end == first or isinstance(fault, _Throttled):
+                if end - first < narrowest or isinstance(fault, _Throttled):
                     raise
                 self.ask("eth_chainId")  # a dead node is not worth twenty halvings
                 width = (end - first + 1) // 2

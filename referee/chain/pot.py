@@ -11,6 +11,7 @@ from eth_utils.address import to_checksum_address
 
 from referee.chain.artefact import FILES, immutables
 from referee.chain.interface import (
+    NO_HASH,
     Cause,
     ChainFault,
     Deployment,
@@ -18,6 +19,7 @@ from referee.chain.interface import (
     Movement,
     PotStake,
     Receipt,
+    Stray,
     WrongChain,
 )
 from referee.chain.node import Node, calldata, read_receipt, reading, unhex
@@ -26,6 +28,7 @@ KEYS = "(address,bytes32)[]"
 KEYS_A_READ = 250
 KEYS_A_PAGE = 500
 BLOCKS_A_PAGE = 100_000  # in a pot of version 1, which lists its stakes only in its logs
+MOST_LOG_QUERIES = 500  # at 500 blocks a query, a month of Base would take 26,000
 STAKES = "(uint48,uint48,uint48,uint48,uint48,uint8)[]"
 CAUSES: tuple[Cause, ...] = get_args(Cause)
 
@@ -232,6 +235,15 @@ class Pot:
             receipt = self.node.ask("eth_getTransactionReceipt", log["transactionHash"])
             return Deposit(log["transactionHash"], block, int(log["data"], 16), _transfers(receipt))
         return None
+
+    @reading
+    def surplus_sent(self) -> list[tuple[Stray, str]]:
+        """Each time that the operator sent out money that was no stake, with the transaction."""
+        first, last = self.deployment.block, self.node.block("latest").number
+        narrowest = (last - first) // MOST_LOG_QUERIES + 1
+        logs = self.node.logs(self.address, [RETURNED, None, NO_HASH], first, last, narrowest)
+        found = logs if self.deployment.version > 1 else ()
+        return [(Stray(_key(log).wallet, int(log["data"], 16)), log["transactionHash"]) for log in found]
 
     @reading
     def endings(self, game_id: str, first: int, last: int) -> list[str]:

@@ -23,10 +23,11 @@ from referee.record.analysis.collusion import watch
 from referee.record.analysis.summary import ballots_only
 from referee.record.analysis.transcript import parse
 from referee.store import tickets
+from referee.table.moves import written
 from referee.table.setup import Player, Pot, Setup, seat_players
 from referee.table.table import Table
+from seats.brains.brain import Question
 from seats.brains.scripted.brain import ScriptedBrain
-from seats.letter import read_turn
 from tests.world import START, World
 
 GAMES, HONEST, RING = 60, 12, 3
@@ -58,10 +59,11 @@ def play(lobby, drawn, strategies, dice):
         victim = dice.choice(victims) if victims else None
         for letter in letters:
             seat = seat_of[letter.to]
+            view = table.view(seat)
             if seat in ring and table.turn.phase == "vote":
-                reply = read_turn(letter.body).block("VOTE", victim) if victim else ""
+                reply = written(view, {"vote": victim})
             else:
-                reply = brains[seat].reply(letter.body, 1).text
+                reply = written(view, brains[seat].reply(Question(view), 1).answer)
             table.receive(seat, Incoming(lambda reply=reply: (reply,), 0))
         letters = [letter for letter in table.close(0) if letter.kind == "turn"]
     return table.transcript, sum(table.record.payouts.get(seat, 0) / DOLLAR - 1 for seat in ring)

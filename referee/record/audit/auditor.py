@@ -11,8 +11,9 @@ from typing import TYPE_CHECKING
 
 from referee.chain.interface import ChainFault
 from referee.errors import UserError
+from referee.money import dollars
 from referee.record.audit.replay import replay
-from referee.record.audit.verdict import Check, Disagreement, Problem, Report, Unsettled
+from referee.record.audit.verdict import Check, Disagreement, Problem, Report, Unsettled, clipped
 from referee.record.reader import Malformed, NoTranscript, read_bytes, read_json
 
 if TYPE_CHECKING:
@@ -92,6 +93,8 @@ class Auditor:
             if report.problem and report.problem.where == "node":
                 found.unchecked.append(f"the payment of game {game}: {report.problem.what}")
             each(report)
+        if whole:
+            found.lists = whole.lists(found.books.checks["chain"])
         return found
 
     def _games(self, endings: Iterable["Ending"], files: dict[str, Path]) -> Iterator[tuple[str, Report]]:
@@ -108,11 +111,18 @@ class Auditor:
     def _audit_ending(self, end: "Ending", file: Path | None, source: str) -> Report:
         from referee.record.audit.download import allowed_beside, download
 
-        if not int(end.transcript_hash, 16):
-            raise Unsettled("hash", f"game {end.game_id} was ended with no transcript, under a zero hash")
-        if file is None and not end.url:
-            what = f"the chain has none for game {end.game_id}. Name the file, which each result letter has"
-            raise Unsettled("url", f"{what}: referee audit transcript.json --tx HASH --rpc URL")
+        paid = ", ".join(f"{dollars(move.amount)} to {move.wallet}" for move in end.movements if move.amount)
+        did = f"transaction {end.tx} closed {len(end.movements)} stakes, and paid {paid or 'nothing'}"
+        named = int(end.transcript_hash, 16) and int(end.game_id, 16)
+        if not named and not end.cancelled:  # a referee settles only by a transcript
+            raise Disagreement("hash", f"stakes were taken under a zero hash or id, for no game: {did}")
+        if not named:
+            raise Unsettled("hash", f"game {end.game_id} was cancelled with no transcript: {did}")
+        if file is None and (not end.url or end.url.startswith("mailto:")):
+            ask = f'Mail "[TRANSCRIPT] {end.game_id} [/TRANSCRIPT]" to {clipped(end.url[7:])}'
+            get = f"{ask}, save the answer's attachment" if end.url else "Get the file from a result letter"
+            again = f"name it beside --pot, or run: referee audit transcript.json --tx {end.tx} --rpc URL"
+            raise Unsettled("url", f"the chain names no site for it: {did}. {get}, and {again}")
         return self._audit(file or download(end.url, allowed_beside(self._rpc)), str(file or source), end)
 
     def _audit(self, transcript: Path | bytes, source: str, start: "Ending | None") -> Report:
@@ -130,8 +140,10 @@ class Auditor:
             check.cautions.append("the payment was not checked: give --rpc")
         if self._mail:
             from referee.record.audit.receipts import check_mail
+            from referee.record.audit.wallets import check_wallets
 
             with _checking(report, "mail") as check:
+                check_wallets(game, self._mail, check)
                 check_mail(game, self._mail, check)
         elif game.setup.lobby and not game.setup.pot:
             check = report.checks["replay"]

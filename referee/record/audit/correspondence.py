@@ -25,6 +25,7 @@ class Correspondence:
     def __init__(self, mails: list[Saved]) -> None:
         self.letters: defaultdict[str, list[Letter]] = defaultdict(list)  # by game
         self.received: defaultdict[str, list[Letter]] = defaultdict(list)  # by recipient
+        self.invitations: defaultdict[str, list[Letter]] = defaultdict(list)  # to pay; by recipient
         self._sent: defaultdict[str, list[Saved]] = defaultdict(list)
         self._answers: defaultdict[str, list[Saved]] = defaultdict(list)
         for saved in sorted(mails, key=lambda saved: inf if saved.time is None else saved.time):
@@ -35,6 +36,8 @@ class Correspondence:
             if letter.seat and letter.game and len(saved.recipients) == 1:
                 self.letters[letter.game].append(letter)
                 self.received[letter.to].append(letter)
+            elif letter.kind == "invitation" and letter.value("Ref") and letter.value("Wallet"):
+                self.invitations[letter.to].append(letter)
 
     def referee(self, game: str) -> str:
         """The address that sent most of a game's letters. A player that echoes them cannot send more."""

@@ -3,17 +3,30 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from referee.chain.history import history
-from referee.chain.interface import ChainFault, Key, PotStake
+from referee.chain.interface import ChainFault, Key, Movement, PotStake
 from referee.chain.pot import Ending, Pot, ending
 from referee.chain.token import balance
 from referee.money import DOLLAR, dollars
 from referee.record.audit.verdict import Check, Disagreement, Report, Unsettled, Verdict, counted
 
 Progress = Callable[[str], None]
-SHOWN = 10  # of the things that were left unchecked
+SHOWN = 10  # of each list, and of the things that were left unchecked
+LISTS = {
+    "held_for": "held for",
+    "undelivered": "NOT delivered, and held for",
+    "cancelled": "sent back under no game to",
+    "surplus_sent": "of surplus sent to",
+}
+
+
+class Entry(NamedTuple):
+    wallet: str
+    amount: int
+    ref: str = ""
+    tx: str = ""
 
 
 @dataclass
@@ -23,6 +36,7 @@ class PotReport:
     books: Report
     games: dict[Verdict, int] = field(default_factory=lambda: {"agrees": 0, "unsettled": 0, "disagrees": 0})
     unchecked: list[str] = field(default_factory=list)
+    lists: dict[str, list[Entry]] = field(default_factory=dict)  # by a key of LISTS
 
     @property
     def verdict(self) -> Verdict:
@@ -35,6 +49,7 @@ class PotReport:
             "verdict": self.verdict,
             "games": self.games,
             "unchecked": self.unchecked,
+            **{name: [entry._asdict() for entry in entries] for name, entries in self.lists.items()},
         }
 
     def as_lines(self) -> list[str]:
@@ -42,6 +57,14 @@ class PotReport:
         tally = "".join(f", {count} {verdict}" for verdict, count in self.games.items() if count)
         lines = [f"{self.books.source}: {self.verdict}" + (f": {problem}" if problem else "")]
         lines += [*self.books.as_lines()[1:], f"  {'games':8}{found} found{tally}"]
+        for name, entries in self.lists.items():
+            for wallet, amount, ref, tx in entries[:SHOWN]:
+                lines.append(
+                    f"  {dollars(amount)} {LISTS[name]} {wallet}, {f'by {tx}' if tx else f'ref {ref}'}"
+                )
+            if rest := entries[SHOWN:]:
+                total = dollars(sum(entry.amount for entry in rest))
+                lines.append(f"  {total} {LISTS[name]} {len(rest)} more, which --json lists")
         lines += [f"  NOT checked: {what}" for what in self.unchecked[:SHOWN]]
         if more := self.unchecked[SHOWN:]:
             lines.append(f"  NOT checked: {len(more)} more, which --json lists")
@@ -51,8 +74,10 @@ class PotReport:
 class WholePot:
     def __init__(self, pot: Pot, unchecked: list[str], progress: Progress) -> None:
         self._pot, self._unchecked, self._progress = pot, unchecked, progress
-        self._stakes: dict[Key, PotStake] = {}
+        self._stakes: dict[Key, Movement, PotStake] = {}
         self._cursor = 0
+        self._closings: dict[Key, Movement] = {}
+        self._gameless: set[str] = set()  # the transactions that cancelled stakes under no game's id
         self._movements = cache(pot.movements)
 
     def read(self) -> bool:
@@ -117,11 +142,31 @@ class WholePot:
                 continue
             try:
                 for move in history(key, stake, self._movements)[:1]:
+                    self._closings[key] = move
                     if move.cause != "refund" and move.tx not in seen:
                         seen.add(move.tx)
                         if end := ending(pot.node, move.tx, pot.address):
                             self._progress(f"at stake {done} of {len(moved)}")
                             yield end
+                        else:
+                            self._gameless.add(move.tx)
             except ChainFault as fault:
                 failed.add(block)
                 self._unchecked.append(f"any game that ended in block {block}: {fault}")
+
+    def lists(self, check: Check) -> dict[str, list[Entry]]:
+        """Whose money the pot holds, and what left it outside any game. It follows `endings`."""
+        found: dict[str, list[Entry]] = {name: [] for name in LISTS}
+        for key, stake in self._stakes.items():
+            move = self._closings.get(key)
+            if stake.amount:
+                name = "undelivered" if move or stake.closed_in else "held_for"
+                found[name].append(Entry(key.wallet, stake.amount, key.ref))
+            elif move and move.tx in self._gameless:
+                found["cancelled"].append(Entry(key.wallet, move.amount, key.ref, move.tx))
+        try:
+            found["surplus_sent"] = [Entry(*stray, tx=tx) for stray, tx in self._pot.surplus_sent()]
+        except ChainFault as fault:  # no stake is at risk, so this leaves the verdict alone
+            del found["surplus_sent"]
+            check.cautions.append(f"surplus that was sent out is NOT listed, as only logs show it: {fault}")
+        return found

@@ -1,12 +1,12 @@
 import json
 
-from referee.chain.interface import NO_HASH, Call, PotStake
+from referee.chain.interface import NO_HASH, Call, PotStake, Stray
 from referee.chain.operated import encode_call
 from referee.chain.pot import ENDED, Pot
 from referee.record.audit.auditor import Auditor
 from referee.table.transcript import transcript_hash
 from tests.chain.relay import relay_to
-from tests.chain.test_pot import deposit_by_mail
+from tests.chain.test_pot import deposit_by_mail, operate
 from tests.operating.desk import referee, refusal
 from tests.record.audit.games import played, seal
 from tests.record.audit.sites import page, site
@@ -45,6 +45,31 @@ def test_every_game_is_found_from_the_stakes_and_one_that_was_paid_wrongly_is_na
     whole = json.loads(done.stdout.splitlines()[-1])
     assert (done.returncode, whole["verdict"]) == (1, "disagrees")
     assert whole["games"] == {"agrees": 3, "unsettled": 0, "disagrees": 1}
+
+
+def test_a_theft_disagrees_and_all_money_outside_games_is_listed(anvil):
+    robbed, blocked = Game(anvil), Game(anvil)
+    keys, stranger = tuple(robbed.keys.values()), anvil.new_wallet(gas=True)
+    (waiting, *_), (left, *_) = deposit_by_mail(anvil, "waits"), deposit_by_mail(anvil, "leaves")
+    operate(anvil, Call("settle", keys, 1_500_000, (3_000_000, 0, 0)))
+    anvil.blacklist(winner := blocked.keys[blocked.winner].wallet)
+    blocked.end(url="mailto:referee@game.test")
+    anvil.transfer(stranger, anvil.settings.pot, 0.5)
+    operate(anvil, Call("cancel", (left,), 500_000, stray=Stray(anvil.operator, 500_000)))
+
+    found, (theft, unpublished) = audit_pot(anvil)
+    assert (found.verdict, theft.verdict, unpublished.verdict) == ("disagrees", "disagrees", "unsettled")
+    assert f"closed 3 stakes, and paid $3.00 to {keys[0].wallet}" in theft.problem.what
+    assert (
+        f'"[TRANSCRIPT] {blocked.record["id"]} [/TRANSCRIPT]" to referee@game.test'
+        in unpublished.problem.what
+    )
+    said = "\n".join(found.as_lines())
+    assert f"$1.00 held for {waiting.wallet}, ref {waiting.ref}" in said
+    assert f"$1.50 NOT delivered, and held for {winner}" in said
+    assert f"$1.00 sent back under no game to {left.wallet}, by 0x" in said
+    assert f"$0.50 of surplus sent to {anvil.operator}, by 0x" in said
+    assert [entry["wallet"] for entry in found.as_json()["held_for"]] == [waiting.wallet]
 
 
 def test_an_operator_cannot_hide_a_settlement_behind_an_event_of_its_own(anvil, tmp_path):
@@ -89,6 +114,7 @@ def test_what_a_node_will_not_serve_is_said_to_be_unchecked(anvil):
         found, games = audit_pot(anvil, rpc=relay.url)
     assert (found.verdict, games) == ("unsettled", [])
     assert "$3.00 came in, $3.00 went out" in found.as_lines()[4]
+    assert "surplus that was sent out is NOT listed" in found.as_lines()[6]
     assert found.as_lines()[-1].startswith(
         f"  NOT checked: any game that ended in block {block}: the node refused"
     )
