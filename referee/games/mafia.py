@@ -70,34 +70,31 @@ class Mafia(Game[MafiaOptions, State]):
         return State(options, roles, seats, mafia), events
 
     def turn(self, state: State) -> Turn | None:
-        if self.outcome(state):
+        options, _, living, mafia, day, phase, speakers = state
+        if not speakers and self.outcome(state):
             return None
-        living = state.living
-        if state.phase == "poll":
-            pause = Pause(living if state.options.visitors else (), turns_to_next=3 + len(living))
-            return Turn(state.day, "poll", living, {}, pause=pause)
+        if phase == "poll":
+            pause = Pause(living if options.visitors else (), turns_to_next=3 + len(living))
+            return Turn(day, "poll", living, {}, pause=pause)
         asks: dict[str, tuple[Form, ...]]
-        if state.phase == "talk":
-            asks = dict.fromkeys(state.speakers[:1] or living, (SAY,))
-        elif state.phase == "vote":
+        if phase == "talk":
+            asks = {speakers[0]: (SAY,)} if speakers else dict.fromkeys(living, (SAY,))
+        elif phase == "vote":
             asks = {seat: (votes.ballots(living, seat),) for seat in living}
         else:
             asks = {seat: (form,) for seat in living if (form := _night_form(state, seat))}
-        if len(state.mafia) > 1:
-            for seat in state.mafia:
-                if seat in asks:
-                    asks[seat] += (TO.among(without(state.mafia, seat)),)
+        for seat in mafia:
+            if seat in asks and len(mafia) > 1:
+                asks[seat] += (TO.among(without(mafia, seat)),)
         # How soon a night ended would show who is awake in it.
-        return Turn(state.day, state.phase, living, asks, closes_early=state.phase != "night")
+        return Turn(day, phase, living, asks, phase != "night")
 
     def resolve(self, state: State, played: Played, draw: Draw) -> tuple[State, list[Event]]:
-        whispers = [
-            Event("message", {"seat": m.seat, "to": m.to, "text": m.text}, (m.seat, m.to))
-            for m in played.named("TO")
-            if m.to
-        ]
         state, events = PHASES[state.phase](state, played, draw)
-        return state, whispers + events
+        for seat, _, to, text in reversed(played.moves):
+            if to:
+                events.insert(0, Event("message", {"seat": seat, "to": to, "text": text}, (seat, to)))
+        return state, events
 
     def outcome(self, state: State) -> Outcome | None:
         if state.mafia and 2 * len(state.mafia) < len(state.living):
@@ -125,13 +122,17 @@ def _remove(state: State, seat: str, by: str) -> tuple[State, Event]:
 
 
 def _talk(state: State, played: Played, draw: Draw) -> tuple[State, list[Event]]:
-    events = [Event("said", {"seat": move.seat, "text": move.text}) for move in played.named("SAY")]
-    if state.speakers:
-        speakers = state.speakers[1:]
+    options, roles, living, mafia, day, _, speakers = state
+    events = []
+    for seat, name, _, text in played.moves:
+        if name == "SAY":
+            events.append(Event("said", {"seat": seat, "text": text}))
+    if speakers:
+        speakers = speakers[1:]
     else:
-        speakers = tuple(draw(f"talk {state.day}", state.living))
+        speakers = tuple(draw(f"talk {day}", living))
         events.append(Event("order", {"seats": list(speakers)}))
-    return state._replace(phase="talk" if speakers else "poll", speakers=speakers), events
+    return State(options, roles, living, mafia, day, "talk" if speakers else "poll", speakers), events
 
 
 def _poll(state: State, played: Played, draw: Draw) -> tuple[State, list[Event]]:

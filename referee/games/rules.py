@@ -7,7 +7,7 @@ next state. It sees only moves that fit its forms, and its only chance comes fro
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from string import ascii_uppercase
 from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
@@ -41,6 +41,7 @@ class Form(NamedTuple):
         """Whether its whole text is one of its targets."""
         return self.kind in ("seat", "choice")
 
+    @lru_cache(maxsize=4096)  # noqa: B019
     def among(self, targets: tuple[str, ...]) -> "Form":
         return Form(self.name, targets, self.required, self.kind)
 
@@ -144,6 +145,7 @@ def code_names(count: int) -> tuple[str, ...]:
     return tuple(ascii_uppercase[:count])
 
 
+@lru_cache(maxsize=4096)
 def without(seats: tuple[str, ...], gone: str | None) -> tuple[str, ...]:
     return tuple([seat for seat in seats if seat != gone])
 

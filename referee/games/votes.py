@@ -1,10 +1,13 @@
 """Counting a vote: most votes is out; a tie, or no votes, removes nobody."""
 
+from functools import lru_cache
+
 from referee.games.rules import Event, Form, Played, without
 
 VOTE = Form("VOTE", kind="seat", required=True)
 
 
+@lru_cache(maxsize=4096)
 def ballots(living: tuple[str, ...], seat: str) -> Form:
     return VOTE.among(without(living, seat))
 

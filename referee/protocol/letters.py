@@ -63,8 +63,11 @@ _templates.filters.update(set_off=set_off, utc=utc, dollars=dollars, span=span)
 
 @cache
 def passage(template: str, name: str) -> Callable[..., str]:
-    """One macro of a template, as a function."""
-    macro: Callable[..., str] = getattr(_templates.get_template(f"{template}.txt").module, name)
+    """One macro of a template, as a function that takes every argument by position.
+
+    It is the compiled body, since Jinja's wrapper takes longer than most bodies do.
+    """
+    macro: Callable[..., str] = getattr(_templates.get_template(f"{template}.txt").module, name)._func
     return macro
 
 

@@ -1,7 +1,7 @@
 """A seat's answer, typed or as text: what the table will make of it, and the mail that carries it."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from functools import cache
 from typing import Any
 
@@ -17,8 +17,10 @@ Moves = Mapping[str, str | Mapping[str, str] | None]
 """Such as `{"vote": "D", "to": {"B": "Hello"}}`. An empty text is left out."""
 
 _SPARE_KEY = "q9x7z4j2"  # the reader needs one, and a view outside the mail has none
-# Text that the reader passes unchanged, whatever block it is in. Only other text has to be read.
-_PLAIN = re.compile(r"[A-Za-z0-9][A-Za-z0-9 ,.;:!?'\n-]*+(?<![ \n])").fullmatch
+# Text that the reader passes unchanged. It has few digits, so it cannot hold a key, however that is spaced.
+_PLAIN = re.compile(
+    r"(?=[A-Za-z])[A-Za-z ,.;:!?'\n-]*+(?:[0-9][A-Za-z ,.;:!?'\n-]*+){0,3}+(?<![ \n])"
+).fullmatch
 
 
 def read_answer(view: View, answer: Moves | str) -> Reading:
@@ -28,27 +30,40 @@ def read_answer(view: View, answer: Moves | str) -> Reading:
 
 
 def check(view: View, answer: Moves | str) -> tuple[list[Move], list[Dropped]]:
-    seat, forms, key = view.seat, view.forms, view.key
     moves: list[Move] = []
     dropped: list[Dropped] = []
-    blocks = _read_text(view, answer, dropped) if isinstance(answer, str) else _blocks(answer)
-    for name, to, text in blocks:
-        form = forms.get(name)
-        if not (
-            isinstance(answer, str)
-            or (form and form.kind != "addressed" and text in form.targets)
-            or (form and not form.picks and _PLAIN(text) and not (key and key[1] in text and key[3] in text))
+    if isinstance(answer, str):
+        for block in _read_text(view, answer, dropped):
+            _fit(view, block, moves, dropped)
+        return moves, dropped
+    for name, given in answer.items():
+        form = view.forms.get(name := name.upper())
+        # Where reading and fitting could change nothing, they are spared.
+        if (
+            form
+            and isinstance(given, str)
+            and (
+                _PLAIN(given) and len(given) <= view.limits[name]
+                if form.kind == "text"
+                else given in form.targets and form.kind != "addressed"
+            )
         ):
-            if isinstance(read := _read_alone(view, Block(name, to, text)), Dropped):
+            moves.append(tuple.__new__(Move, (view.seat, name, None, given)))
+            continue
+        for block in _blocks(name, given):
+            if isinstance(read := _read_alone(view, block), Dropped):
                 dropped.append(read)
-                continue
-            name, to, text = read
-        move = Move(seat, name, to, text)
-        if reason := misfit(form, view.limits.get(name, MODEL_LIMIT), move):
-            dropped.append(Dropped(name, reason, to))
-        else:
-            moves.append(move)
+            else:
+                _fit(view, read, moves, dropped)
     return moves, dropped
+
+
+def _fit(view: View, block: Block, moves: list[Move], dropped: list[Dropped]) -> None:
+    move = Move(view.seat, *block)
+    if reason := misfit(view.forms.get(block.name), view.limits.get(block.name, MODEL_LIMIT), move):
+        dropped.append(Dropped(block.name, reason, block.to))
+    else:
+        moves.append(move)
 
 
 def written(view: View, answer: Moves | str) -> str:
@@ -57,7 +72,8 @@ def written(view: View, answer: Moves | str) -> str:
         return _with_key(answer, view, _vocabulary(view.game, view.rules))
     good, dropped = read_answer(view, answer)
     faulty = {(entry.name, entry.to) for entry in dropped}
-    harmless = [Block(*b) for b in _blocks(answer) if b[:2] in faulty and _PLAIN(f"{b[0]} {b[1]} {b[2]}")]
+    given = [block for move in answer.items() for block in _blocks(*move)]
+    harmless = [block for block in given if block[:2] in faulty and _PLAIN(block.text)]
     return "".join(
         block.written(view.key) + "\n" for block in (*good, *harmless) if block.name not in KEYLESS
     )
@@ -81,15 +97,13 @@ def _object(properties: dict[str, Any]) -> dict[str, Any]:
     return {"type": "object", "properties": properties} | closed
 
 
-def _blocks(moves: Moves) -> Iterator[tuple[str, str | None, str]]:
-    for name, given in moves.items():
-        if isinstance(given, str):
-            if given:
-                yield name.upper(), None, given
-        elif isinstance(given, Mapping):
-            yield from ((name.upper(), str(to).upper(), str(text)) for to, text in given.items() if text)
-        elif given is not None:
-            yield name.upper(), None, str(given)
+def _blocks(name: str, given: object) -> list[Block]:
+    texts = given.items() if isinstance(given, Mapping) else [("", given)]
+    return [
+        Block(name.upper(), str(to).upper() or None, str(text))
+        for to, text in texts
+        if text not in (None, "")
+    ]
 
 
 @cache
@@ -111,6 +125,8 @@ def _read_alone(view: View, block: Block) -> Block | Dropped:
         return Dropped(re.sub(r"\W", "", block.name)[:20], reasons.UNKNOWN_NAME)
     if block.to and not re.fullmatch("[A-Z]", block.to):
         return Dropped(block.name, reasons.NO_RECIPIENT)
+    if (form := view.forms.get(block.name)) and block.to in form.targets and _PLAIN(block.text):
+        return block
     text = block.written(key).encode(errors="replace").decode()
     blocks, dropped = read_blocks(text, key, vocabulary=vocabulary)
     if not dropped and [read.name for read in blocks] == [block.name]:

@@ -1,9 +1,10 @@
 """A game as a fold over its seed and closed turns. Referee, simulator, site and audit all run this one."""
 
-import json
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import astuple, dataclass
+from functools import partial
 from hashlib import sha256
+from json.encoder import c_make_encoder, encode_basestring_ascii  # type: ignore[attr-defined]
 from typing import Annotated, Any, NamedTuple
 
 from pydantic import Field
@@ -18,12 +19,13 @@ NOT_ASKED = Reason("no-turn", "nothing is asked of you in this turn")
 
 Whole = Annotated[int, Field(ge=0, lt=2**53)]
 
-_canonical = json.JSONEncoder(sort_keys=True, separators=(",", ":"), check_circular=False).encode
+# Made once: `json.dumps` makes a new one for each call, which takes longer than a receipt's encoding.
+_canonical = c_make_encoder(None, repr, encode_basestring_ascii, None, ":", ",", True, False, True)
 
 
 def digest(value: Any) -> str:
     """SHA-256 of `value` as ASCII JSON with sorted keys and no spaces."""
-    return "0x" + sha256(_canonical(value).encode()).hexdigest()
+    return "0x" + sha256("".join(_canonical(value, 0)).encode()).hexdigest()
 
 
 def draw(seed: str, label: str, items: Iterable[str]) -> list[str]:
@@ -78,7 +80,7 @@ class Play:
     ) -> None:
         self.game = find_game(game, rules)
         self.options: Options = self.game.options.model_validate(options)
-        self.seed = seed
+        self.seed, self.draw = seed, partial(draw, seed)
         self.id = self.receipt = digest([seed, game, rules, options, *(astuple(origin) if origin else ())])
         self.state, self.opening = self.game.start(self.options, self.draw)
         self.events = list(self.opening)
@@ -86,9 +88,6 @@ class Play:
         self.notes: dict[str, str] = {}
         self.turn = self.game.turn(self.state)
         self.step = 1  # of the open turn, among those of its round and phase
-
-    def draw(self, label: str, items: Iterable[str]) -> list[str]:
-        return draw(self.seed, label, items)
 
     def close(
         self, moves: Sequence[Move], tally: Mapping[str, int], slips: Mapping[str, Slips] = NO_SLIPS
@@ -100,17 +99,17 @@ class Play:
         counted = (
             {seat: tally[seat] for seat in turn.pause.candidates if tally.get(seat)} if turn.pause else {}
         )
-        played = Played(tuple(moves), counted)
+        played = tuple.__new__(Played, (tuple(moves), counted))  # in half the time of Played(...)
         self.state, events = self.game.resolve(self.state, played, self.draw)
         self.events += events
         for move in moves:
             if move.name == "NOTES":
                 self.notes[move.seat] = move.text
         self.receipt = digest([self.receipt, self.seed, played.moves, counted])
-        self.closed.append(Closed(turn, played, events, self.receipt, slips))
+        self.closed.append(closed := tuple.__new__(Closed, (turn, played, events, self.receipt, slips)))
         self.turn = after = self.game.turn(self.state)
         self.step = self.step + 1 if after and after.phase == turn.phase and after.round == turn.round else 1
-        return self.closed[-1]
+        return closed
 
     @property
     def outcome(self) -> Outcome | None:

@@ -4,7 +4,8 @@ A cache serves only a prefix that it has seen. So the forms are explained once, 
 prompt holds no key, hash or deadline.
 """
 
-from functools import cached_property, lru_cache
+from functools import cache, lru_cache
+from threading import Lock
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from referee.games.options import Options
@@ -29,7 +30,7 @@ class Prompt(NamedTuple):
 
     @property
     def text(self) -> str:
-        return "".join((*self.lasting, self.turn, self.own))
+        return self.shared + self.own
 
 
 class Prompter(Narration):
@@ -37,44 +38,39 @@ class Prompter(Narration):
 
     def __init__(self, game: Game[Any, Any], options: Options) -> None:
         super().__init__(game, options)
-        # For each seat: its events so far, the public entries among them, its secrets, and the entry that
-        # the last secret followed. Replaced whole, since prompts are made on several threads.
-        self._records: dict[str, tuple[int, tuple[str, ...], str, int]] = {}
+        self._public: list[str] = []  # the opening, then each public event as a numbered entry
+        # For each seat: its lasting events so far, the public ones among them, its secrets, and the entry
+        # that the last secret followed.
+        self._records: dict[str, tuple[int, int, str, int]] = {}
+        self._lock = Lock()  # seats think on threads of their own
 
-    @cached_property
-    def _opening(self) -> str:
-        return _opening(self.game, self.options)
-
-    def prompt(self, view: "View") -> Prompt:
-        seat, events, words = view.seat, view.events, self.words
+    def parts(self, view: "View") -> tuple[list[str], str, str]:
+        """Those of a `Prompt`."""
+        events, entries = view.events, self._public
         if not view.living:
-            story, ending = self.tell(events), passage("prompt", "afterword")
-            return Prompt((self._opening,), story, ending(view), view.id)
-        record = self._records.get(seat)
-        if record is None or record[0] > len(events):
-            record = 0, (self._opening,), "", 0
-        count, lasting, secrets, told_after = record
-        public, fresh = list(lasting), ""
-        for event in events[count:]:
-            entry = words(event)
-            if event.fleeting:
-                fresh += entry
-                continue
-            count += 1
-            if event.audience is None:
-                public += [f"#{len(public)} {entry}"] if entry else ()
-            elif entry:
-                if told_after != len(public) - 1:
-                    told_after = len(public) - 1
-                    secrets += f"After #{told_after}:\n"
-                secrets += entry
-        lasting = tuple(public)
-        self._records[seat] = count, lasting, secrets, told_after
-        own = _words("seat", seat) + secrets
+            opening, ending = _opening(self.game, self.options), passage("prompt", "afterword")
+            return [opening], self.tell(events), ending(view)
+        record, fresh = self._records.get(view.seat), ""
+        count, public, secrets, told_after = record if record and record[0] <= len(events) else (0, 0, "", 0)
+        with self._lock:
+            if not entries:
+                entries.append(_opening(self.game, self.options))
+            for event in events[count:]:
+                if event.fleeting:
+                    fresh += self.words(event)
+                    continue
+                count += 1
+                if event.audience is None:
+                    if (public := public + 1) == len(entries):
+                        entries.append((words := self.words(event)) and f"#{public} {words}")
+                elif words := self.words(event):
+                    secrets += words if told_after == public else f"After #{public}:\n{words}"
+                    told_after = public
+        self._records[view.seat] = count, public, secrets, told_after
         if view.memory or view.notes or fresh:
-            own += passage("prompt", "private")(view.memory, view.notes, fresh)
-        own += _asked(tuple(view.forms.values()))
-        return Prompt(lasting, _words("living", view.living) + _words("now", view.heading), own, view.id)
+            secrets += passage("prompt", "private")(view.memory, view.notes, fresh)
+        own = f"{_seat(view.seat)}{secrets}{_asked(*view.forms.values())}"
+        return entries[: public + 1], _now(view.living, view.heading), own
 
 
 @lru_cache(maxsize=64)
@@ -84,11 +80,16 @@ def _opening(game: Game[Any, Any], options: Options) -> str:
     return passage("prompt", "opening")(game.title, rules_text(game, options), forms, purposes(game), limits)
 
 
-@lru_cache(maxsize=8192)
-def _words(macro: str, value: object) -> str:
-    return passage("prompt", macro)(value)
+@cache
+def _seat(seat: str) -> str:
+    return passage("prompt", "seat")(seat)
 
 
 @lru_cache(maxsize=8192)
-def _asked(forms: tuple[Form, ...]) -> str:
-    return _words("ask", None) + "".join([_words("asked", form) for form in forms])
+def _now(living: tuple[str, ...], heading: str) -> str:
+    return passage("prompt", "now")(living, heading)
+
+
+@lru_cache(maxsize=8192)
+def _asked(*forms: Form) -> str:
+    return passage("prompt", "ask")(forms)

@@ -15,7 +15,6 @@ from typing import Any
 from referee.games.rules import REMOVED, Move, Turn, visible
 from referee.protocol.blocks import WHOLE_MAIL, Dropped, read_bodies
 from referee.protocol.incoming import Incoming
-from referee.protocol.keys import make_key
 from referee.protocol.letters import Letter, write
 from referee.protocol.reasons import QUOTED, Reason
 from referee.protocol.vocabulary import KEYLESS, vocabulary_of
@@ -80,15 +79,12 @@ class Table:
 
     def key(self, seat: str) -> str | None:
         """The seat's key, if the open turn asks it."""
-        return self.key_of(seat) if (turn := self.turn) and seat in turn.asks else None
-
-    def key_of(self, seat: str) -> str:
-        return make_key(self.setup.secret, f"{seat} {self.number}")
+        return self.viewer.key(seat, self.number) if (turn := self.turn) and seat in turn.asks else None
 
     def view(self, seat: str) -> View:
         """Of a seat that the open turn asks."""
-        assert self.open_turn
-        return self.viewer.views((seat,), self.open_turn.window.printed, self.key_of)[seat]
+        assert self.turn and self.open_turn
+        return self.viewer.views(self.turn, self.open_turn.window.printed)[seat]
 
     def closing_time(self) -> float | None:
         """`close` is right once all mail received up to this time has been passed to `receive`."""
@@ -245,7 +241,7 @@ class _EarlierKeys:
     @cached_property
     def _keys(self) -> set[str]:
         setup, seat = self._table.setup, self._seat
-        keys = {make_key(setup.secret, f"{seat} {n}") for n in range(1, self._table.number + 1)}
+        keys = {self._table.viewer.key(seat, n) for n in range(1, self._table.number + 1)}
         return keys.union(setup.seats[seat].old_keys)
 
     def __contains__(self, key: object) -> bool:

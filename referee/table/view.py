@@ -31,16 +31,17 @@ _Event: TypeAlias = Annotated[Event, _as_object(Event)]
 class _Worded:
     """The views of one table share a prompter, which is no part of their data."""
 
+    __slots__ = ("_prompter",)
     _prompter: Prompter
 
 
 @with_config(ConfigDict(use_attribute_docstrings=True))
-@dataclass
+@dataclass(slots=True)
 class View(_Worded):
     """One seat's turn: all that it may know, and what it may send."""
 
     game: str
-    """The game's name, such as `island`."""
+    """The game's name."""
     rules: int
     """The version of its rules."""
     id: str
@@ -83,20 +84,24 @@ class View(_Worded):
 
     @property
     def prompter(self) -> Prompter:
-        if not hasattr(self, "_prompter"):
+        try:
+            return self._prompter
+        except AttributeError:
             game = find_game(self.game, self.rules)
-            self._prompter = Prompter(game, game.options.model_validate(self.options))
-        return self._prompter
+            self._prompter = Prompter(game, game.options.model_validate(self.options))  # type: ignore[misc]
+            return self._prompter
 
     @property
     def prompt(self) -> Prompt:
         """`text`, in the parts that a provider's cache can share."""
-        return self.prompter.prompt(self)
+        lasting, turn, own = self.prompter.parts(self)
+        return Prompt(tuple(lasting), turn, own, self.id)
 
     @property
     def text(self) -> str:
         """The prompt for a model."""
-        return self.prompter.prompt(self).text
+        lasting, turn, own = self.prompter.parts(self)
+        return "".join([*lasting, turn, own])
 
     @property
     def rules_text(self) -> str:
@@ -119,6 +124,21 @@ class View(_Worded):
     def from_json(data: bytes | str) -> "View":
         """Raises ValueError. Fields that it does not know are ignored."""
         return _adapter().validate_python(json.loads(data))
+
+
+def _made_when_read(slot: Any) -> property:
+    """The slot may be given a function of the seat, in place of its value."""
+
+    def read(view: View) -> Any:
+        if callable(value := slot.__get__(view)):
+            slot.__set__(view, value := value(view.seat))
+        return value
+
+    return property(read, slot.__set__)
+
+
+# A player that only picks among its forms never reads them, and they take longer than the rest of a view.
+View.events = _made_when_read(vars(View)["events"])  # type: ignore[assignment]
 
 
 @cache

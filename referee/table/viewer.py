@@ -1,10 +1,12 @@
 """Taking each seat's view of a game in play. `visible` alone decides which events it holds."""
 
-from collections.abc import Callable, Iterable, Mapping
-from functools import cache, lru_cache
+from collections.abc import Callable, Mapping
+from functools import cache, lru_cache, partial
+from itertools import filterfalse
+from operator import attrgetter
 from typing import Any
 
-from referee.games.rules import PRIVATE_BLOCKS, Event, Form, Game, visible
+from referee.games.rules import PRIVATE_BLOCKS, Event, Form, Game, Turn, visible
 from referee.protocol.blocks import Block, read_blocks
 from referee.protocol.keys import make_key
 from referee.protocol.vocabulary import vocabulary_of
@@ -15,68 +17,76 @@ from referee.table.setup import Setup
 from referee.table.view import AFTERWORD, View
 
 NOTES, THOUGHT = Form("NOTES"), Form("THOUGHT")
-_NO_ROLES: Mapping[str, str] = {}
+_FLEETING = attrgetter("fleeting")
 
 
 class Viewer:
     def __init__(self, setup: Setup, play: Play) -> None:
         self._setup, self._play = setup, play
-        game = play.game
-        _forms(game, game.forms)
-        self.prompter = Prompter(game, play.options)
-        texts = [form.name for form in game.forms if not form.picks]
+        self.prompter, self._forms = Prompter(play.game, play.options), _forms_of(play.game)
+        texts = [name for name, kind in play.game.kinds.items() if kind in ("text", "addressed")]
         self._limits = {name: limit(play.options, name) for name in (*texts, *PRIVATE_BLOCKS)}
-        self._lasting: list[Event] = []
-        self._sorted = 0  # events of the game that `_lasting` has been given its share of
-        # For each seat, how many lasting events have been put through `visible`, and what came out.
-        self._known: dict[str, tuple[int, tuple[Event, ...]]] = dict.fromkeys(setup.seats, (0, ()))
+        # For each seat, how many of the game's events have been through `visible`, and the lasting ones.
+        self._known: dict[str, tuple[int, tuple[Event, ...]]] = {}
 
-    def views(
-        self, seats: Iterable[str], deadline: float, key: Callable[[str], str] | None = None
-    ) -> dict[str, View]:
-        """Of seats that the open turn asks, or of any once the game is over. With no `key` they have none."""
-        setup, play, lasting, known = self._setup, self._play, self._lasting, self._known
-        game, turn, number = play.game, play.turn, len(play.closed) + 1
-        fleeting = []
-        for event in play.events[self._sorted :]:
-            if not event.fleeting:
-                lasting.append(event)
-        self._sorted = len(play.events)
-        for event in play.closed[-1].events if play.closed else ():
-            if event.fleeting:
-                fleeting.append(event)
-        winners: tuple[str, ...]
-        if turn:
-            round, phase, living, asks, early, _ = turn
-            words, winners, roles = heading(game, round, phase, play.step), (), _NO_ROLES
+    def key(self, seat: str, number: int) -> str:
+        """A table with no secret is played without mail, and has no keys."""
+        return self._setup.secret and make_key(self._setup.secret, f"{seat} {number}")
+
+    def views(self, turn: Turn, deadline: float) -> dict[str, View]:
+        """Of the seats that the open turn asks."""
+        setup, play, (round, phase, living, asks, early, _) = self._setup, self._play, turn
+        game, number, forms, secret = play.game, len(play.closed) + 1, self._forms, setup.secret
+        events: Any
+        if phase == AFTERWORD:
+            words, events, roles = "the game is over", tuple(play.events), game.roles(play.state)
+            winners = play.outcome.winners if play.outcome else ()
         else:
-            round, phase, living, early, words = 0, AFTERWORD, (), True, "the game is over"
-            winners, roles = play.outcome.winners if play.outcome else (), game.roles(play.state)
+            words, events = (
+                heading(game, round, phase, play.step),
+                partial(self._events, number, len(play.events)),
+            )
+            winners, roles = (), {}
         views = {}
-        for seat in seats:
-            if turn:
-                forms, (seen, events) = _forms(game, asks[seat]), known[seat]
-                events += tuple(visible(lasting[seen:], seat))
-                known[seat] = len(lasting), events
-                if fleeting:
-                    events += tuple(visible(fleeting, seat))
-            else:
-                forms, events = {NOTES.name: NOTES}, tuple(play.events)
+        for seat, asked in asks.items():
+            key, notes = secret and self.key(seat, number), play.notes.get(seat, "")
             views[seat] = view = View(
                 setup.game, setup.rules, play.id, setup.options, seat, number, round, phase, play.step, words,
-                living, forms, self._limits, key(seat) if key else "", deadline, early, play.receipt,
-                play.notes.get(seat, ""), setup.seats[seat].memory, events, winners, roles,
+                living, forms(asked), self._limits, key, deadline, early, play.receipt, notes,
+                setup.seats[seat].memory, events, winners, roles,
             )  # fmt: skip
-            view._prompter = self.prompter
+            view._prompter = self.prompter  # type: ignore[misc]
         return views
 
+    def _events(self, number: int, count: int, seat: str) -> tuple[Event, ...]:
+        """Those of the first `count` that the seat has in that turn."""
+        play, (seen, known) = self._play, self._known.get(seat, (0, ()))
+        if seen >= count:  # an old view, or one that is taken again
+            seen, known = 0, ()
+        new = visible(play.events[seen:count], seat)
+        if not any(map(_FLEETING, new)):
+            self._known[seat] = count, (known := (*known, *new))
+            return known
+        self._known[seat] = count, (known := (*known, *filterfalse(_FLEETING, new)))
+        return (
+            *known,
+            *visible(filter(_FLEETING, play.closed[number - 2].events if number > 1 else ()), seat),
+        )
 
-@lru_cache(maxsize=8192)
-def _forms(game: Game[Any, Any], asked: tuple[Form, ...]) -> Mapping[str, Form]:
-    for form in asked:
-        for target in form.targets or (None,):
-            _check_readable(game, form.name, form.kind, target)
-    return {form.name: form for form in (*asked, NOTES, THOUGHT)}
+
+@cache
+def _forms_of(game: Game[Any, Any]) -> Callable[[tuple[Form, ...]], Mapping[str, Form]]:
+    """From the forms that a turn asks of a seat to all that it may send, by name."""
+
+    @lru_cache(maxsize=8192)
+    def forms(asked: tuple[Form, ...]) -> Mapping[str, Form]:
+        for form in asked:
+            for target in form.targets or (None,):
+                _check_readable(game, form.name, form.kind, target)
+        return {form.name: form for form in (asked if NOTES in asked else (*asked, NOTES, THOUGHT))}
+
+    forms(game.forms)
+    return forms
 
 
 @cache

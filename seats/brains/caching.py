@@ -28,7 +28,8 @@ def content(prompt: Prompt, marks: Marks | None) -> str | list[dict[str, Any]]:
     """The user's message. Each public entry is a block, so that every earlier request ends where one does."""
     if not (marks and prompt.lasting):
         return prompt.text
-    blocks: list[dict[str, Any]] = [{"type": "text", "text": text} for text in (*prompt.lasting, prompt.turn)]
+    texts = filter(None, (*prompt.lasting, prompt.turn))  # a game may have no words for an event
+    blocks: list[dict[str, Any]] = [{"type": "text", "text": text} for text in texts]
     if marks == "cache_control":
         for block in (blocks[-1], *blocks[-2::-LOOKBACK][:3]):
             block[marks] = {"type": "ephemeral"}

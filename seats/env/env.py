@@ -93,7 +93,8 @@ class Env:
             if dropped or (not accepted and isinstance(answer, str)):
                 self.dropped[seat], slips[seat] = dropped, _BOUNCED
         moves.sort()
-        return self.close(moves, slips)
+        self.table.play.close(moves, NO_TALLY, slips)
+        return self._ask()
 
     @property
     def rewards(self) -> dict[str, int]:
@@ -111,7 +112,6 @@ class Env:
         """As `reset`, for a caller that has seated its own table. Views have keys if that has a secret."""
         self.table, self.dropped = table, {}
         self._deadline = table.setup.started + table.play.options.turn_seconds
-        self._key = table.key_of if table.setup.secret else None
         return self._ask()
 
     def close(self, moves: Sequence[Move], slips: Mapping[str, Slips] = NO_SLIPS) -> dict[str, View]:
@@ -121,9 +121,9 @@ class Env:
 
     def _ask(self) -> dict[str, View]:
         play = self.table.play
-        while play.turn and not play.turn.asks:
+        while (turn := play.turn) and not turn.asks:
             play.close((), NO_TALLY)
-        self._views = self.table.viewer.views(play.turn.asks, self._deadline, self._key) if play.turn else {}
+        self._views = self.table.viewer.views(turn, self._deadline) if turn else {}
         return self._views.copy()
 
     def _branch(self, label: str) -> dict[str, View]:

@@ -31,8 +31,6 @@ DELAY = 0.2
 ROUNDS = 5
 BURSTS = 15
 
-SPEECH = "Something does not add up. I am voting {}"  # what TextArena's players say
-
 
 def play(letter):
     """The stub model."""
@@ -44,8 +42,8 @@ def play(letter):
 def stepped(games, *, text):
     """Random legal moves through `Env`, with receipts and checks. With `text`, every prompt is made."""
     env, replies, cpu = Env("mafia"), 0, time.process_time()
-    for seed in range(games):
-        views = env.reset(random.getrandbits(32) + seed)
+    for _ in range(games):
+        views = env.reset(random.getrandbits(32))
         while views:
             answers = {}
             for seat, view in views.items():
@@ -54,7 +52,9 @@ def stepped(games, *, text):
                 if form.targets:
                     answers[seat] = {form.name: random.choice(form.targets)}
                 else:
-                    answers[seat] = {form.name: SPEECH.format(random.choice(view.living))}
+                    answers[seat] = {
+                        form.name: f"Something does not add up. I am voting {random.choice(view.living)}"
+                    }
             replies += len(views)
             views = env.step(answers)
             assert not env.dropped

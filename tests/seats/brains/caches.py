@@ -2,7 +2,7 @@
 
 import time
 from collections import defaultdict
-from itertools import accumulate
+from itertools import accumulate, count
 from threading import Lock
 
 from seats.simulation.estimate import PrefixCache, count_tokens
@@ -18,6 +18,7 @@ class CachingModel:
     def __init__(self, *, shortest=0, delay=0.0, said=80, noted=0, cost=None):
         self._shortest, self._delay, self._words, self._cost = shortest, delay, (said, noted), cost
         self._prefixes, self._written, self._lock = defaultdict(PrefixCache), set(), Lock()
+        self._replies = count()  # so that no two games have the same talk
 
     def __call__(self, request):
         model, content = request["model"], request["messages"][-1]["content"]
@@ -42,7 +43,7 @@ class CachingModel:
         return 200, self._body(request, count_tokens(ends[-1]), cached, written)
 
     def _body(self, request, given, cached, written):
-        text = legal_reply(request, *self._words)
+        text = legal_reply(request, *self._words, seed=str(next(self._replies)))
         output = count_tokens(text)
         if "system" in request:
             usage = {

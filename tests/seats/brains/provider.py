@@ -29,12 +29,13 @@ def forms_of(request):
     forms = {}
     for name, addressed, required, targets in re.findall(_FORM, asked):
         kind = "addressed" if addressed else "seat" if targets else "text"
-        forms[name] = Form(name, tuple(targets.split(", ")) if targets else (), bool(required), kind)
-    return forms
+        forms[name] = Form(name, tuple(targets.split()), bool(required), kind)
+    return forms | {name: Form(name) for name in ("NOTES", "THOUGHT") if name in asked}
 
 
-def legal_reply(request, said=5, noted=0):
-    return chatter(forms_of(request), text_of(request), said, noted)
+def legal_reply(request, said=5, noted=0, seed=None):
+    """With no seed, one prompt always gets the same reply."""
+    return chatter(forms_of(request), seed or text_of(request), said, noted)
 
 
 def refusal(status, message, code=None, **headers):

@@ -38,6 +38,7 @@ def test_a_prompt_has_all_that_the_letter_tells_and_no_key_or_hash(game):
         for question in asked.values():
             prompt = re.sub(r"(?m)^#\d+ ", "", arrange(question).text)
             told = re.search(r"(?s)(YOUR NOTES|THE GAME SO FAR).*\nGame 0x", question.letter)[0]
+            told = re.sub("(?m)^Still in: .*", lambda line: line[0].replace(",", ""), told)
             assert set(told.split("\n")[:-1]) <= set(prompt.split("\n"))
             assert question.view.key not in prompt and "0x" not in prompt
             assert read_answer(question.view, question.view.text) == ((), ())
