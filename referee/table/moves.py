@@ -1,6 +1,7 @@
 """A seat's answer, typed or as text: what the table will make of it, and the mail that carries it."""
 
 import re
+from collections import Counter
 from collections.abc import Mapping
 from functools import cache
 from typing import Any
@@ -55,6 +56,11 @@ def check(view: View, answer: Moves | str) -> tuple[list[Move], list[Dropped]]:
                 dropped.append(read)
             else:
                 _fit(view, read, moves, dropped)
+    if len(moves) > 1 and len(labels := Counter(move[1:3] for move in moves)) < len(
+        moves
+    ):  # "vote" and "VOTE"
+        dropped += [Dropped(name, reasons.CONFLICT, to) for (name, to), count in labels.items() if count > 1]
+        moves = [move for move in moves if labels[move[1:3]] == 1]
     return moves, dropped
 
 
@@ -136,13 +142,19 @@ def _read_alone(view: View, block: Block) -> Block | Dropped:
 
 
 def _with_key(text: str, view: View, vocabulary: Vocabulary) -> str:
-    """A prompt's forms have no key, so it is put into the reply's opening tags."""
+    """A prompt's forms have no key, so it is put into the reply's opening tags.
+
+    A tag that is not closed, holds text and stands in the middle of a line is only a mention, and gets none.
+    """
     if view.key and view.key in text.lower():
         return text
     key = view.key or _SPARE_KEY
 
     def keyed(found: re.Match[str]) -> str:
-        meant = found["closed"] or (found["tag"] and found["first"] is not None)
+        if not found["tag"]:
+            return ""
+        picks = vocabulary.kinds.get(found["name"].upper()) in ("seat", "choice")
+        meant = found["closed"] or picks or found["first"] is not None
         return f"{found['first'] or ''}{found['tag']} {key} {found['rest']}" if meant else found[0]
 
     return _openers(vocabulary).sub(keyed, text)
@@ -150,11 +162,11 @@ def _with_key(text: str, view: View, vocabulary: Vocabulary) -> str:
 
 @cache
 def _openers(vocabulary: Vocabulary) -> re.Pattern[str]:
-    """A tag is meant if it is closed, or is first on its line. Lines that echo a player are skipped."""
+    """An opening tag, with its whole block if it is closed; or a line of a player's words, echoed."""
     names, bracket = "|".join(name for name in vocabulary.kinds if name not in KEYLESS), r"[\[【［] ?"
     closed = rf"(?:(?!{bracket}(?P=name)\b)[\s\S])*?{bracket}/ ?(?P=name)\b"
     return re.compile(
-        rf"^\| .*|(?P<first>^[ *`-]{{0,8}})?(?P<tag>{bracket}(?P<name>{names}))\b:?"
+        rf"^\| .*+(?<!\|)|(?P<first>^[ *`-]{{0,8}})?(?P<tag>{bracket}(?P<name>{names}))\b:?"
         rf"(?P<rest>[^\[\]\n]{{0,20}}[\]】］](?P<closed>{closed})?)",
         re.MULTILINE | re.IGNORECASE,
     )

@@ -160,7 +160,7 @@ def test_a_letter_reads_as_its_golden_copy(name):
 
 def test_every_template_has_a_golden_copy_and_every_copy_a_letter():
     templates = {file.stem for file in Path(referee.protocol.__file__).with_name("templates").glob("*.txt")}
-    assert templates - {"parts", "prompt", "paying", "waiting"} <= {
+    assert templates - {"parts", "prompt", "tool_turn", "paying", "waiting"} <= {
         letter.kind for letter in letters().values()
     }
     assert {file.stem for file in GOLDEN.glob("*.txt")} == set(letters())

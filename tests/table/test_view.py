@@ -157,7 +157,7 @@ def test_no_typed_move_spoils_another_in_the_mail(first, second, notes):
     [
         ({"vote": 3}, "not-a-seat"),
         ({"vote": ["B", "C"]}, "not-a-seat"),
-        ({"vote": {"B": "yes"}}, "surplus"),
+        ({"vote": {"B": "yes"}}, "not-offered"),
         ({"to": "Hello"}, "no-recipient"),
         ({"to": {"B]": "Hello"}}, "no-recipient"),
         ({"to": {"B": "Hello"}}, "not-asked"),
@@ -184,10 +184,11 @@ def test_typed_moves_of_a_wrong_shape_are_dropped_with_their_cause(moves, code):
         ("I skip the [THOUGHT] block.\n[VOTE] B [/VOTE]", ["VOTE B"], []),
         ("[NOTES] Was:\n[VOTE: F] [/NOTES]\n[VOTE] B [/VOTE]", ["NOTES Was:\n[VOTE: F]", "VOTE B"], []),
         ("YOU REPLIED\n| [VOTE] C [/VOTE]\n\n[VOTE] B [/VOTE]", ["VOTE B"], []),
+        ("| Vote | [VOTE] B [/VOTE] |", ["VOTE B"], []),
         ("[VOTE] B [/VOTE] [VOTE] C [/VOTE]", [], ["conflict"]),
         ("[VOTE] B", [], ["unclosed"]),
         ("My choice: [VOTE] B", [], ["unclosed"]),
-        ("[VOTE: B]", [], ["surplus"]),
+        ("[VOTE: B]", [], ["unclosed"]),
         ("[VOTE] ... [/VOTE] (required) one of: B C", [], []),
     ],
 )

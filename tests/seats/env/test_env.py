@@ -113,7 +113,7 @@ def test_what_if_refuses_a_turn_or_a_transcript_that_is_not_one():
     with pytest.raises(UserError, match="no turn 0"):
         Env.from_transcript(data, 0)
     with pytest.raises(UserError, match="cannot be played again"):
-        Env.from_transcript(data.replace(b'"rounds": ', b'"rounds": 1'), 1)
+        Env.from_transcript(data.replace(b'"receipt": "0x', b'"receipt": "0x1'), 1)
     with pytest.raises(UserError):
         Env.from_transcript("no such file.json", 1)
 
