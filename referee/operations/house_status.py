@@ -24,7 +24,8 @@ class FailingModel:
     def __str__(self) -> str:
         parts = [f"the house's model {self.model} is failing: for {roughly(self.seconds)}"]
         parts += [f"{stand_in} plays for {player}" for player, stand_in in self.benched.items()]
-        parts += [f"no new seat is taken by {', '.join(self.down)}"] * bool(self.down)
+        if self.down:
+            parts.append(f"no brain works for {', '.join(self.down)}, so no new seat is taken")
         return "; ".join([*parts, f"last error: {self.error}"])
 
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from math import inf
 
+from referee.durations import backoff
 from referee.store.house_health import Failure, Report
 from seats.brains.brain import Brain, BrainError
 
@@ -14,6 +15,8 @@ LONGEST_REST = 900  # seconds between tries of a brain that goes on failing
 class Member:
     brain: Brain
     failure: Failure | None = None  # of its last try
+    failures: int = 0  # since its last move in a game. A trial is shorter, and may pass while games fail
+    failing_since: float = 0
     retry_at: float = 0
     worked_at: float = -inf
     on_trial: bool = False
@@ -41,16 +44,18 @@ class Lineup:
     def doubt(self, since: float) -> None:
         self.proof_since = max(self.proof_since, since)
 
-    def worked(self, member: Member, now: float) -> None:
+    def worked(self, member: Member, now: float, *, trial: bool = False) -> None:
         member.failure, member.worked_at = None, now
+        member.failures = member.failures if trial else 0
         self._working_since = self._working_since or now
 
     def failed(self, member: Member, error: BaseException, now: float) -> Failure:
-        """It rests for as long as it has been failing, or as its error asks."""
-        since = member.failure.since if member.failure else now
+        if not member.failures or (member.failure is None and now > member.worked_at + LONGEST_REST):
+            member.failures, member.failing_since = 0, now
+        member.failures += 1
         asked = error.retry_after if isinstance(error, BrainError) else 0
-        member.failure = Failure(member.brain.model, since, str(error) or type(error).__name__)
-        member.retry_at = now + max(min(max(now - since, 1), LONGEST_REST), asked)
+        member.failure = Failure(member.brain.model, member.failing_since, str(error) or type(error).__name__)
+        member.retry_at = now + max(backoff(member.failures, 1, LONGEST_REST), asked)
         if self.playing is None:
             self._working_since = None
         return member.failure

@@ -8,6 +8,7 @@ from contextlib import closing, contextmanager
 from functools import partial
 from pathlib import Path
 
+from referee.durations import backoff
 from referee.errors import UserError
 from referee.mail.connect import open_mailbox
 from referee.mail.dkim.keys import Keys, read_dns_file
@@ -69,7 +70,7 @@ class Runner:
             except MailboxDown as fault:
                 if isinstance(fault, MailboxDenied) and not worked:
                     raise UserError(str(fault)) from None
-                outages, pause = outages + 1, fault.retry_after or min(2**outages, LONGEST_REST)
+                outages, pause = outages + 1, fault.retry_after or backoff(outages + 1, 1, LONGEST_REST)
                 self._warn(f"{fault}. Trying again in {pause:.0f} s")
             if not (self._stopping or self.done):
                 self._wake.wait(pause)

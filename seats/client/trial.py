@@ -63,7 +63,7 @@ class Trials:
                 if not earlier:
                     warn(f"{failure.model} failed a trial turn: {failure.error}")
             else:
-                lineup.worked(member, now)
+                lineup.worked(member, now, trial=True)
                 if earlier:
                     warn(f"{earlier.model} works again")
         for member in lineup.members if start and self.game else ():

@@ -66,7 +66,7 @@ def test_a_house_in_trouble_is_drawn_for_no_staked_game_until_it_works_again(sta
     world.mine(3)
     assert not tables.open_ids(world.db)
     [problem] = house_problems(world)
-    assert {"dead": "not running", "models down": "no new seat is taken by h0, h1"}[trouble] in problem
+    assert {"dead": "not running", "models down": "no brain works for h0, h1"}[trouble] in problem
 
     report(world, seats, working_since=world.clock.now)
     world.mine(3)

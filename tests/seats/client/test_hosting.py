@@ -154,10 +154,22 @@ def test_a_player_whose_brains_fail_their_trial_joins_nothing_until_one_works(tm
     house.run(seconds=400, step=10)
     assert house.runners[0].seat.at.stage == "idle"
     assert sum("broken failed a trial turn" in news.text for news in house.news) == 1
-    assert "no new seat is taken by p0" in house.problems()
+    assert "no brain works for p0" in house.problems()
     faults.clear()
     house.run(step=10)
     assert len(house.records) == 1
+
+
+def test_models_that_pass_trials_and_fail_games_are_tried_ever_less_often_and_become_a_problem(tmp_path):
+    def too_long(letter):
+        if "Still in: A, B, C.\n" in letter:
+            raise BrainError("the prompt is too long")
+
+    house = House(tmp_path, "island", ISLAND, [Lineup(Recorded(too_long)) for _ in range(3)])
+    house.run(seconds=600, step=10)
+    assert house.world.table().number == 1
+    house.run(house.problems, seconds=200, step=10)
+    assert "the prompt is too long" in house.problems()
 
 
 def test_a_seat_that_stakes_answers_no_ping_while_its_model_is_down(tmp_path):
