@@ -49,7 +49,7 @@ class EndpointBrain:
         self._api = api = APIS[settings.kind]
         self._key = _key(settings, api.key_env)
         self._hints = True  # about caching, until the server refuses them
-        self._constraint = Constraint()
+        self._constraint = Constraint(settings.max_tokens)
         self._client = openai.OpenAI(
             api_key=self._key or "none", base_url=settings.base_url or api.url, max_retries=0
         )

@@ -28,17 +28,18 @@ class Section(BaseModel):
 class WalletSettings(Section):
     """All that a payment is built from. A letter adds only its ref and its time limit."""
 
-    chain_id: int = Field(gt=0)
-    token: Address
-    token_name: str = Field(min_length=1)
-    token_version: str = "2"
-    pot: Address
-    cap: int = Field(ge=0)
-    """The most dollars that this seat ever stakes, over all its runs."""
-    pay: Literal["mail", "gas"] = "mail"
-    rpc: Url | None = Field(None, repr=False)
-    key_file: KeyFile | None = None
-    key_env: Variable = "SEATS_WALLET_KEY"
+    chain_id: int = Field(gt=0, description="The chain's id, such as 8453 for Base.")
+    token: Address = Field(description="The address of the dollar token.")
+    token_name: str = Field(min_length=1, description="The token's name in its EIP-712 domain.")
+    token_version: str = Field("2", description="The token's version in its EIP-712 domain.")
+    pot: Address = Field(description="The address of the only pot that this seat pays.")
+    cap: int = Field(ge=0, description="The most dollars that this seat ever stakes, over all its runs.")
+    pay: Literal["mail", "gas"] = Field(
+        "mail", description="Whether it pays by a signature in a mail, or sends a transaction itself."
+    )
+    rpc: Url | None = Field(None, repr=False, description="A node's URL, for paying with gas.")
+    key_file: KeyFile | None = Field(None, description="The file that holds the wallet's private key.")
+    key_env: Variable = Field("SEATS_WALLET_KEY", description="The variable that holds it, if no file does.")
 
     @model_validator(mode="after")
     def _gas_needs_a_node(self) -> Self:
@@ -52,15 +53,17 @@ class WalletSettings(Section):
 
 
 class SeatSettings(Section):
-    referee: MailAddress
-    lobby: LobbyName
-    name: Label | None = None
-    mail: MailSettings
-    wallet: WalletSettings | None = None
-    brain: BrainSettings | None = None
-    bench: list[BrainSettings] = []
-    poll_seconds: float = Field(1, gt=0, le=60)
-    pause_seconds: float = Field(30, ge=0)
-    """For a bounce of the notes that follow a game, and before a new JOIN when one has failed."""
-    silence_seconds: float = Field(600, gt=0)
-    """With no letter for so long, a seat asks for its position. The wait doubles each time."""
+    referee: MailAddress = Field(description="The referee's mail address.")
+    lobby: LobbyName = Field(description="The lobby to join.")
+    name: Label | None = Field(None, description="The player's public name.")
+    mail: MailSettings = Field(description="The player's own mailbox.")
+    wallet: WalletSettings | None = Field(None, description="How it pays, in a staked lobby.")
+    brain: BrainSettings | None = Field(None, description="What plays.")
+    bench: list[BrainSettings] = Field([], description="Brains that stand in, in this order, when it fails.")
+    poll_seconds: float = Field(1, gt=0, le=60, description="The time between looks at a busy mailbox.")
+    pause_seconds: float = Field(
+        30, ge=0, description="The wait for a bounce of a game's last notes, and before a JOIN is sent again."
+    )
+    silence_seconds: float = Field(
+        600, gt=0, description="With no letter for so long the seat asks where it stands; the wait doubles."
+    )

@@ -29,24 +29,28 @@ def _fits_an_address(player: str) -> str:
 
 
 class Player(Section):
-    name: Label | None = None
-    brain: BrainSettings
-    lobby: LobbyName | None = None  # if not the roster's
-    key_file: KeyFile | None = None  # its wallet, for a staked lobby
+    name: Label | None = Field(None, description="Its public name; by default its table's.")
+    brain: BrainSettings = Field(description="What plays.")
+    lobby: LobbyName | None = Field(None, description="Its lobby, if that is not the roster's.")
+    key_file: KeyFile | None = Field(None, description="The key of its own wallet, for a staked lobby.")
 
 
 class Roster(Section):
-    data: Path = Path("data")  # the referee's
-    lobby: LobbyName | None = None
-    game: GameName | None = None  # of a show
-    options: dict[str, Any] = Field(default_factory=dict)  # of a show's game
+    data: Path = Field(Path("data"), description="The referee's data directory.")
+    lobby: LobbyName | None = Field(None, description="The lobby that the players join.")
+    game: GameName | None = Field(None, description="A show's game.")
+    options: dict[str, Any] = Field(default_factory=dict, description="The options of a show's game.")
     site: SiteSettings = Field(
         default_factory=SiteSettings, description="A show's site, as a referee's [site]."
     )
     show_models: bool = Field(True, description="Whether a show names each seat's model while a game is on.")
-    wallet: WalletSettings | None = None
-    bench: list[BrainSettings] = Field(default_factory=list)
-    players: dict[Annotated[str, AfterValidator(_fits_an_address)], Player] = Field(min_length=1)
+    wallet: WalletSettings | None = Field(None, description="The pot, and each player's cap, for stakes.")
+    bench: list[BrainSettings] = Field(
+        default_factory=list, description="Brains that stand in, in this order, for one that fails."
+    )
+    players: dict[Annotated[str, AfterValidator(_fits_an_address)], Player] = Field(
+        min_length=1, description="A table for each player."
+    )
 
     @model_validator(mode="before")
     @classmethod
