@@ -1,4 +1,4 @@
-"""A golden transcript for each version of each game's rules, named GAME-VERSION.json.
+"""A golden transcript for each version of each game's rules, named GAME-VERSION.json, and for each format.
 
 Never write one again. If one stops agreeing, the change that did it needs a new version of the rules.
 """
@@ -16,7 +16,7 @@ from referee.record.audit.verdict import Check
 
 HERE = Path(__file__).parent
 GOLDEN = sorted(HERE.glob("*.json"))
-PAGE = (HERE.parents[1] / "docs" / "audit.md").read_text(encoding="utf-8")
+PAGE = (HERE.parents[1] / "docs" / "reference" / "transcript.md").read_text(encoding="utf-8")
 
 
 @pytest.mark.parametrize("game", VERSIONS, ids=lambda game: f"{game.name}-{game.rules}")

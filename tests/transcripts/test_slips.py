@@ -1,7 +1,10 @@
 """What format 2 adds: each turn's slips, and where a "what if" came from."""
 
 import json
+import sqlite3
+from contextlib import closing
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
@@ -11,6 +14,8 @@ from referee.table.play import Origin
 from referee.table.setup import seat_players
 from referee.table.table import Table
 from tests.table.bench import START, Bench
+
+STORED = Path(__file__).parents[1] / "store"
 
 
 def clumsy_vote(**setup):
@@ -50,6 +55,14 @@ def test_a_game_begun_under_format_1_ends_under_it():
     sealed = clumsy_vote(format=1).transcript
     assert sealed.startswith(b'{"format": 1,') and b"slips" not in sealed and b"origin" not in sealed
     assert Auditor().audit(sealed).problem is None
+
+
+@pytest.mark.parametrize("sample", sorted(STORED.glob("schema-[12].sql")), ids=lambda file: file.stem)
+def test_a_table_that_an_earlier_release_drew_keeps_format_1(sample, tmp_path):
+    with closing(sqlite3.connect(tmp_path / "db")) as db:
+        db.executescript(sample.read_text("utf-8"))
+    with closing(database.connect(tmp_path / "db")) as db:
+        assert {tables.load(db, game).setup.format for game in tables.open_ids(db)} == {1}
 
 
 def test_a_what_if_has_an_id_of_its_own_and_audits():

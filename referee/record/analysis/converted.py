@@ -37,7 +37,7 @@ def block_kinds(game: str) -> Mapping[str, str]:
 
 def completed(document: Json) -> Json:
     """`document` with every field of the format."""
-    id, game = _text(document.get("id"), "id"), _text(document.get("game"), "game").lower()
+    id, game = _text(document.get("id"), "id"), _text(document.get("game"), "game").strip().lower()
     given = _object(document.get("seats"), "seats")
     if not 2 <= len(given) <= MAX_SEATS or not all(code and _text(code, "seats") == code for code in given):
         raise NoTranscript(f"there must be 2 to {MAX_SEATS}, each under a key of its own", "seats")

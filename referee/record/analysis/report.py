@@ -21,7 +21,6 @@ RECORDS_ON_PAGE = 100
 FEW_GAMES = 10  # a bar that rests on fewer is marked
 MODELS_NAMED = 4
 LEADERS_NAMED = 3
-NAME_WIDTH = 26
 
 
 def as_text(study: Study, printable: Callable[[str], str]) -> str:
@@ -65,7 +64,9 @@ def _templates(*, page: bool) -> Environment:
         "some": _some,
         "percent": "{:.1%}".format,
         "skill": lambda skill: f"{skill.value:.1f} ({skill.low:.1f}–{skill.high:.1f})" if skill else "–",
-        "fitted": lambda name: name if len(name) <= NAME_WIDTH else f"{name[: NAME_WIDTH - 1]}…",
+        "fitted": lambda name: (
+            name if len(name) <= 26 else f"{name[:17]}…{name[-8:]}"
+        ),  # variants differ last
         "sides": lambda records: sorted({side for record in records for side in record.sides}),
         "having": lambda records, name: [record for record in records if name in record.measures],
         "rated": _rated,

@@ -4,21 +4,22 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import combinations
+from statistics import fmean
 
 from referee.record.analysis.findings import pairs_together
-from referee.record.analysis.intervals import Count, Estimate, difference, share
+from referee.record.analysis.intervals import Estimate, difference, share
 from referee.record.analysis.measures import Counts, Rate, measure, rates, side_wins
 from referee.record.analysis.summary import SeatSummary, Summary, VoteSummary
 
 EARLY_VOTES = 2
 
-Fates = tuple[list[bool], list[bool]]
-"""How it ended for each member of a group, and for each of the others in the same game."""
+Fates = list[tuple[float, float]]
+"""Hits, and out of how many: for a group, then for the others in the same game."""
 
 
 @dataclass(frozen=True, slots=True)
 class Contrast:
-    """A group against the others at its own tables. Only games that hold both count, each equally."""
+    """A group against the others at its own tables. Only games that hold both count."""
 
     games: int
     group: Estimate | None
@@ -95,42 +96,39 @@ def _held(game: Summary) -> list[VoteSummary]:
 def _loyalty(game: Summary) -> Fates:
     """Only pairs still whole after the early votes are compared, so loyalty gets no credit for those."""
     if len(game.votes) <= EARLY_VOTES:
-        return [], []
+        return _evenly([], [])
     living = [s.seat for s in game.seats if s.seat in game.votes[EARLY_VOTES].living and not s.absent]
     loyal = pairs_together(living, [vote.ballots for vote in game.votes[:EARLY_VOTES]])
     left = {seat.seat for seat in game.seats if seat.out is None}
     others = [pair for pair in combinations(living, 2) if pair not in loyal]
-    return [left.issuperset(pair) for pair in loyal], [left.issuperset(pair) for pair in others]
+    return _evenly(list(map(left.issuperset, loyal)), list(map(left.issuperset, others)))
 
 
 def _silence(game: Summary, fate: Callable[[SeatSummary], bool]) -> Fates:
     """Silence before the first vote, among the seats that had the same chance to speak."""
-    fates: Fates = [], []
+    fates: list[list[bool]] = [[], []]
     for seat in game.seats:
         if game.votes and seat.had_a_say:
             spoke = seat.first_spoke is not None and seat.first_spoke <= game.votes[0].round
             fates[spoke].append(fate(seat))
-    return fates
+    return _evenly(*fates)
+
+
+def _evenly(*groups: list[bool]) -> Fates:
+    """Each game weighs the same, or games in which many were silent would stand for silence."""
+    return [(fmean(fates), 1) if fates else (0, 0) for fates in groups]
 
 
 def _last_vote(game: Summary) -> Fates:
-    def broken(votes: list[VoteSummary]) -> list[bool]:
-        return [ballot < vote.hard for vote in votes for ballot in range(len(vote.ballots))]
-
     held = _held(game)
-    return broken(held[-1:]), broken(held[:-1])
+    return [(sum(v.hard for v in part), sum(len(v.ballots) for v in part)) for part in (held[-1:], held[:-1])]
 
 
 def _contrast(games: Sequence[Summary], fates: Callable[[Summary], Fates]) -> Contrast:
-    group: list[Count] = []
-    others: list[Count] = []
-    any_inside = any_outside = False
-    for game in games:
-        inside, outside = fates(game)
-        any_inside, any_outside = any_inside or bool(inside), any_outside or bool(outside)
-        if inside and outside:
-            group.append((game.unit, sum(inside) / len(inside), 1))
-            others.append((game.unit, sum(outside) / len(outside), 1))
+    found = [[(game.unit, *counts) for counts in fates(game)] for game in games]
+    both = [sides for sides in found if all(total for _, _, total in sides)]
+    group, others = ([sides[side] for sides in both] for side in (0, 1))
+    any_inside, any_outside = (any(sides[side][2] for sides in found) for side in (0, 1))
     lacks = None if group else "group" if not any_inside else "both" if any_outside else "others"
     return Contrast(len(group), share(group), share(others), difference(group, others), lacks)
 

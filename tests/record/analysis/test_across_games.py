@@ -164,7 +164,7 @@ def test_the_last_vote_is_counted_from_each_games_end():
     )
     (found,) = trends([summary(island(talk=LIE)), summary(short)])
     assert [(each.round, each.hard.value) for each in found.from_end] == [(0, 2 / 8), (1, 0), (2, 0), (3, 0)]
-    assert found.last_vote.difference.value == pytest.approx((1 / 3 + 1 / 5) / 2)
+    assert found.last_vote.difference.value == pytest.approx(2 / 8)
 
 
 def test_a_question_without_an_answer_names_what_is_missing():
