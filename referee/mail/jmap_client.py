@@ -46,11 +46,11 @@ class _Http(Http):
         self.headers["Authorization"] = "to be filled in"  # requests drops it on a redirect to another host
 
     def send(self, request: requests.PreparedRequest, **options: Any) -> requests.Response:
-        send = functools.partial(super().send, **options)
+        send = super().send
         if "Authorization" in request.headers:
-            response = self._secret.use(lambda secret: send(self._logged_in(request, secret)))
+            response = self._secret.use(lambda secret: send(self._logged_in(request, secret), **options))
         else:
-            response = send(request)
+            response = send(request, **options)
         response.json = functools.partial(response.json, object_hook=_untyped)  # type: ignore[method-assign]
         return response
 

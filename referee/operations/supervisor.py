@@ -43,6 +43,10 @@ class Child:
         self.process: Popen[bytes] | None = None
         self._line, self._started, self._due = "", 0.0, 0.0
 
+    @property
+    def pid(self) -> int | None:
+        return self.process.pid if self.process else None
+
     def tend(self, now: float) -> None:
         if self.process is None:
             if now >= self._due:

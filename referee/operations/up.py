@@ -5,7 +5,7 @@ import os
 import signal
 import threading
 import time
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing, contextmanager
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
@@ -13,12 +13,12 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from referee.errors import UserError
+from referee.mail import house
 from referee.operations import processes
 from referee.operations.supervisor import STOP_SECONDS, Program, run_once, supervised, tend
 from referee.settings.referee import Settings
 from referee.settings.sources import PREFIX
 
-LOCK = "up.lock"
 LOG_BYTES = 5 * 2**20  # in the log, and as much again in the one before
 _PUBLIC_CHAIN = ("chain_id", "explorer", "pot", "token", "token_name")
 _FOR_THE_SITE = (
@@ -69,30 +69,29 @@ def keep_up(
     stop: threading.Event,
 ) -> None:
     """Until `stop`. It returns at once if another is at it."""
-    settings.data.mkdir(mode=0o750, parents=True, exist_ok=True)
     programs = [referee_program(config, os.environ, *["--verbose"] * verbose)]
     programs += [house_program(roster, settings, os.environ)] if roster else []
     programs += [site_program(config, settings, os.environ)] if site else []
     try:
-        held = FileLock(settings.data / LOCK, mode=0o600).acquire(timeout=0)
+        held = _lock(settings.data).acquire(timeout=0)
     except Timeout:
         return
     with held, processes.noting(settings.data) as note, open_log(settings.data, echo) as hear:
-        hear("up", f"starting {_names(programs)}, with the log in {settings.data / processes.LOG}")
+        names = ", ".join(f"the {program.name}" for program in programs)
+        hear("up", f"starting {names}, with the log in {settings.data / processes.LOG}")
+        if not roster:  # so that `status` does not miss a house that has been given up
+            (settings.data / house.FOLDER / house.HEARTBEAT).unlink(missing_ok=True)
         # One tick makes or migrates the database for the others, and raises what no restart would cure.
         run_once(referee_program(config, os.environ, "--for=0s"), hear, stop)
         with supervised(programs, hear) as children:
             while tend(children, stop):
-                note(
-                    processes.Process(c.program.name, c.process and c.process.pid, c.stops, c.last_words)
-                    for c in children
-                )
+                note(processes.Process(c.program.name, c.pid, c.stops, c.last_words) for c in children)
         hear("up", "stopped")
 
 
 def stop_up(data: Path) -> bool:
     """Returns once all its processes have ended. False if it was not running."""
-    lock = FileLock(data / LOCK, mode=0o600)
+    lock = _lock(data)
     try:
         with lock.acquire(timeout=0):
             return False
@@ -105,8 +104,9 @@ def stop_up(data: Path) -> bool:
         raise UserError(f"`referee up` has not stopped: see {data / processes.LOG}") from None
 
 
-def _names(programs: Iterable[Program]) -> str:
-    return ", ".join(f"the {program.name}" for program in programs)
+def _lock(data: Path) -> FileLock:
+    data.mkdir(mode=0o750, parents=True, exist_ok=True)
+    return FileLock(data / "up.lock", mode=0o600)
 
 
 @contextmanager

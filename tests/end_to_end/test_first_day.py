@@ -59,7 +59,7 @@ def test_a_lone_newcomer_finishes_a_practice_game(tmp_path, cyrus_server):
 
 
 def test_the_manuals_rehearsal_works(tmp_path):
-    manual = (CRON.parents[1] / "docs" / "operating.md").read_text()
+    manual = (CRON.parents[1] / "docs" / "host.md").read_text()
     [lines] = re.findall(r"(?s)```sh rehearsal\n(.*?)```", manual)
     short = '{"rounds": 1, "passes": 0, "quiet_seconds": 0}'
     variables = environment(

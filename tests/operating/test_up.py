@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pytest
 
+from referee.mail import house
 from referee.operations import up
 from referee.operations.supervisor import Child, Program
 from referee.settings.writing import write_toml
@@ -77,6 +78,7 @@ def test_only_the_referee_gets_its_secrets_and_nothing_outlives_a_killed_supervi
 
 def test_a_site_that_cannot_start_is_reported_and_stops_nothing_else(home):
     (home / "roster.toml").unlink()
+    house.note_running(home / "data", when=0)  # a house that has been given up is no problem
     with socket.create_server(("127.0.0.1", 0)) as taken:
         with started(home, REFEREE_SITE__PORT=str(taken.getsockname()[1])) as process:
             log = home / "data/up.log"
