@@ -57,7 +57,7 @@ def read_house(data: Path, now: float) -> HouseState:
 
 def house_lines(state: HouseState) -> Iterator[str]:
     """The failures that `house_problems` leaves out."""
-    return (f"For now, {model}" for model in state.failing if not _needs_the_operator(model))
+    return (f"For now, {model}" for model in state.failing if model.seconds <= PASSING_FAULT)
 
 
 def house_problems(state: HouseState) -> Iterator[str]:
@@ -65,8 +65,4 @@ def house_problems(state: HouseState) -> Iterator[str]:
         yield f"house seats have stopped, and take no new seat ({', '.join(players)}): {reason}"
     if state.silent is not None and state.silent > STALE_TICK:
         yield "the house seats are not running: they take no new seat until `seats host roster.toml` runs"
-    yield from (str(model) for model in state.failing if _needs_the_operator(model))
-
-
-def _needs_the_operator(model: FailingModel) -> bool:
-    return model.seconds > PASSING_FAULT
+    yield from (str(model) for model in state.failing if model.seconds > PASSING_FAULT)

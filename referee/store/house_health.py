@@ -3,13 +3,14 @@
 A report that is no longer renewed means that its player is down, so a house that is killed needs no goodbye.
 """
 
-import json
 import os
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from referee.mail.house import FOLDER, last_ran
+from pydantic import TypeAdapter
+
+from referee.mail.house import FOLDER, last_ran, note_running
 
 REPORTS = "health"
 RENEWED_EVERY = 5  # seconds
@@ -36,24 +37,24 @@ class Report:
     stopped: str | None = None  # why the player cannot go on, whatever its brains do
 
 
+_REPORT = TypeAdapter(Report)
+
+
 def write_report(data: Path, address: str, report: Report) -> None:
     (folder := data / FOLDER / REPORTS).mkdir(parents=True, exist_ok=True)
     draft = folder / f"{address}.{os.getpid()}"
-    draft.write_text(json.dumps(asdict(report)))
+    draft.write_bytes(_REPORT.dump_json(report))
     draft.replace(folder / f"{address}.json")
+    note_running(data, report.at)
 
 
 def read_report(data: Path, address: str) -> Report | None:
     """None if there is none. Another user may write the folder, so a damaged report is only a player down."""
     try:
-        facts = json.loads((data / FOLDER / REPORTS / f"{address}.json").read_bytes())
-        failures = (Failure(str(f["model"]), float(f["since"]), str(f["error"])) for f in facts["failures"])
-        since = facts["working_since"]
-        words = (str(facts[name]) if facts[name] else None for name in ("stand_in", "stopped"))
-        return Report(float(facts["at"]), None if since is None else float(since), tuple(failures), *words)
+        return _REPORT.validate_json((data / FOLDER / REPORTS / f"{address}.json").read_bytes())
     except FileNotFoundError:
         return None
-    except (OSError, ValueError, LookupError, TypeError):
+    except (OSError, ValueError):
         return Report()
 
 

@@ -1,7 +1,7 @@
 """The two request formats that hosted models speak: OpenAI's chat completions and Anthropic's messages."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
 from pydantic import AliasChoices, AliasPath, BaseModel, Field
@@ -14,8 +14,11 @@ from seats.brains.prompt import Prompt
 from seats.brains.settings import BrainSettings
 from seats.brains.usage import CHARACTERS_A_TOKEN, NO_USAGE, Usage
 
+Json = dict[str, Any]
+
 ANTHROPIC_MAX_TOKENS = 16_000  # its API has no default
 _BROKEN_OFF = ("error", "insufficient_system_resource")  # finish reasons that leave half a reply
+_CUT = "its answer was cut off by the token limit; raise max_tokens or lower reasoning_effort"
 _DECLINED = ("content_filter", "refusal")
 
 
@@ -32,28 +35,12 @@ class Answer(NamedTuple):
 
     def check(self, secrets: Sequence[str]) -> None:
         """Raises NoMove if its text must not be read for moves."""
-        if self.refusal:
-            raise Refused(f"it refused: {brain_error(self.refusal, secrets)}")
-        if self.cut_off:
-            raise CutOff(
-                "its answer was cut off by the token limit; raise max_tokens or lower reasoning_effort"
+        if self.refusal or self.cut_off:
+            error = (
+                Refused(f"it refused: {brain_error(self.refusal, secrets)}") if self.refusal else CutOff(_CUT)
             )
-
-
-class Api(Protocol):
-    url: str  # the maker's own
-    key_env: str
-    path: str
-
-    def headers(self, key: str) -> dict[str, str]: ...
-    def request(self, settings: BrainSettings, orders: str, prompt: Prompt, *, hints: bool) -> dict[str, Any]:
-        """Without `hints` nothing in it speaks of caching."""
-
-    def constrained(self, request: dict[str, Any], schema: dict[str, Any]) -> dict[str, Any]:
-        """The same request, for an answer that fits the schema."""
-
-    def read(self, body: str) -> Answer:
-        """Raises ValidationError."""
+            error.usage = self.usage
+            raise error
 
 
 def _at(*paths: str) -> Any:
@@ -124,10 +111,14 @@ class ChatCompletions:
     def headers(self, key: str) -> dict[str, str]:
         return {}
 
-    def request(self, settings: BrainSettings, orders: str, prompt: Prompt, *, hints: bool) -> dict[str, Any]:
+    def request(
+        self, settings: BrainSettings, orders: str, prompt: Prompt, schema: Json | None, *, hints: bool
+    ) -> Json:
+        """Without `hints` nothing in it speaks of caching."""
         host = urlsplit(settings.base_url or self.url).hostname
         marks = caching.marks_for(settings.model_name) if hints else None
         breakpoints = marks == "prompt_cache_breakpoint" and bool(prompt.lasting)
+        named = {"name": "moves", "strict": True, "schema": schema}
         routed = breakpoints or (hints and host in ("api.openai.com", "openrouter.ai"))
         return {
             "messages": [
@@ -135,16 +126,13 @@ class ChatCompletions:
                 {"role": "user", "content": caching.content(prompt, marks)},
             ],
             "reasoning_effort": settings.reasoning_effort,
+            "response_format": schema and {"type": "json_schema", "json_schema": named},
             # OpenAI's own reasoning models refuse the older name, and many other servers know only that one.
             "max_completion_tokens" if host == "api.openai.com" else "max_tokens": settings.max_tokens,
             "prompt_cache_key": prompt.game[-32:] if routed and prompt.game else None,
             # Otherwise the seat's own part is written to the cache too, at a price, and never read.
             "prompt_cache_options": {"mode": "explicit"} if breakpoints else None,
         }
-
-    def constrained(self, request: dict[str, Any], schema: dict[str, Any]) -> dict[str, Any]:
-        named = {"name": "moves", "strict": True, "schema": schema}
-        return request | {"response_format": {"type": "json_schema", "json_schema": named}}
 
     def read(self, body: str) -> Answer:
         said = _Completion.model_validate_json(body)
@@ -195,18 +183,18 @@ class Messages:
     def headers(self, key: str) -> dict[str, str]:
         return {"X-Api-Key": key, "anthropic-version": "2023-06-01"}
 
-    def request(self, settings: BrainSettings, orders: str, prompt: Prompt, *, hints: bool) -> dict[str, Any]:
+    def request(
+        self, settings: BrainSettings, orders: str, prompt: Prompt, schema: Json | None, *, hints: bool
+    ) -> Json:
         content = caching.content(prompt, "cache_control" if hints else None)
+        shape = schema and {"type": "json_schema", "schema": limited(schema, None)}
+        output = {"effort": settings.reasoning_effort, "format": shape}
         return {
             "system": orders,
             "messages": [{"role": "user", "content": content}],
             "max_tokens": settings.max_tokens or ANTHROPIC_MAX_TOKENS,
-            "output_config": settings.reasoning_effort and {"effort": settings.reasoning_effort},
+            "output_config": {name: value for name, value in output.items() if value} or None,
         }
-
-    def constrained(self, request: dict[str, Any], schema: dict[str, Any]) -> dict[str, Any]:
-        shape = {"format": {"type": "json_schema", "schema": limited(schema, None)}}
-        return request | {"output_config": (request["output_config"] or {}) | shape}
 
     def read(self, body: str) -> Answer:
         said = _Message.model_validate_json(body)
@@ -223,4 +211,4 @@ def ended(answer: Answer, stop_reason: str | None, category: str | None = None) 
     )
 
 
-APIS: dict[str, Api] = {"openai": ChatCompletions(), "anthropic": Messages()}
+APIS: dict[str, ChatCompletions | Messages] = {"openai": ChatCompletions(), "anthropic": Messages()}

@@ -59,18 +59,14 @@ class CommandBrain:
         text = program.write(text.replace("@", "＠"))
         finished = process.run(self._argv, text, self._environment, program.files, seconds)
         try:
-            answer = program.read(finished.output)
+            answer = program.read(finished.stdout)
         except (ValueError, LookupError, TypeError, AttributeError):
             answer = Answer(error="")
-        try:
-            answer.check(self._secrets)
-        except BrainError as error:
-            error.usage = answer.usage
-            raise
-        if finished.status or answer.error is not None:
-            said = _STACK_FRAME.sub("", f"{finished.output}\n{finished.errors}")
+        answer.check(self._secrets)
+        if finished.returncode or answer.error is not None:
+            said = _STACK_FRAME.sub("", f"{finished.stdout}\n{finished.stderr}")
             words = answer.error or hide(said, self._secrets).strip()[-LAST_WORDS:]
-            raise brain_error(f"exit status {finished.status}: {words}", self._secrets)
+            raise brain_error(f"exit status {finished.returncode}: {words}", self._secrets)
         if not answer.text.strip():
             raise BrainError("its answer was empty")
         return Reply(answer.text, (answer.model or self.model)[:MODEL_LIMIT], usage=answer.usage)

@@ -2,9 +2,10 @@
 
 import os
 import re
+from dataclasses import replace
 from http import HTTPStatus
+from math import inf
 from time import monotonic, sleep
-from typing import Any
 
 import openai
 from pydantic import ValidationError
@@ -24,22 +25,15 @@ from seats.brains.usage import NO_USAGE, Usage
 PAUSES = (1, 2, 4, 8)  # seconds between tries, unless the server asks for more
 LONGEST_PAUSE = 120
 SMALLEST_CONTEXT = 256  # tokens; a lower count is a server that does not count, not one that cuts
-_WORTH_REPEATING = (HTTPStatus.REQUEST_TIMEOUT, HTTPStatus.CONFLICT, HTTPStatus.TOO_MANY_REQUESTS)
+_WORTH_REPEATING = (402, 408, 409, 429)
 _MALFORMED = (HTTPStatus.BAD_REQUEST, HTTPStatus.UNPROCESSABLE_ENTITY)
 
 # Tokenizers start a token at each of these, so their number is a floor that no rival's padding can raise.
 _TOKEN_START = re.compile(r"[A-Za-z][A-Za-z'’]*|[0-9]+|(?<=[A-Za-z0-9])[.,:;?!](?=\s)")
 
 
-class _Again(Exception):
+class Passing(BrainError):
     """A try failed in a way that the next may not."""
-
-    def __init__(self, error: BrainError) -> None:
-        self.error = error
-
-
-class _NoSchema(Exception):
-    """The server takes no JSON schema."""
 
 
 class EndpointBrain:
@@ -55,93 +49,82 @@ class EndpointBrain:
         )
 
     def reply(self, question: Question, seconds: float) -> Reply:
-        deadline, prompt = monotonic() + seconds, arrange(question, self._persona)
+        deadline, prompt, pauses = monotonic() + seconds, arrange(question, self._persona), iter(PAUSES)
         tries: list[Usage] = []
-        try:
-            with after_the_first((self._settings.base_url, self.model), prompt, patience=seconds / 4):
-                reply = self._keep_trying(question, prompt, deadline, tries)
-        except BrainError as error:
-            error.usage = sum(tries, NO_USAGE)
-            raise
-        return reply._replace(usage=sum(tries, NO_USAGE))
-
-    def _keep_trying(self, question: Question, prompt: Prompt, deadline: float, tries: list[Usage]) -> Reply:
-        pauses = iter(PAUSES)
-        while True:
-            try:
-                return self._try(question, prompt, deadline, tries)
-            except _NoSchema:
-                self._constraint.possible = False
-            except _Again as again:
-                pause = max(next(pauses, float("inf")), again.error.retry_after)
-                if isinstance(again.error, OutOfUsage) or pause > min(LONGEST_PAUSE, deadline - monotonic()):
-                    raise again.error from None
+        with after_the_first((self._settings.base_url, self.model), prompt, patience=seconds / 4):
+            while True:
+                try:
+                    return self._try(question, prompt, deadline, tries)
+                except BrainError as error:
+                    error.usage, pause = sum(tries, NO_USAGE), max(next(pauses, inf), error.retry_after)
+                    if not isinstance(error, Passing) or pause > min(LONGEST_PAUSE, deadline - monotonic()):
+                        raise
                 sleep(pause)
 
     def _try(self, question: Question, prompt: Prompt, deadline: float, tries: list[Usage]) -> Reply:
-        if schema := self._constraint.schema(question.view):
-            prompt = arrange(question, self._persona, as_json=True)
         # The client's own time-out starts afresh with every byte that a server drips.
-        answer = within(deadline - monotonic(), lambda: self._post(prompt, schema, deadline - monotonic()))
-        tries.append(self._usage(answer, prompt))
+        answer, constrained = within(deadline - monotonic(), lambda: self._post(question, prompt, deadline))
+        text, usage = answer.text, answer.usage
+        if not usage.input and (answer.total or text):
+            usage = replace(
+                Usage.guess(self._orders + prompt.text, text, answer.total), dollars=usage.dollars
+            )
+        tries.append(usage)
         if error := answer.error:
             unpaid = isinstance(error, dict) and error.get("code") == HTTPStatus.PAYMENT_REQUIRED
             spent = "in_flight" not in str(error) if unpaid else None
-            raise _Again(brain_error(f"the provider failed: {error}", [self._key], spent=spent))
-        if answer.cut_off and not answer.usage.reasoning and answer.text:  # it may never stop by itself
+            raise brain_error(f"the provider failed: {error}", [self._key], spent=spent, kind=Passing)
+        if answer.cut_off and text and not usage.reasoning:  # it may never stop by itself
             self._constraint.needed = True
         answer.check([self._key])
-        if not answer.text.strip():
-            raise _Again(BrainError("its answer was empty"))
-        return Reply(
-            answer.text,
-            (answer.model or self.model)[-MODEL_LIMIT:],
-            warning=_cut_short(self._orders + prompt.text, answer.usage),
-            moves=self._constraint.read(question.view, answer.text, constrained=schema is not None),
-        )
+        if not text.strip():
+            raise Passing("its answer was empty")
+        moves = self._constraint.read(question.view, text, constrained=constrained)
+        model, warning = answer.model or self.model, _cut_short(self._orders + prompt.text, answer.usage)
+        return Reply(text, model[-MODEL_LIMIT:], 0, sum(tries, NO_USAGE), warning, moves)
 
-    def _post(self, prompt: Prompt, schema: dict[str, Any] | None, seconds: float) -> Answer:
-        api, hints = self._api, self._hints
-        request = api.request(self._settings, self._orders, prompt, hints=hints)
-        request = api.constrained(request, schema) if schema else request
+    def _post(self, question: Question, prompt: Prompt, deadline: float) -> tuple[Answer, bool]:
+        """The answer, and whether it was held to a schema. What a server rejects is not sent again."""
+        api, hints, schema = self._api, self._hints, self._constraint.schema(question.view)
+        asked = arrange(question, self._persona, as_json=True) if schema else prompt
+        request = api.request(self._settings, self._orders, asked, schema, hints=hints)
         request |= {"model": self.model, "temperature": self._settings.temperature}
         body = {name: value for name, value in request.items() if value is not None}
         own = api.headers(self._key)
         headers: dict[str, str | openai.Omit] = {"Authorization": openai.omit, **own} if own else {}
         try:
-            options: openai.RequestOptions = {"timeout": seconds, "headers": headers}
-            return api.read(self._client.post(api.path, cast_to=str, body=body, options=options))
+            options: openai.RequestOptions = {"timeout": deadline - monotonic(), "headers": headers}
+            return api.read(self._client.post(api.path, cast_to=str, body=body, options=options)), bool(
+                schema
+            )
         except openai.APIStatusError as refusal:
-            if hints and refusal.status_code in _MALFORMED and "cache" in str(refusal.body).lower():
+            error = self._error(refusal)
+            malformed = refusal.status_code in _MALFORMED and not isinstance(error, OutOfUsage)
+            if malformed and hints and "cache" in str(refusal.body).lower():
                 self._hints = False
-                return self._post(prompt, schema, seconds)
-            if schema and refusal.status_code in _MALFORMED:
-                raise _NoSchema from None
-            raise self._refused(refusal) from None
+            elif malformed and schema:
+                self._constraint.possible = False
+            else:
+                raise error from None
+            return self._post(question, prompt, deadline)
         except openai.APIConnectionError:
-            raise _Again(BrainError(f"the connection to {self._client.base_url.host} failed")) from None
+            raise Passing(f"the connection to {self._client.base_url.host} failed") from None
         except ValidationError:
-            raise _Again(BrainError("the answer is no chat completion; check base_url")) from None
+            raise Passing("the answer is no chat completion; check base_url") from None
 
-    def _refused(self, refusal: openai.APIStatusError) -> Exception:
+    def _error(self, refusal: openai.APIStatusError) -> BrainError:
         status, after = refusal.status_code, refusal.response.headers.get("retry-after", "")
-        unpaid = status == HTTPStatus.PAYMENT_REQUIRED
         # With Retry-After, a 402 says only that requests on their way have reserved the balance.
-        error = brain_error(
-            f"HTTP {status}: {refusal.body}", [self._key], spent=not after if unpaid else None
+        spent = not after if status == HTTPStatus.PAYMENT_REQUIRED else None
+        kind = (
+            Passing
+            if status >= HTTPStatus.INTERNAL_SERVER_ERROR or status in _WORTH_REPEATING
+            else BrainError
         )
-        if status < HTTPStatus.INTERNAL_SERVER_ERROR and status not in _WORTH_REPEATING and not unpaid:
-            return error
+        error = brain_error(f"HTTP {status}: {refusal.body}", [self._key], spent=spent, kind=kind)
         if re.fullmatch(r"[0-9]{1,9}(\.[0-9]+)?", after):
             error.retry_after = float(after)
-        return _Again(error)
-
-    def _usage(self, answer: Answer, prompt: Prompt) -> Usage:
-        if answer.usage.input or not (answer.total or answer.text):
-            return answer.usage
-        return Usage.guess(self._orders + prompt.text, answer.text, answer.total) + Usage(
-            dollars=answer.usage.dollars
-        )
+        return error
 
 
 def _cut_short(prompt: str, usage: Usage) -> str:

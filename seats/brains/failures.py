@@ -22,11 +22,13 @@ _PASSING = re.compile(r"per[ -]?min|rate[ _]limit(?!.*per[ -]?day)|not your usag
 _GOOGLES_DELAY = re.compile(r"""retryDelay["']: ?["']([0-9]{1,9})""")
 
 
-def brain_error(words: str, secrets: Iterable[str] = (), *, spent: bool | None = None) -> BrainError:
-    """`spent` is given where the caller knows better than the words."""
+def brain_error(
+    words: str, secrets: Iterable[str] = (), *, spent: bool | None = None, kind: type[BrainError] = BrainError
+) -> BrainError:
+    """`spent` is given where the caller knows better than the words. Any other error is of that `kind`."""
     if spent is None:
         spent = bool(_SPENT.search(words) and not _PASSING.search(words))
-    error = (OutOfUsage if spent else BrainError)(" ".join(hide(words, secrets).split())[:SHOWN])
+    error = (OutOfUsage if spent else kind)(" ".join(hide(words, secrets).split())[:SHOWN])
     if not spent and (delay := _GOOGLES_DELAY.search(words)):
         error.retry_after = int(delay[1]) + 1
     return error

@@ -30,18 +30,14 @@ class BrainSettings(BaseModel):
     model_config = ConfigDict(extra="forbid", defer_build=True)
 
     kind: Literal["scripted", "openai", "anthropic", "command", "function"] = Field(
-        "scripted",
-        description="What plays: a script, an endpoint in either format, a program or a Python function.",
+        "scripted", description="What plays: a script, an endpoint in either format, a program or a function."
     )
 
     strategy: Strategy = Field("loyal", description="How a script plays.")
     seed: int = Field(0, description="Varies a script's choices.")
 
     model: str | None = Field(
-        None,
-        min_length=1,
-        max_length=MODEL_LIMIT,
-        description="The model to ask for, and its name in the record.",
+        None, min_length=1, max_length=MODEL_LIMIT, description="The model to ask for, and to record."
     )
     persona: str | None = Field(None, description="One of the shipped personas, such as diplomat.")
     persona_file: Path | None = Field(None, description="A text file with a persona of your own.")

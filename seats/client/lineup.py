@@ -54,7 +54,8 @@ class Lineup:
             member.failures, member.failing_since = 0, now
         member.failures += 1
         asked = error.retry_after if isinstance(error, BrainError) else 0
-        member.failure = Failure(member.brain.model, member.failing_since, str(error) or type(error).__name__)
+        words = str(error).encode(errors="replace").decode()[:1000] or type(error).__name__
+        member.failure = Failure(member.brain.model, member.failing_since, words)
         member.retry_at = now + max(backoff(member.failures, 1, LONGEST_REST), asked)
         if self.playing is None:
             self._working_since = None

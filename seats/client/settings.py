@@ -34,9 +34,7 @@ class WalletSettings(Section):
     token_version: str = Field("2", description="The token's version in its EIP-712 domain.")
     pot: Address = Field(description="The address of the only pot that this seat pays.")
     cap: int = Field(ge=0, description="The most dollars that this seat ever stakes, over all its runs.")
-    pay: Literal["mail", "gas"] = Field(
-        "mail", description="Whether it pays by a signature in a mail, or sends a transaction itself."
-    )
+    pay: Literal["mail", "gas"] = Field("mail", description="It mails a signature, or pays its own gas.")
     rpc: Url | None = Field(None, repr=False, description="A node's URL, for paying with gas.")
     key_file: KeyFile | None = Field(None, description="The file that holds the wallet's private key.")
     key_env: Variable = Field("SEATS_WALLET_KEY", description="The variable that holds it, if no file does.")

@@ -66,18 +66,15 @@ class Trials:
                 lineup.worked(member, now, trial=True)
                 if earlier:
                     warn(f"{earlier.model} works again")
-        for member in lineup.members if start and self.game else ():
+        for member in lineup.members:
             needed = member is lineup.playing and not lineup.is_proved
-            if (member.failure or needed or self._is_untried(member)) and member.is_available(now):
-                self._start(member, now, wake)
+            due = (member.failure or needed or self._is_untried(member)) and member.is_available(now)
+            if due and start and self.game and not member.on_trial:
+                member.on_trial = True
+                self._running[member] = in_background(partial(try_out, member.brain, self.game, now), wake)
 
     def _is_untried(self, member: Member) -> bool:
         return self.whole_bench and member.failure is None and member.worked_at < 0
-
-    def _start(self, member: Member, now: float, wake: threading.Event) -> None:
-        if self.game and not member.on_trial:
-            member.on_trial = True
-            self._running[member] = in_background(partial(try_out, member.brain, self.game, now), wake)
 
 
 def try_out(brain: Brain, game: str, now: float) -> None:

@@ -11,12 +11,13 @@ from referee.errors import UserError
 from referee.mail import house
 from referee.mail.post_office import PostOffice
 from referee.protocol.addresses import HOUSE_REFEREE
+from referee.store.house_health import Report, write_report
 from seats.client.launch import open_seats
 from seats.client.memory import InUse
 from seats.client.news import News
 from seats.client.runner import run_all
 from seats.client.settings import SeatSettings
-from seats.house.reporting import Reporting, report_stopped
+from seats.house.reporting import Reporting
 from seats.house.roster import Roster, address_of
 
 POLL_SECONDS = 0.25  # a look at a folder
@@ -53,7 +54,8 @@ def host(roster: Roster, games: int, tell: Callable[[News], None]) -> None:
             runners = stack.enter_context(open_seats(seats, games, tell))
         except UserError as error:
             if not isinstance(error, InUse):  # the house that has the seats reports on them
-                report_stopped(roster.data, map(address_of, roster.players), str(error), time.time())
+                for name in roster.players:
+                    write_report(roster.data, address_of(name), Report(time.time(), stopped=str(error)))
             raise
         for trials in [trials for runner in runners if (trials := runner.seat.entrant.trials)][:1]:
             trials.whole_bench = True  # all players have the same bench

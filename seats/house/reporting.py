@@ -1,11 +1,10 @@
 """Telling the referee how each of the house's players is, so that it seats none that is down."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from referee.durations import MINUTE
-from referee.mail.house import note_running
 from referee.store.house_health import RENEWED_EVERY, Report, read_report, write_report
 from seats.client.lineup import Lineup
 from seats.client.runner import Runner
@@ -36,7 +35,6 @@ class Reporting:
             old = self._written.get(runner)
             if old is None or replace(old, at=now) != report or abs(now - old.at) >= RENEWED_EVERY:
                 write_report(self._data, runner.seat.entrant.address, report)
-                note_running(self._data, now)
                 self._written[runner] = report
 
     def _doubt(self, now: float) -> None:
@@ -48,13 +46,6 @@ class Reporting:
             for runner in self._runners:
                 if (trials := runner.seat.entrant.trials) and trials.game:
                     trials.lineup.doubt(now)
-
-
-def report_stopped(data: Path, addresses: Iterable[str], reason: str, now: float) -> None:
-    """For a house that could not start."""
-    for address in addresses:
-        write_report(data, address, Report(now, stopped=reason))
-    note_running(data, now)
 
 
 def _lineup(runner: Runner) -> Lineup:

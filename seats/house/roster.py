@@ -40,27 +40,13 @@ class Roster(Section):
     lobby: LobbyName | None = Field(None, description="The lobby that the players join.")
     game: GameName | None = Field(None, description="A show's game.")
     options: dict[str, Any] = Field(default_factory=dict, description="The options of a show's game.")
-    site: SiteSettings = Field(
-        default_factory=SiteSettings, description="A show's site, as a referee's [site]."
-    )
+    site: SiteSettings = Field(default_factory=SiteSettings, description="A show's site.")
     show_models: bool = Field(True, description="Whether a show names each seat's model while a game is on.")
     wallet: WalletSettings | None = Field(None, description="The pot, and each player's cap, for stakes.")
-    bench: list[BrainSettings] = Field(
-        default_factory=list, description="Brains that stand in, in this order, for one that fails."
-    )
+    bench: list[BrainSettings] = Field([], description="Brains that stand in, in this order.")
     players: dict[Annotated[str, AfterValidator(_fits_an_address)], Player] = Field(
         min_length=1, description="A table for each player."
     )
-
-    @model_validator(mode="before")
-    @classmethod
-    def _has_no_mailbox(cls, given: Any) -> Any:
-        if isinstance(given, dict) and given.keys() & {"referee", "mail"}:
-            raise ValueError(
-                "house seats use no mailbox: in place of `referee` and [mail], "
-                "set `data` to the referee's data directory"
-            )
-        return given
 
     @model_validator(mode="after")
     def _complete(self) -> Self:

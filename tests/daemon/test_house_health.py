@@ -4,7 +4,6 @@ import re
 
 import pytest
 
-from referee.mail import house
 from referee.operations.display import as_lines
 from referee.operations.problems import problems
 from referee.operations.status import read_status
@@ -17,7 +16,6 @@ SHOW = {"game": "island", "show": True, "options": {"seats": 3, "rounds": 1, "pa
 
 
 def report(world, agents, **facts):
-    house.note_running(world.settings.data, world.clock.now)
     for agent in agents:
         write_report(world.settings.data, agent.address, Report(world.clock.now, **facts))
 

@@ -78,7 +78,6 @@ def test_the_manuals_rosters_are_valid():
         ({"game": "island", "players": {"../x": {"brain": {}}}}, "letters and digits"),
         ({"game": "island", "players": {"a": {"brain": {}}, "A": {"brain": {}}}}, "only in capitals"),
         ({"lobby": "a", "players": players(2, key_file="one.key")}, "of its own"),
-        ({"lobby": "a", "mail": {"address": "a@a.test"}, "players": players(1)}, "use no mailbox"),
     ],
 )
 def test_a_mistake_in_a_roster_is_named(tmp_path, roster, cause):

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 def judge(
     paths: Annotated[list[Path], typer.Argument(metavar="PATH...", help="Transcripts, or folders of them.")],
     brain: Annotated[
-        str, typer.Option(help="claude, codex, gemini, FILE.py:FUNCTION, or a TOML file with a [brain].")
+        str, typer.Option(help="A preset such as claude, FILE.py:FUNCTION, or a TOML file with a [brain].")
     ],
     out: Annotated[Path, typer.Option(metavar="FILE", help="The rulings. A run adds to it.")] = Path(
         "rulings.toml"

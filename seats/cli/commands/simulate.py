@@ -37,8 +37,8 @@ def simulate(
         list[str] | None,
         typer.Option(
             metavar="NAME",
-            help="random, loyal, betrayer, quiet, claude, codex, gemini or FILE.py:FUNCTION. Repeat it for a "
-            "mixed table; seats and roles are shared out evenly. Scripted seats by default.",
+            help="random, loyal, betrayer, quiet, claude, codex, antigravity, gemini or FILE.py:FUNCTION. "
+            "Repeat it for a mixed table; seats and roles are shared out evenly. Scripts by default.",
         ),
     ] = None,
     concurrency: Annotated[

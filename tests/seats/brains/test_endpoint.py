@@ -100,7 +100,7 @@ def test_a_passing_error_is_tried_again_and_never_taken_for_a_reply(serve, answe
     assert brain.reply(ANY, 60).text == "[VOTE k] B [/VOTE]"
     with pytest.raises(BrainError) as caught:
         brain.reply(ANY, 60)
-    assert caught.type is BrainError and len(requests) == 2 + 5
+    assert caught.type is endpoint.Passing and len(requests) == 2 + 5
 
 
 def test_tokens_of_failed_tries_are_counted(serve):
