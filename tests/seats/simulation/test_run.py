@@ -125,7 +125,7 @@ def test_a_bounced_reply_is_repaired_and_both_are_saved(tmp_path):
 
 @pytest.mark.parametrize("text", ["I am a language model.", "[VOTE", "<think>\x00\u2028"])
 def test_however_badly_a_model_writes_the_game_ends(tmp_path, text):
-    with provider(lambda _: completion(text, "length")) as server:
+    with provider(lambda _: completion(text)) as server:
         report = Run(modelled(server), tmp_path).play()
     assert (report.games, report.replies) == (1, 18)
     assert {entry["text"] for entry in journal(tmp_path)} == {text}
