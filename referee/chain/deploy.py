@@ -1,14 +1,21 @@
-"""Putting a pot on the chain."""
+"""Putting a pot on the chain, and finding one that an interrupted run put there."""
 
 from eth_abi.abi import encode
 from eth_account.signers.local import LocalAccount
+from eth_typing import HexAddress, HexStr
+from web3.types import Nonce
+from web3.utils.address import get_create_address
 
-from referee.chain.artefact import artefact
+from referee.chain.artefact import NEWEST, artefact
+from referee.chain.interface import WrongChain
 from referee.chain.key import operator_account
 from referee.chain.node import Node, node_of, reading
 from referee.chain.payment import checksum
+from referee.chain.pot import Pot
 from referee.chain.settings import ChainSettings
 from referee.chain.token import check_token
+
+NONCES_SEARCHED = 10  # at each end of a key's history
 
 
 def constructor_arguments(token: str, operator: str, lock_seconds: int) -> str:
@@ -31,3 +38,22 @@ def deploy(settings: ChainSettings) -> str:
         settings.token, account.address, settings.lock_seconds
     )
     return create(node, account, code, settings.max_fee)
+
+
+def created_at(creator: str, nonce: int) -> str:
+    """The address of the contract that this transaction of `creator` made, if it made one."""
+    return get_create_address(HexAddress(HexStr(creator)), Nonce(nonce))
+
+
+def earlier_pot(node: Node, settings: ChainSettings, operator: str) -> str | None:
+    """The newest pot for these settings that the key's first or last few transactions deployed."""
+    nonces = range(node.number("eth_getTransactionCount", operator, "latest"))
+    for nonce in sorted({*nonces[:NONCES_SEARCHED], *nonces[-NONCES_SEARCHED:]}, reverse=True):
+        pot = Pot(node, created_at(operator, nonce))
+        try:
+            ours = pot.deployment[:3] == (settings.token, operator, settings.lock_seconds)
+            if ours and pot.deployment.version == NEWEST:
+                return pot.address
+        except WrongChain:
+            continue
+    return None

@@ -1,27 +1,34 @@
-"""Deploying the pot once, or a new one to move to, and recording it."""
+"""Deploying the pot once, or moving a drained referee, with its archive, to a new one."""
 
 import json
 import re
 import shutil
+import time
 import tomllib
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
+from sqlite3 import Connection
 from typing import Literal
 
 from referee.chain.artefact import NEWEST, artefact, standard_json
-from referee.chain.deploy import constructor_arguments, deploy
+from referee.chain.deploy import constructor_arguments, deploy, earlier_pot
 from referee.chain.key import operator_account
 from referee.chain.node import node_of
 from referee.chain.operated import OperatedPot
 from referee.chain.settings import ChainSettings
+from referee.daemon import staleness
 from referee.daemon.lock import Busy, locked
 from referee.errors import UserError
-from referee.operations import move
+from referee.money import CENT, dollars
 from referee.settings.referee import Settings
-from referee.treasury.chain_history import earlier_pot, was_used
+from referee.store import database, meta
+from referee.treasury import ledger_rows, recovery
+from referee.treasury.identity import check_identity
 
 INPUT_FILE = "Pot.input.json"
+KEEP_RUNNING = "with the old key and pot in the settings, run `referee drain` and keep the referee running"
 
 Origin = Literal["new", "found", "configured"]
 
@@ -65,20 +72,62 @@ def move_to_new_pot(settings: Settings, config: Path) -> Deployed:
     chain = _chain_of(settings, config)
     origin: Origin = "configured"
     try:
-        with locked(settings, wait=0), move.drained(settings, chain) as (db, old):
+        with locked(settings, wait=0), _drained(settings, chain) as (db, old):
             recorded = True
             if chain.pot in (None, old):
                 earlier = _earlier(chain, again=False)
-                if earlier and was_used(chain.model_copy(update={"pot": earlier})):
+                if earlier and recovery.was_used(chain.model_copy(update={"pot": earlier})):
                     earlier = None
                 chain = chain.model_copy(update={"pot": earlier or deploy(chain)})
                 origin, recorded = "found" if earlier else "new", record(config, chain.terms.pot)
             done = _deployed(chain, config, origin, recorded)
             if done.pot == old:
                 return done
-            return replace(done, moved_from=old, needs_recovery=move.adopt(db, chain))
+            return replace(done, moved_from=old, needs_recovery=_adopt(db, chain))
     except Busy as busy:
         raise UserError(f"{busy}: stop it first") from None
+
+
+@contextmanager
+def _drained(settings: Settings, chain: ChainSettings) -> Iterator[tuple[Connection, str]]:
+    """For the lock's holder: the database and its pot, if nothing in that pot needs the operator."""
+    file = settings.data / database.FILE_NAME
+    if not file.exists():
+        raise UserError(f"there is no database at {file} to move: correct `data`, or run `referee deploy`")
+    with closing(database.connect(file)) as db:
+        known = meta.get(db, "chain_identity", {})
+        if staleness.is_stale(db, settings.data):
+            raise UserError(staleness.STALE)
+        if not known:
+            raise UserError("this referee has had no pot yet: run `referee deploy`")
+        if known["chain"] != chain.chain_id:
+            raise UserError(
+                f"its games are on chain {known['chain']}: another chain needs a new data directory"
+            )
+        if ledger_rows.watch(db).stolen and operator_account(chain).address == known["operator"]:
+            raise UserError("someone else has this key, and could empty a new pot too: set a new key first")
+        if left := ledger_rows.unfinished(db):
+            raise UserError(f"stakes or invitations that are still open: {left}; {KEEP_RUNNING}")
+        if (surplus := ledger_rows.watch(db).surplus) >= CENT:
+            raise UserError(
+                f"{dollars(surplus)} was sent straight to the pot, and only its own key can send that back: "
+                "with the old key and pot in the settings, run `referee refund` and then the referee"
+            )
+        if ledger_rows.open_transactions(db) or ledger_rows.unfinal_stakes(db):
+            raise UserError(f"the last transactions are not final yet; {KEEP_RUNNING} for some minutes more")
+        yield db, known["pot"]
+
+
+def _adopt(db: Connection, chain: ChainSettings) -> bool:
+    """Ties the database to the pot in `chain`. True if that has stakes already, so a recovery must follow."""
+    used = recovery.was_used(chain)
+    with database.transaction(db):
+        ledger_rows.retire_all(db)
+        check_identity(db, chain, None)
+        meta.put(db, recovery.SEARCH, None)
+        if used:  # as when a backup from before the move was restored
+            meta.put(db, staleness.STALE_SINCE, time.time())
+    return used
 
 
 def _chain_of(settings: Settings, config: Path) -> ChainSettings:

@@ -4,12 +4,12 @@ import shlex
 from pathlib import Path
 from typing import Any
 
+from referee.chain.deploy import created_at
 from referee.chain.key import KEY_VARIABLE
 from referee.sandbox.cast import cast
 from referee.sandbox.world import World
 from referee.settings.sources import PREFIX
 from referee.settings.writing import create
-from referee.treasury.chain_history import created_at
 
 
 def prepare(world: World) -> Path:

@@ -17,7 +17,6 @@ from referee.protocol.reasons import Reason
 from referee.store import meta
 from referee.treasury import gas
 from referee.treasury import ledger_rows as rows
-from referee.treasury.ledger_rows import has_played as has_played
 
 FRESH_SECONDS = 30
 STUCK_SECONDS = 600

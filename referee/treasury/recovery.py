@@ -1,6 +1,7 @@
 """After a lost or restored database: every stake that the pot holds goes home."""
 
 import sqlite3
+from typing import TYPE_CHECKING
 
 import structlog
 
@@ -12,6 +13,9 @@ from referee.store.database import transaction
 from referee.treasury import ledger_rows as rows
 from referee.treasury.treasury import Treasury
 
+if TYPE_CHECKING:
+    from referee.chain.pot import Pot
+
 log = structlog.get_logger()
 
 PROGRESS = "recovery_progress"  # the cursor in the pot's list, and the open stakes before it
@@ -19,11 +23,16 @@ SEARCH = "strays"  # in meta: from where in the pot's list to search for unknown
 SEARCH_SECONDS = 600
 
 
+def _pot(settings: ChainSettings) -> "Pot":
+    from referee.chain.node import node_of  # an idle tick has no time to import web3
+    from referee.chain.pot import Pot
+
+    return Pot(node_of(settings.rpc, settings.chain_id), settings.terms.pot)
+
+
 def was_used(settings: ChainSettings) -> bool:
     """Whether anyone has staked in the pot."""
-    from referee.treasury import chain_history  # an idle tick has no time to import web3
-
-    return chain_history.was_used(settings)
+    return any(keys for keys, _ in _pot(settings).listed())
 
 
 def recover(
@@ -58,14 +67,15 @@ def watch(db: sqlite3.Connection, settings: Settings, now: float) -> None:
     search = meta.get(db, SEARCH)
     if not search or not settings.chain or abs(now - search["looked_at"]) < SEARCH_SECONDS:
         return
-    from referee.treasury.chain_history import return_unknown_stakes
-
     try:
-        found, search["cursor"] = return_unknown_stakes(db, settings.chain, search["cursor"], now)
+        pot = _pot(settings.chain)
+        bookmark, keys = pot.bookmark(), [key for page, _ in pot.listed(search["cursor"]) for key in page]
+        held = [key for key, stake in zip(keys, pot.stakes(keys), strict=True) if stake.amount]
     except ChainFault as fault:
         log.warning(fault.event, reason=str(fault), during="the search for stray deposits")
     else:
-        if found:
+        search["cursor"] = max(search["cursor"], bookmark)
+        if found := rows.add_unknown_stakes(db, held, now):
             log.warning("strays_found", stakes=found)
         if now > search["until"]:
             search = None

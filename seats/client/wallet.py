@@ -2,14 +2,13 @@
 
 import os
 import re
-import stat
 from contextlib import suppress
 from pathlib import Path
 
 from eth_account import Account
 
+from referee.chain.key import account_of, read_key
 from referee.chain.player import authorize, pay_with_gas
-from referee.chain.settings import PRIVATE_KEY
 from referee.durations import DAY
 from referee.errors import UserError
 from referee.settings.writing import create
@@ -24,13 +23,9 @@ class Wallet:
     def __init__(self, settings: WalletSettings, staked: list[str]) -> None:
         """`staked` is the remembered list of refs, which this adds to."""
         self.settings, self._staked = settings, staked
-        source, key = _stored_key(settings)
-        try:
-            if not re.fullmatch(PRIVATE_KEY, key):
-                raise ValueError
-            self._account = Account.from_key(key)
-        except Exception:  # of many kinds, and their text can quote the key
-            raise UserError(f"{source} must hold only a private key of 64 hexadecimal digits") from None
+        file = settings.key_file
+        key = read_key(file) if file else os.environ.get(settings.key_env, "").strip()
+        self._account = account_of(key, file or f"the environment variable {settings.key_env}")
         self.address: str = self._account.address
 
     def check_cap(self) -> None:
@@ -70,15 +65,3 @@ def make_key(file: Path) -> None:
     file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     with suppress(FileExistsError):
         create(file, f"{Account.create().key.to_0x_hex()}\n", 0o600)
-
-
-def _stored_key(settings: WalletSettings) -> tuple[str, str]:
-    """Where the key is kept, and the text there."""
-    if (file := settings.key_file) is None:
-        return f"the environment variable {settings.key_env}", os.environ.get(settings.key_env, "").strip()
-    try:
-        if file.stat().st_mode & stat.S_IROTH:
-            raise UserError(f"every user of this machine can read the wallet's key: run `chmod 600 {file}`")
-        return str(file), file.read_text("utf-8-sig", errors="replace").strip()
-    except OSError as error:
-        raise UserError(f"cannot read the wallet's key from {file}: {error.strerror}") from None

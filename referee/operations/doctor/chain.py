@@ -20,8 +20,8 @@ from referee.operations.doctor.node_calls import check_calls
 from referee.settings.referee import Settings
 from referee.store import database, meta
 from referee.treasury import ledger_rows
-from referee.treasury.chain_history import was_used
 from referee.treasury.ledger_rows import CALL_GAS, STAKE_GAS
+from referee.treasury.recovery import was_used
 
 TABLES_OF_GAS = 10  # less than this is worth a warning
 

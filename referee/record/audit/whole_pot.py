@@ -74,7 +74,7 @@ class PotReport:
 class WholePot:
     def __init__(self, pot: Pot, unchecked: list[str], progress: Progress) -> None:
         self._pot, self._unchecked, self._progress = pot, unchecked, progress
-        self._stakes: dict[Key, Movement, PotStake] = {}
+        self._stakes: dict[Key, PotStake] = {}
         self._cursor = 0
         self._closings: dict[Key, Movement] = {}
         self._gameless: set[str] = set()  # the transactions that cancelled stakes under no game's id
