@@ -6,7 +6,6 @@ import itertools
 import json
 import time
 from collections.abc import Callable
-from typing import Any, TypeVar
 from urllib.parse import urlsplit
 
 from referee.durations import MINUTE
@@ -15,30 +14,11 @@ from referee.mail.mailbox import MailboxDown
 from referee.mail.secret import Secret
 from referee.mail.settings import MailSettings
 
-Result = TypeVar("Result")
-
 # The service's own constant. It is used as text, and not as the bytes that it spells.
 SALT = b"0b980734412c292d6549110276b604ab1dea4883bd460d77d1b984adf8bca083"
 # Its docs give a token two minutes and a session an hour, and do not say which status refuses an old one.
 TOKEN_SECONDS, SESSION_SECONDS = 100, 58 * MINUTE
 LONGEST_WORK = 5 * MINUTE
-
-
-class _Expiring(Secret):
-    """It is also fetched again once it is so old."""
-
-    def __init__(self, fetch: Callable[[], str], seconds: float, clock: Callable[[], float]) -> None:
-        def noted() -> str:
-            fresh, self._ends = fetch(), clock() + seconds
-            return fresh
-
-        super().__init__(noted)
-        self._clock, self._ends = clock, 0.0
-
-    def use(self, attempt: Callable[[str], Result]) -> Result:
-        if self._clock() >= self._ends:
-            self._held = None
-        return super().use(attempt)
 
 
 def atomic_tokens(settings: MailSettings, url: str, clock: Callable[[], float] = time.time) -> Secret:
@@ -52,7 +32,7 @@ def atomic_tokens(settings: MailSettings, url: str, clock: Callable[[], float] =
 
     def open_session() -> str:
         key, challenge = settings.secret(), ask("challenge")
-        claims = _claims(challenge)
+        claims = json.loads(base64.urlsafe_b64decode(challenge.split(".")[1] + "=="))
         nonce, digest = prove_work(claims["jti"], int(claims["difficulty"]))
         return ask("session", challenge, {"powHex": digest.hex(), "nonce": str(nonce), "apiKey": key})
 
@@ -60,8 +40,8 @@ def atomic_tokens(settings: MailSettings, url: str, clock: Callable[[], float] =
         with failures(urlsplit(url).netloc, "did not answer as Atomic Mail's login does"):
             return session.use(lambda held: ask("capability", held))
 
-    session = _Expiring(open_session, SESSION_SECONDS, clock)
-    return _Expiring(new_token, TOKEN_SECONDS, clock)
+    session = Secret(open_session, SESSION_SECONDS, clock)
+    return Secret(new_token, TOKEN_SECONDS, clock)
 
 
 def prove_work(challenge: str, difficulty: int) -> tuple[int, bytes]:
@@ -72,7 +52,3 @@ def prove_work(challenge: str, difficulty: int) -> tuple[int, bytes]:
         if int.from_bytes(digest).bit_length() <= 8 * len(digest) - difficulty:
             return nonce, digest
     raise MailboxDown(f"Atomic Mail's proof of work, of {difficulty} bits, takes this machine too long")
-
-
-def _claims(token: str) -> Any:
-    return json.loads(base64.urlsafe_b64decode(token.split(".")[1] + "=="))

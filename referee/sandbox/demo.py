@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from referee.chain.pot import DEPOSITED, Pot, ending
 from referee.errors import UserError
 from referee.games import find_game
 from referee.post import outbox
+from referee.record.audit.auditor import Auditor
 from referee.record.reader import read_json, typed
 from referee.sandbox.cast import cast
 from referee.sandbox.chain import LocalChain
@@ -21,19 +21,13 @@ PATIENCE = 120
 
 
 @dataclass(frozen=True)
-class OnChain:
+class Report:
+    transcript: Path
+    mails_sent: int
+    gas_used: int  # by the deposits and the settlement
     transcript_hash: str
     paid: dict[str, int]
-    gas_used: int  # by the deposits and the settlement
-
-
-@dataclass(frozen=True)
-class Report:
-    folder: Path
-    transcript: Path
     mail: Path
-    mails_sent: int
-    chain: OnChain
 
 
 def pace(game: str, real: bool) -> dict[str, Any]:
@@ -66,29 +60,18 @@ def play_demo(
             raise UserError(f"stopped before the game ended. Its files are in {world.folder}")
         [transcript] = referee.finished.values()
         assert world.chain
-        on_chain = check_payouts(world.chain, transcript.read_bytes())
-        sent = sum(outbox.sent_by_kind(referee.db).values())
-        return Report(world.folder, transcript, world.keep_mail(), sent, on_chain)
+        sealed, sent = transcript.read_bytes(), sum(outbox.sent_by_kind(referee.db).values())
+        paid, gas = audited_payouts(world.chain, sealed), _gas_used(world.chain)
+        return Report(transcript, sent, gas, transcript_hash(sealed), paid, world.keep_mail())
 
 
-def check_payouts(chain: LocalChain, sealed: bytes) -> OnChain:
-    """What the chain says of a game. Raises unless the tokens that moved are the transcript's payouts."""
-    record, node, terms = typed(read_json(sealed)), chain.node, chain.settings.terms
-    last = node.block("latest").number
-    endings = [ending(node, tx) for tx in Pot(node, terms.pot).endings(record.id, 0, last)]
-    if len(endings) != 1 or (end := endings[0]) is None:
-        raise UserError(f"the chain shows {len(endings)} endings of game {record.id}, not one")
-    seats = {player.wallet: seat for seat, player in record.seats.items()}
-    paid: dict[str, int] = {}
-    for token, sender, receiver, amount in end.transfers:
-        if (token, sender) == (terms.token, terms.pot) and amount:
-            seat = seats.get(receiver, receiver)
-            paid[seat] = paid.get(seat, 0) + amount
-    if paid != record.payouts:
-        raise UserError(f"the chain paid {paid}, and the transcript says {record.payouts}")
-    if end.transcript_hash != transcript_hash(sealed):
-        raise UserError(f"the chain holds the hash {end.transcript_hash}, which is not the transcript's")
-    refs = {player.ref for player in record.seats.values()}
-    deposits = [log for log in node.logs(terms.pot, [DEPOSITED], 0, last) if log["topics"][2] in refs]
-    gas = sum(node.wait(log["transactionHash"]).gas_used for log in deposits)
-    return OnChain(end.transcript_hash, dict(sorted(paid.items())), gas + end.gas_used)
+def audited_payouts(chain: LocalChain, sealed: bytes) -> dict[str, int]:
+    """By seat. Raises unless `referee audit` agrees, with the chain."""
+    if problem := Auditor(chain.settings.rpc).audit(sealed).problem:
+        raise UserError(f"the audit does not agree: {problem}")
+    return dict(sorted(typed(read_json(sealed)).payouts.items()))
+
+
+def _gas_used(chain: LocalChain) -> int:
+    logs = chain.node.logs(chain.settings.terms.pot, [], 0, chain.node.block("latest").number)
+    return sum(chain.node.wait(tx).gas_used for tx in {log["transactionHash"] for log in logs})

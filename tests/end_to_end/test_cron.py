@@ -3,7 +3,7 @@ import time
 from contextlib import closing
 
 from referee.sandbox.cast import cast
-from referee.sandbox.demo import check_payouts
+from referee.sandbox.demo import audited_payouts
 from referee.sandbox.world import make_lobby, open_world
 from referee.store import database, tables
 from referee.treasury import ledger
@@ -30,7 +30,7 @@ def test_separate_ticks_alone_drive_a_staked_game_on_cyrus(tmp_path):
                 assert tick.stdout + tick.stderr == ""
                 sealed = paid_transcript(tmp_path)
         assert bots.returncode == 0
-        assert sum(check_payouts(world.chain, sealed).paid.values()) == 4_000_000
+        assert sum(audited_payouts(world.chain, sealed).values()) == 4_000_000
     votes = [turn for turn in json.loads(sealed)["turns"] if turn["phase"] == "vote"]
     assert [[m["seat"] for m in turn["moves"] if m["name"] == "VOTE"] for turn in votes] == [
         turn["asked"] for turn in votes

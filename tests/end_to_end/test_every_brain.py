@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-from referee.sandbox.demo import check_payouts
+from referee.sandbox.demo import audited_payouts
 from referee.sandbox.refereeing import refereeing
 from referee.sandbox.world import make_lobby, open_world
 from seats.brains.factory import make_brain
@@ -99,7 +99,7 @@ def test_a_seat_of_each_kind_finishes_a_staked_game_on_cyrus_and_anvil(tmp_path)
             assert bots.wait(60) == 0
         shown = agent.result()
         [file] = referee.finished.values()
-        assert sum(check_payouts(world.chain, file.read_bytes()).paid.values()) == 5_000_000
+        assert sum(audited_payouts(world.chain, file.read_bytes()).values()) == 5_000_000
         secrets = [config.with_suffix(".key").read_text(), world.post.account("tools@tools.test").secret()]
 
     record = json.loads(file.read_bytes())

@@ -9,7 +9,7 @@ from referee.daemon import running
 from referee.errors import UserError
 from referee.mail.mailbox import Outgoing
 from referee.post import outbox
-from referee.sandbox.demo import check_payouts
+from referee.sandbox.demo import audited_payouts
 from referee.sandbox.folder import REFEREE
 from referee.sandbox.refereeing import refereeing
 from referee.sandbox.world import make_lobby, open_world
@@ -23,14 +23,10 @@ def test_a_transcript_that_differs_from_the_chain_fails_the_demo(tmp_path):
             referee.run(threading.Event(), games=1, bots=bots, patience=120)
         [file] = referee.finished.values()
         record = json.loads(sealed := file.read_bytes())
-        assert check_payouts(world.chain, sealed).paid == record["payouts"]
-        for change, cause in (
-            ({"payouts": {"A": 3_000_000}}, "the chain paid"),
-            ({"winners": []}, "not the transcript's"),
-            ({"id": "0x" + "11" * 32}, "0 endings"),
-        ):
-            with pytest.raises(UserError, match=cause):
-                check_payouts(world.chain, json.dumps(record | change).encode())
+        assert audited_payouts(world.chain, sealed) == record["payouts"]
+        for change in ({"payouts": {"A": 3_000_000}}, {"winners": []}, {"id": "0x" + "11" * 32}):
+            with pytest.raises(UserError, match="the audit does not agree"):
+                audited_payouts(world.chain, json.dumps(record | change).encode())
 
 
 def test_a_folder_holds_one_sandbox_at_a_time_and_keeps_an_authors_brain(tmp_path):

@@ -35,15 +35,12 @@ def demo(
     report = play_demo(
         game or DEFAULT_GAME, data, narrate, stop_on_signals(), real=real, by_mail=by_mail, options=options
     )
-    chain = report.chain
     if as_json:
-        facts = {"transcript": str(report.transcript), "mails_sent": report.mails_sent}
-        read = {"gas_used": chain.gas_used, "transcript_hash": chain.transcript_hash, "paid": chain.paid}
-        print(json.dumps(facts | read))
+        print(json.dumps({name: fact for name, fact in vars(report).items() if name != "mail"}, default=str))
         return
-    paid = ", ".join(f"{seat} {dollars(units)}" for seat, units in chain.paid.items())
+    paid = ", ".join(f"{seat} {dollars(units)}" for seat, units in report.paid.items())
     print(f"\nPaid on chain, as the transcript says: {paid}")
-    print(f"The referee sent {report.mails_sent} mails. Deposits and payout used {chain.gas_used:,} gas.")
+    print(f"The referee sent {report.mails_sent} mails. Deposits and payout used {report.gas_used:,} gas.")
     print(f"Transcript: {report.transcript}")
     print(f"Mails:      {report.mail}")
     print(f"Check it:   referee audit {shlex.quote(str(report.transcript))}")
