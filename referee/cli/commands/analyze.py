@@ -31,9 +31,8 @@ def analyze(
     from referee.record.analysis.corpus import gather
     from referee.record.analysis.corrections import read_corrections
     from referee.record.analysis.report import as_html, as_text
-    from referee.record.analysis.spreadsheet import open_csv, write_csv
+    from referee.record.analysis.spreadsheet import write_findings, write_tables
     from referee.record.analysis.study import study, write_json
-    from referee.record.analysis.tables import write_tables
 
     for option, file in (("--html", html), ("--csv", csv)):
         if file and file.suffix.lower() in (".json", ".toml"):
@@ -61,8 +60,7 @@ def analyze(
         html.write_text(as_html(found), encoding="utf-8", errors="backslashreplace")
         typer.echo(printable(f"Wrote {html}"), err=True)
     if csv:
-        with open_csv(csv) as out:
-            write_csv(found.games, out)
+        write_findings(found.games, csv)
         typer.echo(printable(f"Wrote {csv}"), err=True)
     if tables:
         write_tables(found.games, tables)

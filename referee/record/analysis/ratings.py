@@ -58,6 +58,8 @@ def rate(
     Seats whose key is "" share one skill, which is not given. Nor is that of a key that met only itself.
     """
     held = Counter(key(seat) for game in games for seat in game.seats)
+    if len(held) < 2:
+        return {}
     rated = set(sorted(held, key=lambda name: (-held[name], name))[:MOST_RATED])
 
     def skill(seat: SeatSummary) -> Term:
@@ -92,7 +94,10 @@ def _comparisons(
     twins = Counter(game.pairing for game in games)
     for game in games:
         teams = []
-        for seats in _teams(game):
+        sides = defaultdict(list)
+        for seat in game.seats:
+            sides[seat.side or seat.seat].append(seat)
+        for seats in sides.values():
             parts = [(skill(seat), 1 / len(seats)) for seat in seats]
             if side := seats[0].side:
                 parts.append((("edge", f"{game.game} {len(game.seats)} {len(seats)}", side), 1))
@@ -104,13 +109,6 @@ def _comparisons(
             if ahead < behind and (comparison := _less(winner, loser)):
                 weights[comparison] += weight
     return list(numbers), weights
-
-
-def _teams(game: Summary) -> list[list[SeatSummary]]:
-    teams = defaultdict(list)
-    for seat in game.seats:
-        teams[seat.side or seat.seat].append(seat)
-    return list(teams.values())
 
 
 def _less(winner: list[tuple[int, float]], loser: list[tuple[int, float]]) -> Comparison:

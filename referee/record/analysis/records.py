@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
+from math import inf
 from statistics import fmean
 
 from referee.record.analysis.attendance import Attendance, model_key
@@ -34,7 +35,6 @@ class Record:
     wins: int = 0
     draws: int = 0
     by_role: dict[str, Tally] = field(default_factory=dict)
-    models: list[str] = field(default_factory=list)
     declared: bool = False
     """A model's name here rests on a player's own word."""
     house: bool = False
@@ -66,86 +66,69 @@ class Record:
 
 def by_player(summaries: Iterable[Summary]) -> list[Record]:
     """Best first. A player is rated on a game that it left, or leaving would be a way to dodge a loss."""
-    book = _Book(summaries)
-    for game, seat in book.seats:
-        book.attend(seat.player, seat.name, game, seat, seat.attendance.values())
-    return book.ranked(lambda seat: seat.player)
+    return _records(summaries, lambda seat, _: (seat.player, seat.name), lambda seat: seat.player)
 
 
 def by_persona(summaries: Iterable[Summary]) -> list[Record]:
     """Best first."""
-    book = _Book(summaries)
-    for game, seat in book.seats:
-        if seat.persona:
-            book.attend(seat.persona, seat.persona, game, seat, seat.attendance.values())
-    return book.ranked(lambda seat: "" if seat.absent else seat.persona or "")
+    return _records(
+        summaries,
+        lambda seat, _: (seat.persona or "",) * 2,
+        lambda seat: "" if seat.absent else seat.persona or "",
+    )
 
 
 def by_model(summaries: Iterable[Summary]) -> list[Record]:
     """Best first. A seat's result goes to the model that played most of its turns."""
-    book = _Book(summaries)
-    for game, seat in book.seats:
-        for model, own in seat.attendance.items():
-            if model:
-                book.attend(model_key(model), model, game, seat, [own], stood_in=model != seat.model)
-    return book.ranked(lambda seat: model_key(seat.credited or ""))
+    return _records(
+        summaries, lambda _, model: (model_key(model), model), lambda seat: model_key(seat.credited or "")
+    )
 
 
-class _Book:
-    """The records of one kind, while they are added up."""
+def _records(
+    summaries: Iterable[Summary],
+    identify: Callable[[SeatSummary, str], tuple[str, str]],
+    credit: Callable[[SeatSummary], str],
+) -> list[Record]:
+    """`identify` gives the key and name that a model's turns at a seat go to, and `credit` the key that
+    gets its result. The key "" is nobody's. Games go by time, so that a record ends under its latest name.
+    """
+    games = sorted((game for game in summaries if game.counts), key=lambda game: (game.started or 0, game.id))
+    records: dict[str, Record] = {}
+    held, missed = defaultdict(list), defaultdict[str, Counts](Counts)
+    for game, seat in ((each, seat) for each in games for seat in each.seats):
+        held[credit(seat)].append((game, seat))
+        keys: list[str] = []
+        for model, turns in seat.attendance.items():
+            key, name = identify(seat, model)
+            record = records.get(key) or records.setdefault(key, Record(key, name))
+            record.name = name
+            _add(record.attendance, turns)
+            if "missed" in turns and turns["turns"]:
+                missed[key].add(game, turns["missed"], turns["turns"])
+            if key not in keys:
+                _take_part(record, seat, stood_in=bool(keys))
+                keys.append(key)
+    records.pop("", None)
+    skills = rate(games, credit) | rate([game for game in games if game.seats[0].side], credit, by_side=True)
+    for key, record in records.items():
+        for game, seat in held[key]:
+            _count(record, game, seat)
+        record.places = dict(sorted(Counter(seat.place for _, seat in held[key] if seat.place).items()))
+        record.mean_place = fmean(record.places, list(record.places.values())) if record.places else None
+        record.skill = skills.get(("", key))
+        wins = rates(side_wins(held[key]))
+        record.sides = {side: Side(won, skills.get((side, key))) for side, won in wins.items()}
+        record.measures = rates(measure(held[key]) | ({"missed": missed[key]} if key in missed else {}))
+    return sorted(records.values(), key=lambda r: (not r.games, -r.skill.low if r.skill else inf, r.key))
 
-    def __init__(self, summaries: Iterable[Summary]) -> None:
-        """In order of time, so that each record ends under its latest name."""
-        self.games = sorted((game for game in summaries if game.counts), key=lambda g: (g.started or 0, g.id))
-        self.seats = [(game, seat) for game in self.games for seat in game.seats]
-        self._records: dict[str, Record] = {}
-        self._missed: dict[str, Counts] = defaultdict(Counts)
 
-    def attend(
-        self,
-        key: str,
-        name: str,
-        game: Summary,
-        seat: SeatSummary,
-        turns: Iterable[Attendance],
-        stood_in: bool = False,
-    ) -> None:
-        """Counts a part in a seat, whoever gets the credit for it."""
-        record = self._records.get(key) or self._records.setdefault(key, Record(key, name))
-        record.name = name
-        record.declared |= seat.declared
-        record.house |= seat.house
-        record.bench += stood_in
-        record.benched += bool(seat.bench) and not stood_in
-        record.absent += seat.absent
-        for own in turns:
-            _add(record.attendance, own)
-            if "missed" in own and own["turns"]:
-                self._missed[key].add(game, own["missed"], own["turns"])
-
-    def ranked(self, credit: Callable[[SeatSummary], str]) -> list[Record]:
-        """`credit` gives the key of the record that gets a seat's result, or "" for none."""
-        if not self._records:
-            return []
-        held = defaultdict(list)
-        for game, seat in self.seats:
-            held[credit(seat)].append((game, seat))
-        skills = rate(self.games, credit)
-        skills |= rate([game for game in self.games if game.seats[0].side], credit, by_side=True)
-        for key, record in self._records.items():
-            for game, seat in held[key]:
-                _count(record, game, seat)
-            record.places = dict(sorted(Counter(seat.place for _, seat in held[key] if seat.place).items()))
-            record.mean_place = fmean(record.places, list(record.places.values())) if record.places else None
-            record.skill = skills.get(("", key))
-            wins = rates(side_wins(held[key]))
-            record.sides = {side: Side(won, skills.get((side, key))) for side, won in wins.items()}
-            missed = {"missed": self._missed[key]} if key in self._missed else {}
-            record.measures = rates(measure(held[key]) | missed)
-        return sorted(
-            self._records.values(),
-            key=lambda r: (not r.games, not r.skill, -r.skill.low if r.skill else 0, r.key),
-        )
+def _take_part(record: Record, seat: SeatSummary, stood_in: bool) -> None:
+    record.declared |= seat.declared
+    record.house |= seat.house
+    record.bench += stood_in
+    record.benched += bool(seat.bench) and not stood_in
+    record.absent += seat.absent
 
 
 def _count(record: Record, game: Summary, seat: SeatSummary) -> None:
@@ -155,8 +138,6 @@ def _count(record: Record, game: Summary, seat: SeatSummary) -> None:
     record.games += 1
     record.wins += seat.won
     record.draws += not any(each.won for each in game.seats)
-    if seat.credited and model_key(seat.credited) not in map(model_key, record.models):
-        record.models.append(seat.credited)
     if not seat.absent:
         record.attended += 1
         record.votes += sum(seat.seat in vote.living for vote in game.votes)

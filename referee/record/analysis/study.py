@@ -51,16 +51,12 @@ def study(corpus: Corpus) -> Study:
         "finished": len(finished),
         "cancelled": sum(not game.finished for game in summaries),
         "what_ifs": sum(game.finished and not game.counts for game in summaries),
-        "loyal_pairs": sum(len(game.loyal_pairs) for game in finished),
-        "silent": sum(len(game.silent) for game in finished),
         "hard": sum(betrayal.kind == "hard" for game in finished for betrayal in game.betrayals),
         "soft": sum(betrayal.kind == "soft" for game in finished for betrayal in game.shown),
-        "turncoats": sum(len(game.turncoats) for game in finished),
-        "broken_blocs": sum(len(game.broken_blocs) for game in finished),
-        "blindsides": sum(len(game.blindsides) for game in finished),
         "ballots": sum(len(vote.ballots) for game in summaries if game.counts for vote in game.votes),
-        "corrections": sum(len(game.corrections) for game in finished),
     }
+    for name in ("loyal_pairs", "silent", "turncoats", "broken_blocs", "blindsides", "corrections"):
+        totals[name] = sum(len(getattr(game, name)) for game in finished)
     players, models = by_player(summaries), by_model(summaries)
     seats = [seat for game in summaries if game.counts for seat in game.seats]
     names = {model.key: model.name for model in models}

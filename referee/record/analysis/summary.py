@@ -159,10 +159,7 @@ def summarise(
 def _seats(
     transcript: Transcript, findings: Findings, course: Course, picked: dict[str | None, dict[str, Tries]]
 ) -> Iterator[SeatSummary]:
-    served = defaultdict(list)
-    for turn in transcript.turns:
-        for code, name in turn.models.items():
-            served[code].append(name)
+    served = [named for turn in transcript.turns for named in turn.models.items()]
     did: dict[str, Counter[str]] = defaultdict(Counter)
     suffered: dict[str | None, Counter[str]] = defaultdict(Counter)
     for measure, by, against, count in _conduct(findings, course):
@@ -173,7 +170,8 @@ def _seats(
     places = _places(transcript, course)
     for code, seat in sorted(transcript.seats.items()):
         model, turns = next(iter(course.attendance[code])) or None, course.attendance[code]
-        bench = {model_key(name): name for name in served[code] if model_key(name) != model_key(model or "")}
+        bench = {model_key(name): name for by, name in served if by == code}
+        bench.pop(model_key(model or ""), None)
         yield SeatSummary(
             seat=code,
             player=intern(seat.player),
