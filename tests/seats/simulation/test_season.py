@@ -65,7 +65,9 @@ def test_ten_models_play_a_season_are_killed_resume_and_get_a_leaderboard(tmp_pa
         assert len(transcripts(out)) < 10
         done, report = command(*words), json.loads(simulate(out, file).stdout)
     assert done.returncode == 0 and len(server.requests) <= report["replies"] + 32
-    assert "95% interval" in done.stdout and done.stdout.count(" to ") == 10 and done.stdout.count("$") == 11
+    rated = {seat["model"] for game in records(out) if game["winners"] for seat in game["seats"].values()}
+    assert "95% interval" in done.stdout and done.stdout.count("$") == 11
+    assert done.stdout.count(" to ") == len(rated)  # a draw rates nobody
 
     with (out / "usage.csv").open() as usage:
         by_game = list(csv.DictReader(usage))
@@ -75,7 +77,8 @@ def test_ten_models_play_a_season_are_killed_resume_and_get_a_leaderboard(tmp_pa
         cost = (used["input"] - used["cached"]) * price + used["cached"] * 0.1 + used["output"] * 10
         assert used["dollars"] == pytest.approx(cost / 1e6) and used["cached"] > 0
         assert used["input"] == sum(int(game["input"]) for game in by_game if game["model"] == row["model"])
-        assert row["seats"] == 8 and row["low"] < row["skill"] < row["high"]
+        assert row["seats"] == 8
+        assert row["low"] < row["skill"] < row["high"] if row["model"] in rated else row["skill"] is None
     roles = Counter((seat["model"], seat["role"]) for game in records(out) for seat in game["seats"].values())
     each = {"citizen": 4, "mafia": 2, "cop": 1, "doctor": 1}
     assert roles == {(f"M{n}", role): times for n in range(10) for role, times in each.items()}
