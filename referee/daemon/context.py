@@ -9,7 +9,7 @@ from sqlite3 import Connection
 from referee.daemon.house_watch import HouseWatch
 from referee.daemon.quarantine import Quarantine
 from referee.daemon.records import Records
-from referee.post.quota import Quota
+from referee.post.office import Post
 from referee.settings.referee import Settings
 from referee.store.database import transaction
 
@@ -32,7 +32,7 @@ class Context:
         self.house = HouseWatch(settings.data, clock)
         self.records = Records(db, settings)
         self.quarantine = Quarantine(db, lambda: self.now, self.records.forget_all)
-        self.quota = Quota(db, settings, lambda: self.now, entropy, self.records.person)
+        self.post = Post(db, settings, lambda: self.now, entropy, self.records.person)
 
     @contextmanager
     def deciding(self, now: float) -> Iterator[None]:

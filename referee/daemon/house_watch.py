@@ -35,7 +35,7 @@ class HouseWatch:
         opened_for = now - (window.closes - window.length)
         if 2 * sum(seconds is None or seconds < opened_for for seconds in worked) <= len(worked):
             return False, []
-        open_turn.window = Window.open(now, window.length, len(silent))
+        open_turn.window = Window.open(now, window.length)
         for seat in silent:
             del open_turn.hands[seat]
         return True, [letter for seat in silent if (letter := table.position(seat))]

@@ -1,6 +1,6 @@
 """Carrying out the lobby's decisions: tickets are stored, letters posted, and the ledger told."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
@@ -12,15 +12,13 @@ from referee.lobby.joining import Application, is_for_ticket, lapsed, read_join,
 from referee.lobby.stages import Outlook, Stages
 from referee.lobby.ticket import Ticket
 from referee.mail.addresses import registered_domain
-from referee.post import inbox, outbox
-from referee.post.shares import Purpose
+from referee.post.office import Rank
 from referee.protocol.blocks import Dropped, read_bodies
 from referee.protocol.incoming import Incoming
 from referee.protocol.letters import Letter, write
 from referee.protocol.reasons import TRY_LATER, Reason
 from referee.protocol.vocabulary import LOBBY
 from referee.store import bans, draws, journal, meta, tickets
-from referee.table.window import Window
 from referee.treasury import ledger
 from referee.treasury.invoice import invoice
 
@@ -29,9 +27,7 @@ log = structlog.get_logger()
 LATEST_PING = 900  # after a set start that the referee slept through; any later, nobody would expect it
 TIME_TO_DRAW = 300  # the least that a set start's pool has left when its last PING closes
 REVIEWED = "lobbies_reviewed"
-NO_INVITATION = Reason(
-    TRY_LATER, "the referee has sent you or your domain as many invitations as it can; try again tomorrow"
-)
+HELP_A_DAY = 3  # to one address, which ends any loop of mail
 
 
 class Lobbies:
@@ -64,23 +60,22 @@ class Lobbies:
         elif asks:
             ledger.ask(self._db, ticket.ref, context.now)
         self._keep(ticket)
-        if letter and ticket.stage == stage:
-            context.quota.post(letter, Purpose.LOBBY, thread)
-        elif letter:  # not in thread: a new key needs a subject of its own
-            extra = ticket.start and ticket.stage == "pooled"  # beyond the letters that a ticket is owed
-            context.quota.post(letter, Purpose.LOBBY, prepaid=None if extra else ticket)
+        if ticket.stage != stage:
+            context.post.end(ticket.ref)
+        if letter:  # a new stage has a new key, which needs a subject of its own and so no thread
+            self._send(ticket, letter, thread if ticket.stage == stage else None)
         return None
 
     def remind(self, ticket: Ticket, thread: str | None) -> None:
         """Tells its position, once in a stage, and changes nothing."""
         once = f"position {ticket.ref} {ticket.stage} {ticket.pings}"
-        self._context.quota.post(self.stages.position(ticket), Purpose.LOBBY, thread, once=once)
+        self._context.post.send(self.stages.position(ticket), thread, most=1, label=once)
 
     def bounce(self, ticket: Ticket, dropped: Sequence[Dropped], thread: str | None) -> None:
         letter = self.stages.answer(ticket, dropped)
         self._keep(ticket)
         if letter:
-            self._context.quota.post(letter, Purpose.LOBBY, thread)
+            self._send(ticket, letter, thread)
 
     def hear(self, news: ledger.News) -> None:
         """News of a stake that is at no table, and of any payment."""
@@ -90,7 +85,7 @@ class Lobbies:
         if isinstance(news, ledger.Moved):
             link = self._settings.chain and self._settings.chain.link(news.tx)
             letter = write("paid", ticket.address, move=news, wallet=ticket.wallet, link=link)
-            context.quota.post(letter, Purpose.GAME if news.game_id else Purpose.LOBBY, prepaid=ticket)
+            context.post.send(letter, rank=Rank.STAKED if news.game_id else Rank.KNOWN)
         elif ticket.stage in ("seated", "gone"):
             return
         elif isinstance(news, ledger.StakeLost):
@@ -98,16 +93,17 @@ class Lobbies:
         elif why := self._lapsed(ticket):
             self.dismiss(ticket, why)
         elif ticket.stage == "invited" and isinstance(news, ledger.Deposited):
+            context.post.know(ticket.address, played=False)
             self.post_ping(ticket, self.stages.deposited(ticket, news.unlock_at, context.now))
         elif ticket.stage == "invited" and isinstance(news, ledger.PayRefused | ledger.Seen):
             self.bounce(ticket, [Dropped("PAY", news.cause)] if news.cause else [], None)
 
-    def expire(self, read_until: float, could_receive: Callable[[float], bool]) -> None:
+    def expire(self, read_until: float) -> None:
         """Ends each stage that ran out before `read_until`, the time up to which mail is listed."""
         for ref in tickets.refs_behind_pings(self._db, read_until + TIME_TO_DRAW):
             self._context.quarantine.attempt("ticket", ref, partial(self._keep_for_draw, ref))
         for ref in tickets.refs_due(self._db, read_until):
-            self._context.quarantine.attempt("ticket", ref, partial(self._expire, ref, could_receive))
+            self._context.quarantine.attempt("ticket", ref, partial(self._expire, ref))
 
     def review(self) -> None:
         """Lets go of all who wait while the referee drains, and of those whose terms the settings changed."""
@@ -125,6 +121,7 @@ class Lobbies:
         if bans.any_new(self._db):
             attempt, waiting = self._context.quarantine.attempt, tickets.refs_waiting(self._db)
             done = [attempt("ticket", ref, partial(self._close_if_banned, ref)) for ref in waiting]
+            self._context.post.apply_bans()
             if all(done):
                 bans.mark_applied(self._db)
 
@@ -135,11 +132,10 @@ class Lobbies:
         else:
             self.dismiss(ticket, "not drawn")
 
-    def change_window(self, ref: str, change: Callable[[Window, int], None]) -> None:
-        """`change` gets the ticket's open PING, if it has one, and its number."""
+    def move_deadline(self, ref: str, closes: float) -> None:
         ticket = self._context.records.ticket(ref)
         if ticket and ticket.window:
-            change(ticket.window, ticket.pings)
+            ticket.window.move(closes)
             tickets.save(self._db, ticket)
 
     def close(self, ref: str, why: str) -> None:
@@ -148,19 +144,24 @@ class Lobbies:
 
     def dismiss(self, ticket: Ticket, why: str) -> None:
         log.info("dismissed", lobby=ticket.lobby, ref=ticket.ref, why=why)
-        outbox.withdraw(self._db, ticket.ref)
-        self._context.quota.post(
-            self.stages.dismiss(ticket, why, self._context.now), Purpose.LOBBY, prepaid=ticket
-        )
+        post = self._context.post
+        never_invited = post.withdraw(ticket.ref, ticket.address) and ticket.unlock_at is None
+        letter = self.stages.dismiss(ticket, why, self._context.now)
         self._keep(ticket)
+        if not never_invited:
+            post.send(letter)
 
     def post_ping(self, ticket: Ticket, letter: Letter, thread: str | None = None) -> None:
-        """Stores the ticket and posts its letter. If a PING is open, its clock waits for that letter."""
+        """Stores a ticket that has reached a new stage, in which a PING may be open, and posts its letter."""
         self._keep(ticket)
-        hold = outbox.Hold(ticket.ref, ticket.pings, ticket.window.length) if ticket.window else None
-        self._context.quota.post(
-            letter, Purpose.LOBBY, thread, hold, prepaid=ticket if ticket.pings <= 1 else None
-        )
+        self._context.post.end(ticket.ref)
+        if window := ticket.window:
+            awaited = ticket.start or ticket.pings > 1  # by others, whose table it holds up
+            self._context.post.expect(ticket.ref, window, window.length if awaited else DAY)
+        self._send(ticket, letter, thread)
+
+    def _send(self, ticket: Ticket, letter: Letter, thread: str | None) -> None:
+        self._context.post.send(letter, thread, about=None if ticket.stage == "gone" else ticket.ref)
 
     def _keep(self, ticket: Ticket) -> None:
         tickets.save(self._db, ticket)
@@ -186,17 +187,15 @@ class Lobbies:
             self.dismiss(ticket, "banned")
 
     def _keep_for_draw(self, ref: str) -> None:
-        """Only our own delays keep a PING open this long, and the draw waits for it."""
+        """The draw waits for a PING that mail has kept open. Those who have answered keep their places."""
         ticket = self._context.records.ticket(ref)
         assert ticket
         ticket.pool_until = int(self._context.now) + 2 * TIME_TO_DRAW
         self._keep(ticket)
 
-    def _expire(self, ref: str, could_receive: Callable[[float], bool]) -> None:
+    def _expire(self, ref: str) -> None:
         ticket, now = self._context.records.ticket(ref), self._context.now
-        if not ticket or not ticket.due or inbox.holds_up(self._db, [ticket.person], ticket.due, now):
-            return
-        if ticket.stage == "pinged" and not ticket.house and not could_receive(ticket.due):
+        if not (ticket and ticket.due and self._context.post.may_close(ref, [ticket.address], ticket.due)):
             return
         if why := self._lapsed(ticket):
             self.dismiss(ticket, why)
@@ -219,9 +218,8 @@ class Lobbies:
             self.bounce(unpaid, dropped, thread)
         else:
             ledger.recheck_earlier(self._db, self._settings.person(address), self._context.now)
-            self._context.quota.post(
-                self.stages.help(address, self._context.now, dropped), Purpose.HELP, thread
-            )
+            letter = self.stages.help(address, self._context.now, dropped)
+            self._context.post.send(letter, thread, most=HELP_A_DAY)
 
     def _invite(self, address: str, unpaid: Ticket | None, wish: Application, thread: str | None) -> None:
         """The new ticket replaces the sender's unpaid one, if it has one."""
@@ -236,16 +234,18 @@ class Lobbies:
             cause = Reason(TRY_LATER, "another spelling of your address holds a place; try again later")
         if bans.covering(self._db, address, wish.wallet):
             cause = Reason("banned", "the operator has banned that wallet")
-        ref, secret, domain = context.entropy(), context.entropy(), registered_domain(address)
-        ticket = Ticket(ref, secret, address, person, domain, wish.lobby, wish.name, wish.model, wish.wallet)
-        if not cause and not context.quota.admit(ticket, lobby.letters_for(1)):
-            cause = NO_INVITATION
+        if not (cause or unpaid or context.post.has_room_for(address)):
+            cause = Reason(TRY_LATER, "too many letters to your domain are waiting; try again later")
         if cause:
             log.info("join_refused", lobby=wish.lobby, reason=cause)
             return self._refuse(address, unpaid, [Dropped("JOIN", cause)], thread)
         if unpaid:
             unpaid.advance("closed")
             self._keep(unpaid)
+            context.post.withdraw(unpaid.ref)
+        ref, secret, domain = context.entropy(), context.entropy(), registered_domain(address)
+        ticket = Ticket(ref, secret, address, person, domain, wish.lobby, wish.name, wish.model, wish.wallet)
+        ticket.wants_view = wish.wants_view
         self.post_ping(ticket, self.stages.admit(ticket, context.now, wish.dropped), thread)
         if ticket.wallet:
             ledger.expect(self._db, ref, ticket.wallet, person, context.now, ticket.pay_by)

@@ -10,9 +10,8 @@ from filelock import FileLock, Timeout
 
 from referee.durations import ago
 from referee.errors import UserError
-from referee.post import mail_health
 from referee.settings.referee import Settings
-from referee.store import database
+from referee.store import database, meta
 from referee.store.meta import STALE_TICK
 
 RETRY_SECONDS = 0.2
@@ -47,8 +46,8 @@ def _refusal(data: Path) -> UserError:
     with suppress(FileNotFoundError):
         signs.append((data / "referee.started").stat().st_mtime)
     with suppress(UserError), database.reading(data) as db:
-        health = mail_health.load(db)
-        signs += [health.ticked_at - health.skew] if health.ticked_at else []
+        health = meta.get(db, "mail_health", {})
+        signs += [health["ticked_at"] - health["skew"]] if health.get("ticked_at") else []
     if (silence := now - max(signs, default=now)) > STALE_TICK:
         return UserError(f"the referee that holds the lock in {data} last ticked {ago(silence)}: it is stuck")
     return Busy(f"another referee is running on {data}")

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
@@ -13,9 +14,7 @@ from referee.lobby.joining import asks_to_join
 from referee.lobby.ticket import Ticket
 from referee.mail.dkim.proof import NO_SIGNED_RECIPIENT, UNADDRESSED, Proof
 from referee.mail.message import Mail
-from referee.post import inbox
-from referee.post.intake import Read
-from referee.post.shares import Purpose
+from referee.post.office import Rank
 from referee.protocol.addresses import HOUSE_REFEREE, canonical
 from referee.protocol.blocks import read_bodies
 from referee.protocol.incoming import Incoming
@@ -58,8 +57,8 @@ class Routing:
             Rule("to the lobby", lambda _: True, self._to_lobby),
         )
 
-    def route(self, read: Read, received: float) -> str:
-        mail, proof, address = read.mail, read.proof, read.proof.claimed or ""
+    def route(self, mail: Mail, proof: Proof, received: float) -> str:
+        address = proof.claimed or ""
         incoming = Incoming(mail.bodies, received, proof.date, mail.subject, mail.automatic)
         arrival = Arrival(address, mail, proof, incoming, self._context.records.ticket_of(address))
         rule = next(rule for rule in self.rules if rule.matches(arrival))
@@ -69,6 +68,13 @@ class Routing:
             journal.add(self._db, self._context.records.person(address), received, "mail", told)
         rule.act(arrival)
         return outcome
+
+    def bears_key(self, address: str, mail: Mail) -> bool:
+        """Whether a mail that is not yet proved holds the key which only that address should know now."""
+        with suppress(Exception):  # what raises here is set aside when the mail is routed; until then, it may
+            key = self._live_key(self._context.records.ticket_of(address))
+            return bool(key and Incoming(mail.bodies, 0, subject=mail.subject).bears(key))
+        return True
 
     def _is_banned(self, arrival: Arrival) -> bool:
         return bans.covering(self._db, arrival.address) is not None
@@ -102,12 +108,11 @@ class Routing:
             owner.remind(arrival.ticket, arrival.mail.message_id)
         elif not arrival.mail.automatic or _joins(arrival.incoming):
             letter = write("notice", arrival.address, reason=NO_SIGNED_RECIPIENT)
-            self._context.quota.post(letter, Purpose.NOTICE)
+            self._context.post.send(letter, most=1, proved=False)
 
     def _is_replay(self, arrival: Arrival) -> bool:
         """It also records the mail, so that a later copy matches."""
-        proof = arrival.proof
-        return not inbox.first_sight(self._db, proof.fingerprints, proof.date, arrival.incoming.received)
+        return not self._context.post.is_new(arrival.proof, arrival.incoming.received)
 
     def _is_too_old(self, arrival: Arrival) -> bool:
         return arrival.proof.date is not None and arrival.proof.date < meta.get(self._db, "mail_floor", 0)
@@ -133,20 +138,19 @@ class Routing:
     def _to_lobby(self, arrival: Arrival) -> None:
         self._lobbies.receive(arrival.address, arrival.ticket, arrival.incoming, arrival.mail.message_id)
 
-    def _bears_key(self, arrival: Arrival) -> bool:
-        if (ticket := arrival.ticket) is None:
-            return False
-        key = self._tables.key(ticket) if _is_seated(arrival) else ticket.key
-        return key is not None and arrival.incoming.bears(key)
+    def _live_key(self, ticket: Ticket | None) -> str | None:
+        if ticket is None:
+            return None
+        return self._tables.key(ticket) if ticket.stage == "seated" else ticket.key
 
     def _notify(self, arrival: Arrival, reason: str) -> None:
         """One fixed notice a day. A forger without the key cannot use up the one that a seat may need."""
         letter = partial(write, "notice", arrival.address, reason=reason)
-        if self._bears_key(arrival):
-            purpose = Purpose.BOUNCE if _is_seated(arrival) else Purpose.LOBBY
-            self._context.quota.post(letter(), purpose, once="notice with the key")
+        if (key := self._live_key(arrival.ticket)) and arrival.incoming.bears(key):
+            rank = Rank.ANSWER if _is_seated(arrival) else None
+            self._context.post.send(letter(), rank=rank, most=1, label="notice with the key")
         elif _joins(arrival.incoming):
-            self._context.quota.post(letter(), Purpose.NOTICE)
+            self._context.post.send(letter(), most=1, proved=False)
 
 
 def _is_seated(arrival: Arrival) -> bool:

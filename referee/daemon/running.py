@@ -58,7 +58,7 @@ def stop_on_signals() -> threading.Event:
 
 
 def catch_up(daemon: Daemon, stop: threading.Event) -> None:
-    """Ticks until there is nothing more to do at once. It waits for a test letter or an x402 payment."""
+    """Ticks until there is nothing more to do at once. It waits for a probe, DNS or an x402 payment."""
     ends = time.monotonic() + LONGEST_TICK
     try:
         while ((busy := _tick(daemon)) or _awaited(daemon)) and time.monotonic() < ends:
@@ -69,7 +69,7 @@ def catch_up(daemon: Daemon, stop: threading.Event) -> None:
 
 
 def _awaited(daemon: Daemon) -> bool:
-    return daemon.awaits_probe or ledger.client_waits(daemon.db, time.time())
+    return daemon.expects_mail or ledger.client_waits(daemon.db, time.time())
 
 
 def run(daemon: Daemon, stop: threading.Event, until: float | None = None) -> None:

@@ -9,11 +9,11 @@ from referee.daemon import rings
 from referee.daemon.context import Context
 from referee.daemon.lobbies import Lobbies
 from referee.daemon.tables import Tables
+from referee.durations import DAY
 from referee.lobby.pool import Draw, Pool
 from referee.lobby.settings import Lobby
 from referee.lobby.ticket import Ticket
 from referee.money import DOLLAR
-from referee.post import pacing
 from referee.store import draws, meta, tables, tickets
 from referee.table.setup import Player, Pot, Setup, seat_players
 from referee.treasury import ledger
@@ -51,12 +51,12 @@ class Seating:
 
     def _seat(self, name: str, lobby: Lobby, waiting: list[Ticket]) -> list[str]:
         """Gives what holds up a further table."""
-        quota = self._context.quota
-        spare = quota.spare(for_lobby=name)
-        short = spare - quota.kept_for_regulars() < lobby.letters_needed
-        pool = Pool(
-            lobby, self._context.now, {t.ref for t in waiting if short and quota.is_regular(t.address)}
-        )
+        post, quota = self._context.post, self._context.settings.limits.quota
+        spare = post.spare()
+        room = partial(_room, lobby, quota, self._kept_for_others(name, lobby))
+        short = room(spare, False) < lobby.letters_needed and not lobby.staked
+        first = post.least_served(t.address for t in waiting if not t.house) if short else set()
+        pool = Pool(lobby, self._context.now, {ticket.ref for ticket in waiting if ticket.address in first})
         drawn = self._draw(pool, waiting, most=max(spare, 0) // lobby.letters_for(1) + 1)
         if lobby.starts and not drawn.tables:
             for ticket in waiting:
@@ -65,19 +65,32 @@ class Seating:
         unread = self._unread_stakes(pool, waiting) if lobby.staked and drawn.tables else set()
         for table in drawn.tables:
             letters = lobby.letters_for(outsiders := sum(not ticket.house for ticket in table))
-            more = letters - quota.promised_to(table)
-            for_regular = any(quota.is_regular(ticket.address) for ticket in table if not ticket.house)
-            if letters and more > spare - (0 if for_regular else quota.kept_for_regulars()):
+            if letters and letters > room(spare, any(ticket.address in first for ticket in table)):
                 return ["quota"]
-            if outsiders and not pacing.can_carry(self._db, self._context.settings, lobby, outsiders):
+            if outsiders and not post.can_carry(lobby, outsiders):
                 return ["pace"]
-            spare -= more
+            spare -= letters
             if all(pool.is_ready(ticket) and ticket.ref not in unread for ticket in table):
                 self._start(name, lobby, table, letters)
                 continue
             for ticket in pool.to_call(table):
                 self._lobbies.post_ping(ticket, self._lobbies.stages.ping(ticket, pool.now))
         return drawn.holdups
+
+    def _kept_for_others(self, name: str, lobby: Lobby) -> int:
+        """Letters for other lobbies' set starts in the next 24 hours. A free lobby leaves a staked table's.
+
+        Signing up is cheap, so one domain counts for one table at most, and all this for half the quota.
+        """
+        settings, kept, largest = self._context.settings, 0, 0
+        for other_name, other in settings.lobbies.items():
+            if other.starts and other_name != name and other.staked >= lobby.staked:
+                until, seats = self._context.now + DAY, other.table_options.seats
+                kept += other.letters_for(tickets.signed_up(self._db, other_name, until, seats))
+                largest = max(largest, other.letters_needed)
+        staked = (other.letters_needed for other in settings.lobbies.values() if other.staked > lobby.staked)
+        half = settings.limits.quota // 2
+        return max(min(kept, max(half, largest)), min(max(staked, default=0), half))
 
     def _draw(self, pool: Pool, waiting: list[Ticket], most: int) -> Draw:
         """The watch is slow, so it is brought up to date only when a staked table would otherwise form."""
@@ -119,7 +132,7 @@ class Seating:
             ticket.advance("drawn")
             ticket.game, ticket.seat = game_id, seats[ticket.ref]
             tickets.save(self._db, ticket)
-            context.quota.seated(ticket)
+            context.post.end(ticket.ref)
 
     def _salt(self) -> str:
         if (salt := meta.get(self._db, "player_salt")) is None:
@@ -139,7 +152,15 @@ class Seating:
             wallet=ticket.wallet,
             memory=tables.memory(self._db, id, lobby.game),
             old_keys=ticket.keys,
+            wants_view=ticket.wants_view,
         )
+
+
+def _room(lobby: Lobby, quota: int, kept: int, spare: int, least_served: bool) -> float:
+    """The letters that a new table may take. A free one leaves a part of what has been used today, so the
+    first of the day always fits, and a quota is never all spent on games that cost their players nothing."""
+    part = 0 if lobby.staked else 1 / 6 if least_served else 1 / 3
+    return spare - max(kept, (quota - spare) * part)
 
 
 def _player_id(salt: str, ticket: Ticket) -> str:

@@ -12,6 +12,7 @@ from referee.protocol.hazards import hazard
 from referee.protocol.letters import utc
 from referee.protocol.reasons import TRY_LATER, Reason
 from referee.protocol.vocabulary import vocabulary_of
+from referee.table.view import FILE_NAME
 
 LABEL_LIMIT = 100
 LOCK_SLACK = 3600  # for a set start that is drawn late
@@ -40,6 +41,7 @@ class Application:
     name: str | None
     model: str | None
     dropped: tuple[Dropped, ...]  # blocks that the JOIN can do without
+    wants_view: bool
 
 
 def bare(text: str) -> str:
@@ -127,4 +129,7 @@ def read_join(
             dropped.append(Dropped(label, fault))
         elif text:
             labels[label] = text
-    return Application(name, wallet, labels.get("NAME"), labels.get("MODEL"), tuple(dropped))
+    wants_view = bare(texts.get("ATTACH", "")).lower() == FILE_NAME
+    if "ATTACH" in texts and not wants_view:
+        dropped.append(Dropped("ATTACH", Reason("unknown-file", f"it must hold just {FILE_NAME}")))
+    return Application(name, wallet, labels.get("NAME"), labels.get("MODEL"), tuple(dropped), wants_view)

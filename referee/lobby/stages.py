@@ -143,7 +143,7 @@ class Stages:
     def _start_ping(self, ticket: Ticket, now: float) -> None:
         ticket.advance("admitted" if ticket.stage == "invited" else "called")
         ticket.pings += 1
-        ticket.window = Window.open(now, self.lobbies[ticket.lobby].ping_seconds, letters=1)
+        ticket.window = Window.open(now, self.lobbies[ticket.lobby].ping_seconds)
 
     def _pool(self, ticket: Ticket, received: float, now: float) -> Letter | None:
         lobby, first = self.lobbies[ticket.lobby], not ticket.pong_at

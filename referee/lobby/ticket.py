@@ -53,6 +53,7 @@ class Ticket:
     terms: str | None = None  # `Lobby.terms` at its invitation; the first release stored none
     start: float | None = None  # the set start that it is for
     ping_at: float | None = None  # when the PINGs for that start go out
+    wants_view: bool = False  # its turns are to come with turn.json
 
     @property
     def house(self) -> bool:

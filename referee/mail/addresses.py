@@ -50,13 +50,14 @@ def untagged(address: str) -> str:
 
 
 @functools.cache
-def public_suffixes() -> "PublicSuffixList":
+def public_suffixes(*, with_hosts: bool = True) -> "PublicSuffixList":
+    """`with_hosts` adds the names under which a host, such as dedyn.io, gives subdomains to its users."""
     from publicsuffixlist import PublicSuffixList
 
-    return PublicSuffixList()
+    return PublicSuffixList(only_icann=not with_hosts)
 
 
 def registered_domain(address: str) -> str:
-    """An address's domain as its owner registered it, so that all its subdomains count as one."""
+    """An address's domain as a registry sold it. Subdomains are free, so they all count as one."""
     domain = domain_of(address)
-    return public_suffixes().privatesuffix(domain) or domain
+    return public_suffixes(with_hosts=False).privatesuffix(domain) or domain

@@ -233,7 +233,6 @@ def _is_automatic(headers: Message) -> bool:
         _first_word(headers.get("auto-submitted", "")) not in ("", "no")
         or _first_word(precedence) in ("bulk", "list", "junk", "auto_reply")
         or any(_first_word(headers.get(name, "no")) not in ("no", "false") for name in _RESPONDER_HEADERS)
-        or bool(re.search(r"all|oof|autoreply", headers.get("x-auto-response-suppress", "").lower()))
     )
 
 

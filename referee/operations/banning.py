@@ -15,7 +15,7 @@ def ban(db: Connection, who: str, reason: str, now: float) -> tuple[bans.Ban, in
     kind, name = _target(db, who)
     if len(reason) > LONGEST_REASON or not reason.isprintable():
         raise UserError(f"a reason is one line of up to {LONGEST_REASON} characters")
-    if kind == "domain" and public_suffixes().privatesuffix(name) is None:
+    if kind == "domain" and public_suffixes(with_hosts=False).privatesuffix(name) is None:
         raise UserError(f"{name} is a public suffix, under which anyone may register: name one domain in it")
     with database.transaction(db):  # so that no tick lets them go before they are counted
         bans.add(db, made := bans.Ban(name, kind, reason.strip(), now))

@@ -9,6 +9,7 @@ from referee.durations import ago, roughly
 from referee.money import dollars, ether
 from referee.operations.house_status import house_lines
 from referee.operations.lobby_status import lobby_lines
+from referee.operations.mail_status import mail_lines
 from referee.operations.problems import problems
 from referee.operations.status import Status
 from referee.store.tables import TableState
@@ -25,18 +26,13 @@ def as_json(state: Status) -> dict[str, Any]:
 
 
 def as_lines(state: Status) -> Iterator[str]:
-    now, mail = state.now, state.mail
+    now = state.now
     ticked = "never" if state.ticked_at is None else ago(now - state.ticked_at)
     yield f"Last tick  {ticked}" + ("; draining, so nobody new is seated" if state.draining else "")
     if state.processes:
         names = (f"{one.name} ({f'pid {one.pid}' if one.pid else 'stopped'})" for one in state.processes)
         yield f"Processes  {', '.join(names)}"
-    full = f"; the mailbox is {mail.part_used:.0%} full" if mail.bytes_quota else ""
-    yield f"Mail       {mail.unread} to read, {mail.outbox} in the outbox{full}"
-    for doing, line in mail.lines.items():
-        if line.error:
-            yield f"           {doing} fails: {line.error}"
-    yield f"Quota      {mail.sent_today} of {state.quota} sent in 24 hours, {mail.reserved} kept for tables"
+    yield from mail_lines(state.mail, state.quota)
     if state.money:
         yield from _money(state.money)
     yield f"Games      {sum(not table.over for table in state.tables)} in play, {state.games_ended} ended"
@@ -76,7 +72,5 @@ def _turn(table: TableState, now: float) -> str:
     turn = "the afterword" if table.over else f"turn {table.turn}"
     if table.cancelling:
         return f"{turn}, to be cancelled"
-    if table.closes is None:
-        return f"{turn} waits for its letters to be sent"
     when = f"in {roughly(table.closes - now)}" if table.closes >= now else ago(now - table.closes)
     return f"{turn} closes {datetime.fromtimestamp(table.closes, UTC):%Y-%m-%d %H:%M:%S} UTC, {when}"

@@ -9,10 +9,12 @@ from zoneinfo import ZoneInfo
 from referee.durations import HOUR, MINUTE, roughly
 from referee.lobby.settings import Lobby
 from referee.lobby.ticket import WAITING
+from referee.operations.who import why_command
 from referee.store import draws, tickets
 
 HELD_UP_FOR = 15 * MINUTE  # before it is a problem
 THIN_FOR = HOUR
+SHOWN = 3
 
 
 @dataclass(frozen=True)
@@ -27,6 +29,8 @@ class LobbyState:
     next_start: float | None
     house_pooled: int = 0
     waiting_since: float | None = None  # of the outsider who has been longest in the pool
+    fill_seconds: int = 0
+    house_taken_by: list[str] = field(default_factory=list)  # the outsiders at tables with house seats
     holdups: list[str] = field(default_factory=list)
     held_up_since: float | None = None
 
@@ -42,7 +46,13 @@ def read_lobbies(db: Connection | None, lobbies: dict[str, Lobby], now: float) -
         if db:
             pooled = tickets.pooled(db, name)
             since = pooled.first_due - lobby.pool_seconds if pooled.first_due and not lobby.starts else None
-            state = replace(state, house_pooled=pooled.house, waiting_since=since)
+            state = replace(
+                state,
+                house_pooled=pooled.house,
+                waiting_since=since,
+                fill_seconds=lobby.fill_seconds,
+                house_taken_by=tickets.seated_with_house(db, name),
+            )
         if db and (holdup := draws.holdup(db, name)):
             causes = [_in_words(cause, lobby) for cause in holdup.causes]
             state = replace(state, holdups=causes, held_up_since=holdup.since)
@@ -94,10 +104,21 @@ def lobby_problems(lobbies: list[LobbyState], now: float) -> Iterator[str]:
             waited = roughly(now - lobby.held_up_since)
             causes = "; ".join(lobby.holdups)
             yield f"a table in the lobby {lobby.name} has been held up for {waited}: {causes}"
-        elif lobby.staked and lobby.waiting_since is not None and now - lobby.waiting_since > THIN_FOR:
-            outsiders = lobby.players["pooled"] - lobby.house_pooled
-            yield (
-                f"the staked lobby {lobby.name} is thin: {outsiders} paid and wait, one of them for "
-                f"{roughly(now - lobby.waiting_since)}, and a table needs {lobby.seats}. "
-                "Add house seats, `min_seats` or `starts`"
-            )
+        elif lobby.waiting_since is not None:
+            yield from _long_wait(lobby, now - lobby.waiting_since)
+
+
+def _long_wait(lobby: LobbyState, waited: float) -> Iterator[str]:
+    outsiders = lobby.players["pooled"] - lobby.house_pooled
+    wait = f"{outsiders} {'paid and ' * lobby.staked}wait, one of them for {roughly(waited)}"
+    if lobby.house_taken_by and waited > lobby.fill_seconds + HELD_UP_FOR:
+        yield (
+            f"the house's seats in the lobby {lobby.name} are busy: {wait}, while the house plays with "
+            f"{', '.join(lobby.house_taken_by[:SHOWN])}. Add house seats, or see "
+            f"`{why_command(lobby.house_taken_by[0])}`"
+        )
+    elif waited > THIN_FOR:
+        yield (
+            f"the {'staked' if lobby.staked else 'free'} lobby {lobby.name} is thin: {wait}, and a table "
+            f"needs {lobby.seats}. Add house seats, `min_seats` or `starts`"
+        )

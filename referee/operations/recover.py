@@ -22,7 +22,7 @@ from referee.durations import DAY
 from referee.errors import UserError
 from referee.operations.backup import move_away, restore
 from referee.post import inbox, mail_health, outbox
-from referee.post.shares import Purpose
+from referee.post.office import Rank
 from referee.protocol.letters import write
 from referee.settings.referee import Settings
 from referee.store import aside, database, meta, tables, tickets
@@ -127,7 +127,10 @@ def _dismiss_everyone(context: Context) -> None:
     for ref in tickets.refs_open(db):
         ticket = tickets.by_ref(db, ref)
         if ticket and not (ticket.game and tables.transcript(db, ticket.game)):  # an afterword ends by itself
-            context.quota.post(write("recovered", ticket.address, ticket=ticket, since=since), Purpose.GAME)
+            context.post.end(ref)
+            context.post.send(
+                write("recovered", ticket.address, ticket=ticket, since=since), rank=Rank.STAKED
+            )
             ticket.advance("closed")
             tickets.save(db, ticket)
 

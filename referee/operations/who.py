@@ -1,6 +1,7 @@
 """Whom the operator means by an address, a wallet, a player id, a published name or a domain."""
 
 import re
+import shlex
 from email.utils import parseaddr
 from sqlite3 import Connection
 
@@ -12,6 +13,11 @@ _WALLET = re.compile(r"0x[0-9a-f]{40}")
 _ADDRESS = re.compile(r"[^@\s]+@[^@\s]+\.[^@\s]+")
 _DOMAIN = re.compile(r"@?((?:[a-z0-9_-]+\.)+[a-z][a-z0-9-]+)\.?")
 SHORTEST_ID = 6
+
+
+def why_command(who: str) -> str:
+    """A sender chooses its address, so that is quoted for the shell, and never read as an option."""
+    return f"referee why {'-- ' * who.startswith('-')}{shlex.quote(who)}"
 
 
 def as_shape(who: str) -> tuple[str, str] | None:

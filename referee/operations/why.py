@@ -6,20 +6,12 @@ from sqlite3 import Connection
 from referee.lobby.ticket import Ticket
 from referee.operations.rendering import render
 from referee.operations.who import find
-from referee.post import accounts as shares
-from referee.post import inbox, outbox
+from referee.post import overview
 from referee.settings.referee import Settings
 from referee.store import bans, database, journal, people
 
 SENDERS_SHOWN = 10
 EVENTS_SHOWN = 30
-WAITS = {
-    None: "not read yet",
-    "download": "not read yet: its download failed",
-    "dns": "not read yet: DNS does not answer for its signature's key",
-    "repair": "set aside after an error",
-    "table": "not read yet: its table or ticket is set aside",
-}
 
 
 @dataclass
@@ -54,7 +46,7 @@ class TicketState:
 class Sender:
     address: str
     player: str | None  # the published id
-    regular: bool
+    regular: bool  # it has paid or really played
     ban: bans.Ban | None
     ticket: TicketState | None  # the latest
     unsent: list[str]  # the kinds of the letters that wait in the outbox
@@ -81,14 +73,14 @@ def as_lines(told: Why) -> list[str]:
 
 def _sender(db: Connection, person: str, player: str | None) -> Sender:
     ticket = people.latest_ticket(db, person)
-    unread = [Event(received, "mail", [WAITS[wait]]) for received, wait in inbox.unread(db, person)]
+    unread = [Event(received, "mail", [why]) for received, why in overview.unread(db, person)]
     return Sender(
         address=person,
         player=player,
-        regular=shares.is_regular(db, person),
+        regular=overview.is_known(db, person),
         ban=bans.covering(db, person, ticket.wallet if ticket else None),
         ticket=TicketState.of(ticket) if ticket else None,
-        unsent=outbox.waiting_for(db, ticket.address if ticket else person),
+        unsent=overview.unsent(db, person),
         events=_without_repeats([*_events(journal.of(db, person)), *unread])[-EVENTS_SHOWN:],
     )
 

@@ -5,17 +5,18 @@ from sqlite3 import Connection
 from typing import Literal, NamedTuple
 
 from referee.mail.mailbox import Entry
+from referee.mail.message import MAX_BYTES
 from referee.table.open_turn import MAILS_A_TURN
-from referee.table.window import PROOF_GRACE
 
-Wait = Literal["download", "dns", "repair", "table"]
+WaitsFor = Literal["download", "dns", "repair", "table"]
 BATCH = 500
+SEATS, KNOWN, OTHERS = range(3)  # standings
 
 
 class Pending(NamedTuple):
     entry: Entry
     tries: int
-    known: bool  # the From address holds a ticket
+    has_ticket: bool  # its From address has
 
 
 def first_sight(
@@ -41,31 +42,52 @@ def oldest(db: Connection) -> float | None:
 
 
 def add(db: Connection, entry: Entry, person: str, domain: str) -> None:
-    if first_sight(db, [f"id {entry.id}"], entry.received):
-        db.execute(
-            "INSERT INTO inbox (id, blob, size, received, claimed, person, domain) VALUES (?,?,?,?,?,?,?)",
-            (entry.id, entry.blob, entry.size, entry.received, entry.claimed, person, domain),
-        )
+    """Seats are read first, then known players, then the rest; and within each, one domain after another.
+
+    A From address can be forged, so only the first few mails in one name get that name's place.
+    """
+    if not first_sight(db, [f"id {entry.id}"], entry.received):
+        return
+    query = """SELECT (SELECT count(*) FROM (SELECT 1 FROM inbox WHERE person = ?1 LIMIT ?2)) = ?2,
+                   ?1 IN known,
+                   (SELECT stage = 'seated' FROM tickets WHERE person = ?1 AND stage != 'gone')"""
+    floods, known, seated = db.execute(query, (person, MAILS_A_TURN)).fetchone()
+    standing = OTHERS if floods else SEATS if seated else KNOWN if known else OTHERS
+    lane = f"more of {domain}" if floods else domain
+    turn = _next_turn(db, standing, lane)
+    db.execute(
+        """INSERT INTO inbox (id, blob, size, received, claimed, person, standing, lane, turn)
+           VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)""",
+        (entry.id, entry.blob, entry.size, entry.received, entry.claimed, person, standing, lane, turn),
+    )
+
+
+def _next_turn(db: Connection, standing: int, lane: str) -> int:
+    query = """SELECT coalesce((SELECT max(turn) + 1 FROM inbox WHERE standing = ?1 AND lane = ?2),
+                               (SELECT min(turn) FROM inbox WHERE standing = ?1), 0)"""
+    return int(db.execute(query, (standing, lane)).fetchone()[0])
 
 
 def ready(db: Connection, now: float) -> list[Pending]:
-    """Seats first, then players who have finished a game, then the rest by turns, one domain after another.
+    query = """SELECT id, blob, size, received, claimed, tries,
+                   EXISTS (SELECT 1 FROM tickets WHERE person = inbox.person AND stage != 'gone')
+               FROM inbox WHERE retry <= ? ORDER BY standing, turn, place LIMIT ?"""
+    return [Pending(Entry(*row[:5]), row[5], bool(row[6])) for row in db.execute(query, (now, BATCH))]
 
-    A From address can be forged, so only a player's first few mails get its place in that order.
-    """
-    query = """WITH waiting AS (
-                   SELECT *, row_number() OVER (PARTITION BY person ORDER BY tries, received, place) AS nth,
-                       (SELECT stage FROM tickets WHERE person = inbox.person AND stage != 'gone') AS stage
-                   FROM inbox WHERE retry <= ?1)
-               SELECT id, blob, size, received, claimed, tries, stage NOT NULL,
-                   CASE WHEN nth > ?3 THEN 2 WHEN stage = 'seated' THEN 0
-                        WHEN person IN regulars THEN 1 ELSE 2 END AS standing
-               FROM waiting
-               ORDER BY standing,
-                   iif(standing < 2, nth, row_number() OVER (PARTITION BY domain ORDER BY nth, place)), place
-               LIMIT ?2"""
-    found = db.execute(query, (now, BATCH, MAILS_A_TURN))
-    return [Pending(Entry(*row[:5]), row[5], bool(row[6])) for row in found]
+
+def opened(db: Connection, entry: Entry, bears_key: bool) -> bool:
+    """Notes a mail that cannot be proved yet. True if it may hold a turn: it bears its sender's live key, and
+    is among the first that do. Any other goes to the back of its lane, and may be removed unread."""
+    query = """SELECT this.lane, count(other.id), total(other.size) FROM inbox AS this
+               LEFT JOIN inbox AS other ON other.person = this.person AND other.keyed AND other.id != this.id
+               WHERE this.id = ?"""
+    lane, mails, size = db.execute(query, (entry.id,)).fetchone()
+    if keyed := bool(bears_key and mails < MAILS_A_TURN and size < MAX_BYTES):
+        db.execute("UPDATE inbox SET keyed = 1 WHERE id = ?", (entry.id,))
+    else:
+        query = "UPDATE inbox SET keyed = 0, standing = ?, turn = ? WHERE id = ?"
+        db.execute(query, (OTHERS, _next_turn(db, OTHERS, lane), entry.id))
+    return keyed
 
 
 def finish(db: Connection, entry: Entry) -> None:
@@ -80,37 +102,24 @@ def size(db: Connection) -> int:
     return int(db.execute("SELECT count(*) FROM inbox").fetchone()[0])
 
 
-def unread(db: Connection, person: str) -> list[tuple[float, Wait | None]]:
-    """When each of a sender's waiting mails came, and what it waits for."""
-    query = "SELECT received, waits_for FROM inbox WHERE person = ? ORDER BY place"
-    return db.execute(query, (person,)).fetchall()
-
-
-def put_off(db: Connection, entry: Entry, waits_for: Wait, retry: float) -> None:
+def put_off(db: Connection, entry: Entry, waits_for: WaitsFor, retry: float) -> None:
     query = "UPDATE inbox SET tries = tries + 1, retry = ?, waits_for = ? WHERE id = ?"
     db.execute(query, (retry, waits_for, entry.id))
 
 
-def bytes_waiting_for_dns(db: Connection, beside: Entry) -> int:
-    """Of the mail that came before this one, from its registered domain."""
-    query = """SELECT total(other.size) FROM inbox AS this JOIN inbox AS other USING (domain)
-               WHERE this.id = ? AND other.waits_for = 'dns' AND other.place < this.place"""
-    return int(db.execute(query, (beside.id,)).fetchone()[0])
-
-
-def wake(db: Connection, waits_for: Wait | None = None) -> None:
+def wake(db: Connection, waits_for: WaitsFor | None = None) -> None:
     """Makes the mail that waits for that, or all mail, due at once."""
     db.execute("UPDATE inbox SET retry = 0 WHERE waits_for = ifnull(?, waits_for)", (waits_for,))
 
 
-def holds_up(db: Connection, people: Iterable[str], closing: float, now: float) -> bool:
-    """Whether one of these people may have a mail that came by `closing` and has yet to be read."""
-    query = """SELECT 1 FROM inbox WHERE person = ? AND received <= ? AND (
-                   waits_for IS NULL OR waits_for IN ('download', 'table')
-                   OR (waits_for = 'dns' AND min(retry, ?) < ?))"""
-    return any(
-        db.execute(query, (person, closing, now, closing + PROOF_GRACE)).fetchone() for person in people
-    )
+def holding(db: Connection, people: Iterable[str], closing: float, tries_until: float) -> str | None:
+    """The first of these who may have a move in a mail that came by `closing` and has yet to be read.
+
+    A mail that has failed is waited for only if its next try is before `tries_until`.
+    """
+    query = """SELECT 1 FROM inbox WHERE person = ? AND received <= ? AND keyed IS NOT 0
+               AND (waits_for = 'table' OR waits_for IS NOT 'repair' AND retry < ?)"""
+    return next((one for one in people if db.execute(query, (one, closing, tries_until)).fetchone()), None)
 
 
 def dkim_keys(db: Connection) -> dict[str, str]:

@@ -7,6 +7,8 @@ from typing import NamedTuple
 from referee.mail.mailbox import Entry
 
 BATCH = 200
+_IN_MAILBOX = """SELECT size, received, claimed FROM kept_mail WHERE file IS NULL
+                 UNION ALL SELECT size, received, claimed FROM inbox"""
 
 
 class Kept(NamedTuple):
@@ -16,8 +18,8 @@ class Kept(NamedTuple):
 
 
 def add(db: Connection, entry: Entry, expires: float, evidence_of: str | None) -> None:
-    row = (entry.id, entry.blob, entry.size, entry.received, expires, evidence_of)
-    db.execute("INSERT OR IGNORE INTO kept_mail VALUES (?, ?, ?, ?, ?, ?, NULL)", row)
+    row = (entry.id, entry.blob, entry.size, entry.received, expires, evidence_of, entry.claimed)
+    db.execute("INSERT OR IGNORE INTO kept_mail VALUES (?, ?, ?, ?, ?, ?, NULL, ?)", row)
 
 
 def evidence_bytes(db: Connection, person: str, since: float) -> int:
@@ -26,7 +28,21 @@ def evidence_bytes(db: Connection, person: str, since: float) -> int:
 
 
 def bytes_in_mailbox(db: Connection) -> int:
-    return int(db.execute("SELECT total(size) FROM kept_mail WHERE file IS NULL").fetchone()[0])
+    return int(db.execute(f"SELECT total(size) FROM ({_IN_MAILBOX})").fetchone()[0])
+
+
+def heaviest_sender(db: Connection, since: float, least: int) -> str:
+    """The From address, unproved, of the most bytes since then. Empty if none has sent `least`."""
+    query = f"""SELECT claimed FROM ({_IN_MAILBOX}) WHERE received >= ?
+                GROUP BY claimed HAVING sum(size) >= ? ORDER BY sum(size) DESC"""
+    row = db.execute(query, (since, least)).fetchone()
+    return str(row[0]) if row else ""
+
+
+def largest_unproved(db: Connection) -> list[Kept]:
+    """Of the mail that waits for DNS and bears no key."""
+    query = "SELECT id, blob, size, received, claimed FROM inbox WHERE keyed = 0 ORDER BY size DESC LIMIT ?"
+    return [Kept(Entry(*row), False, None) for row in db.execute(query, (BATCH,))]
 
 
 def expired(db: Connection, now: float, most: int = BATCH) -> list[Kept]:
@@ -44,7 +60,9 @@ def moved(db: Connection, entry: Entry, file: str) -> None:
 
 
 def forget(db: Connection, entries: Iterable[Entry]) -> None:
-    db.executemany("DELETE FROM kept_mail WHERE id = ?", [(entry.id,) for entry in entries])
+    ids = [(entry.id,) for entry in entries]
+    for table in ("kept_mail", "inbox"):
+        db.executemany(f"DELETE FROM {table} WHERE id = ?", ids)
 
 
 def _select(db: Connection, where: str, *values: object) -> list[Kept]:

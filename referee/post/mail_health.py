@@ -6,6 +6,7 @@ from sqlite3 import Connection
 import structlog
 from pydantic import TypeAdapter
 
+from referee.durations import backoff
 from referee.log_text import describe, persists, without_addresses
 from referee.mail.house import came_from_house
 from referee.mail.mailbox import Entry, Listing, MailboxDenied, MailboxDown, MailboxFull, Usage
@@ -21,7 +22,7 @@ LONGEST_PROBE_REST = 900
 
 
 @dataclass(slots=True)
-class Line:
+class Duty:
     """One thing that a mailbox must do, such as sending, and how it has been failing."""
 
     worked_at: float | None = None
@@ -42,9 +43,7 @@ class Line:
             self.down_since = now if since is None else since
         self.failures += 1
         self.error, self.denied = without_addresses(str(fault)), isinstance(fault, MailboxDenied)
-        rest = min(
-            fault.retry_after or min(2 ** min(self.failures - 1, 9), LONGEST_REST), LONGEST_RETRY_AFTER
-        )
+        rest = min(fault.retry_after or backoff(self.failures, 1, LONGEST_REST), LONGEST_RETRY_AFTER)
         self.failed_at, self.retry_at = now, now + rest
         (log.warning if persists(self.failures) else log.info)(
             "mailbox_denied" if self.denied else "mailbox_down", during=what, reason=self.error, retry_in=rest
@@ -72,31 +71,33 @@ class Probe:
 
 @dataclass(slots=True)
 class MailHealth:
-    reading: Line
-    sending: Line
+    reading: Duty
+    sending: Duty
     skew: float = 0  # added to our clock
     ticked_at: float | None = None
-    fetching: Line = field(default_factory=Line)
+    fetching: Duty = field(default_factory=Duty)
     fetched: Entry | None = None  # a mail that could be downloaded
     latest: float = 0  # the latest time that anything was scheduled from
-    receiving: Line = field(default_factory=Line)
+    receiving: Duty = field(default_factory=Duty)
     probe: Probe | None = None
     received_until: float = 0  # what the latest probe proved
+    last_arrival: float = 0  # of any mail, so a failure to receive began after this
+    filled_by: str = ""  # the From address of most of what filled the mailbox, while it cannot receive
 
     clock_known: bool = False  # the skew has been measured since our clock was last set
     booted_at: float | None = None  # by our own clock, so it moves when that is set
 
-    removing: Line = field(default_factory=Line)
+    removing: Duty = field(default_factory=Duty)
     usage: Usage | None = None
     usage_read_at: float | None = None
     arrived_bytes: int = 0  # since then
     maybe_full: bool = False  # it has failed to receive since then
-    crowding: Usage | None = None  # the usage, or a guess at it, less what has been removed since
+    usage_guess: Usage | None = None  # the usage, or a guess at it, less what has been removed since
 
     @property
     def all_works(self) -> bool:
-        lines = (self.reading, self.fetching, self.sending, self.receiving)
-        return self.clock_known and not any(line.failures for line in lines)
+        duties = (self.reading, self.fetching, self.sending, self.receiving)
+        return self.clock_known and not any(duty.failures for duty in duties)
 
     @property
     def full(self) -> bool:
@@ -110,9 +111,9 @@ class MailHealth:
 
     def cannot_receive(self, fault: MailboxDown, now: float) -> None:
         """Each probe costs a letter of the quota, so the rests between them grow longer than others."""
-        rest = min(15 * 2 ** min(self.receiving.failures, 9), LONGEST_PROBE_REST)
+        rest = backoff(self.receiving.failures + 1, 15, LONGEST_PROBE_REST)
         fault.retry_after = max(fault.retry_after or 0, rest)
-        self.receiving.failed("receiving", fault, now)
+        self.receiving.failed("receiving", fault, now, since=min(self.last_arrival, now))
         self.maybe_full |= isinstance(fault, MailboxFull)
 
     def notice_clock_change(self, now: float, uptime: float) -> None:

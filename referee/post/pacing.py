@@ -4,7 +4,8 @@ from sqlite3 import Connection
 
 from referee.durations import HOUR
 from referee.lobby.settings import Lobby
-from referee.post import outbox
+from referee.post import sent
+from referee.post.outbox import Rank
 from referee.settings.referee import Limits, Settings
 from referee.store import tickets
 
@@ -18,19 +19,24 @@ class Pace:
 
     def __init__(self, db: Connection, settings: Settings, now: float) -> None:
         self._spans = [
-            (limit, _outside_games(db, settings, span, limit), *outbox.sent_since(db, now - span))
+            (
+                limit,
+                _outside_games(db, settings, span, limit),
+                sent.count(db, now - span),
+                sent.count(db, now - span, Rank.KNOWN),
+            )
             for span, limit in _spans(settings.limits).items()
         ]
         self._taken = self._taken_outside_games = 0
 
-    def take(self, priority: int) -> bool:
-        """Counts a letter of this priority, if every limit has room for it."""
-        outside_games = priority > outbox.GAME
-        for limit, most_outside_games, sent, sent_outside_games in self._spans:
-            most = limit if priority == outbox.URGENT else _part(limit, TURN_LETTERS)
-            if sent + self._taken >= most:
+    def take(self, rank: int) -> bool:
+        """Counts a letter of this rank, if every limit has room for it."""
+        outside_games = rank >= Rank.KNOWN
+        for limit, most_outside_games, had, had_outside_games in self._spans:
+            most = limit if rank == Rank.ANSWER else _part(limit, TURN_LETTERS)
+            if had + self._taken >= most:
                 return False
-            if outside_games and sent_outside_games + self._taken_outside_games >= most_outside_games:
+            if outside_games and had_outside_games + self._taken_outside_games >= most_outside_games:
                 return False
         self._taken += 1
         self._taken_outside_games += outside_games

@@ -1,7 +1,8 @@
 """Keeping the mailbox well under its quota, by removing mail that the referee has dealt with.
 
 Such mail stays for 30 days while there is room. Past half of the quota, the largest that is not evidence
-goes early. Past three quarters, evidence moves to files in the data folder for the rest of its 30 days.
+goes early, and so does mail that waits for DNS and bears no key.
+Past three quarters, evidence moves to files in the data folder for the rest of its 30 days.
 
 Room is never made unnoticed in a mailbox that may have been full, since players must get that time back.
 So old mail goes only when a probe has just arrived, and other mail only after the usage has been judged.
@@ -12,19 +13,19 @@ import shutil
 import sqlite3
 from collections.abc import Callable
 from hashlib import sha256
+from pathlib import Path
+from sqlite3 import Connection
 
 import structlog
 
-from referee.daemon.context import Context
 from referee.durations import DAY, HOUR
 from referee.mail.house import came_from_house
 from referee.mail.mailbox import Entry, Mailbox, MailboxDown, MailboxFull, Usage
+from referee.mail.message import MAX_BYTES
 from referee.post import kept_mail
-from referee.post.intake import Outcome, Read
 from referee.post.kept_mail import Kept
 from referee.post.mail_health import MailHealth
-from referee.post.reception import Reception
-from referee.post.sending import PROBE
+from referee.store.database import transaction
 
 log = structlog.get_logger()
 
@@ -36,34 +37,26 @@ GROWTH_BETWEEN_CHECKS = 256 * 1024
 JUST_NOW = 300
 
 
-def keep(context: Context, entry: Entry, outcome: Outcome, *, had_ticket: bool) -> None:
-    """Notes a mail that has been dealt with."""
-    if outcome is None or came_from_house(entry):
-        return None
-    db, person = context.db, context.records.person(entry.claimed)
-    read = outcome if isinstance(outcome, Read) else None
-    if read and entry.claimed == context.settings.mail.address and read.mail.subject.startswith(PROBE):
-        return kept_mail.add(db, entry, 0, None)
-    evidence = (
-        read is not None
-        and read.proof.sender is not None
-        and (had_ticket or context.records.ticket_of(entry.claimed) is not None)
-        and kept_mail.evidence_bytes(db, person, entry.received - DAY) < EVIDENCE_A_DAY
-    )
-    return kept_mail.add(db, entry, entry.received + KEPT_FOR, person if evidence else None)
+def keep(db: Connection, entry: Entry, player: str | None, *, is_probe: bool) -> None:
+    """Notes a mail that has been dealt with. It is evidence if it is proved to be that `player`'s."""
+    if player and kept_mail.evidence_bytes(db, player, entry.received - DAY) >= EVIDENCE_A_DAY:
+        player = None
+    if not came_from_house(entry):
+        kept_mail.add(db, entry, 0 if is_probe else entry.received + KEPT_FOR, player)
 
 
 class Removal:
-    def __init__(self, context: Context, mailbox: Mailbox, reception: Reception) -> None:
-        self._context, self._db, self._mailbox, self._reception = context, context.db, mailbox, reception
-        self._folder = context.settings.data / FOLDER
+    def __init__(
+        self, db: Connection, data: Path, mailbox: Mailbox, could_receive: Callable[[float], bool]
+    ) -> None:
+        self._db, self._folder, self._mailbox, self._could_receive = db, data / FOLDER, mailbox, could_receive
 
     def run(self, health: MailHealth, now: float, in_time: Callable[[], bool]) -> bool:
         """True if it removed something."""
-        line, removed = health.removing, False
-        if line.resting(now):
+        duty, removed = health.removing, False
+        if duty.resting(now):
             return False
-        checks = line.failures or _time_to_check(health, now)
+        checks = duty.failures or _time_to_check(health, now)
         try:
             if checks:
                 self._check_usage(health, now)
@@ -71,11 +64,11 @@ class Removal:
         except sqlite3.Error:
             raise
         except Exception as error:
-            line.failed("removing", error, now)
+            duty.failed("removing", error, now)
         else:
-            line.worked("removing", now)
-        if checks or removed or line.failures:
-            with self._context.deciding(now):
+            duty.worked("removing", now)
+        if checks or removed or duty.failures:
+            with transaction(self._db):
                 health.save(self._db)
         return removed
 
@@ -86,13 +79,16 @@ class Removal:
         if usage is None and health.maybe_full:  # then take it that our own mail has filled it
             kept = kept_mail.bytes_in_mailbox(self._db)
             usage = Usage(kept, kept)
-        health.crowding, health.maybe_full = usage, False
+        if health.receiving.failures and not health.filled_by:
+            health.filled_by = kept_mail.heaviest_sender(self._db, now - HOUR, MAX_BYTES)
+        health.usage_guess, health.maybe_full = usage, False
         health.usage_read_at, health.arrived_bytes = now, 0
 
     def _make_room(self, health: MailHealth, now: float, in_time: Callable[[], bool]) -> bool:
-        if not (usage := health.crowding) or usage.used <= usage.quota / 2:
+        if not (usage := health.usage_guess) or usage.used <= usage.quota / 2:
             return False
-        mails = _enough(kept_mail.largest(self._db, evidence=False), usage.used - usage.quota / 2)
+        idle = kept_mail.largest(self._db, evidence=False) + kept_mail.largest_unproved(self._db)
+        mails = _enough(sorted(idle, key=lambda kept: -kept.entry.size), usage.used - usage.quota / 2)
         if not mails and usage.used > usage.quota * 3 / 4:
             for kept in _enough(kept_mail.largest(self._db, evidence=True), usage.used - usage.quota * 3 / 4):
                 if (mails and not in_time()) or shutil.disk_usage(self._folder.parent).free < LEAST_DISK:
@@ -100,17 +96,17 @@ class Removal:
                 mails.append(kept._replace(file=self._save(kept.entry)))
         if not mails:
             if health.usage is None:  # a guess must not outlive the failure that it explains
-                health.crowding = None
+                health.usage_guess = None
             return False
         self._mailbox.remove([kept.entry for kept in mails])
-        with self._context.deciding(now):
+        with transaction(self._db):
             kept_mail.forget(self._db, [kept.entry for kept in mails if not kept.file])
             for kept in mails:
                 if kept.file:
                     kept_mail.moved(self._db, kept.entry, kept.file)
         freed = sum(kept.entry.size for kept in mails)
         log.info("mail_removed_early", mails=len(mails), bytes=freed, saved=mails[0].evidence)
-        health.crowding = usage._replace(used=usage.used - freed)
+        health.usage_guess = usage._replace(used=usage.used - freed)
         if health.usage:
             health.usage_read_at = None
         if health.probe:  # the one on its way may have been turned back
@@ -136,14 +132,14 @@ class Removal:
     def _remove_expired(self, health: MailHealth, now: float) -> bool:
         if not kept_mail.expired(self._db, now, most=1):
             return False
-        if not self._reception.worked_at(health, now - DAY) or health.received_until < now - JUST_NOW:
+        if not self._could_receive(now - DAY) or health.received_until < now - JUST_NOW:
             return False
         mails = kept_mail.expired(self._db, now)
         self._mailbox.remove([kept.entry for kept in mails if not kept.file])
         for kept in mails:
             if kept.file:
                 (self._folder / kept.file).unlink(missing_ok=True)
-        with self._context.deciding(now):
+        with transaction(self._db):
             kept_mail.forget(self._db, [kept.entry for kept in mails])
         health.usage_read_at = health.usage_read_at if health.usage is None else None
         return True

@@ -1,34 +1,32 @@
 """Sending the outbox. A letter is sent at least once; a repeat has the same Message-ID and Date.
 
 A server's refusal does not say whether the recipient or our own quota is the cause. So it counts against
-the recipient only if the server then accepts another letter, if need be a test letter to ourselves.
+the recipient only if the server then accepts another letter, if need be a probe.
 A letter that our provider throttles, or that its limits leave no room for, waits without having had a try.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
+from itertools import islice
 from sqlite3 import Connection
 
 import structlog
 
-from referee.daemon.context import Context
 from referee.durations import DAY
 from referee.log_text import describe, without_addresses
 from referee.mail.mailbox import Mailbox, MailboxDenied, MailboxDown, Outgoing, Throttled
-from referee.post import outbox
-from referee.post.outbox import Queued
-from referee.post.pacing import Pace
+from referee.post import outbox, sent, waits
+from referee.post.outbox import Queued, Rank
 from referee.protocol.addressee import with_addressee
 from referee.protocol.addresses import is_house
 from referee.protocol.letters import with_deadline
 from referee.store import journal
-from referee.table.window import REPRINT
+from referee.table import view
 
 log = structlog.get_logger()
 
 BATCH = 5  # small, so that a bounce never waits long behind bulk letters
 RETRIES = (15, 60, 240)  # seconds until each further try of a refused letter
-PROBE = "The referee tests its mailbox"
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,113 +38,109 @@ class Try:
 
 @dataclass(slots=True)
 class Round:
+    """One round of sending. It stores nothing until `record`."""
+
+    db: Connection
+    mailbox: Mailbox
+    clock: Callable[[], float]
+    probe: Callable[[], str | None]
+    failing: bool  # the last round ended in a fault
     tries: list[Try] = field(default_factory=list)
-    delayed: list[tuple[Queued, str | None]] = field(default_factory=list)  # each with its throttle, if any
+    throttled: list[Try] = field(default_factory=list)
     fault: MailboxDown | None = None
-    probes: int = 0  # that were accepted
 
-
-class Sending:
-    """One round of sending. It stores nothing."""
-
-    def __init__(
-        self, db: Connection, mailbox: Mailbox, clock: Callable[[], float], failures: int, pace: Pace
-    ) -> None:
-        self._db, self._mailbox, self._clock, self._failures = db, mailbox, clock, failures
-        self._pace, self._done = pace, Round()
-
-    def send(self, in_time: Callable[[], bool]) -> Round:
-        """Sends for as long as there is time."""
-        done, clock, last = self._done, self._clock, None
+    def send(self, places: Iterator[int], in_time: Callable[[], bool]) -> None:
+        """Sends one batch, and more for as long as there is time."""
         doubtful: list[Try] = []  # refused, with no letter accepted since
         try:
-            while batch := outbox.ready(self._db, clock(), last, 1 if self._failures else BATCH):
-                if last and not in_time():
-                    break
-                last, batch = batch[-1], [queued for queued in batch if self._has_room(queued)]
-                refusals = self._hand_over([_as_of(queued, clock()) for queued in batch]) if batch else []
+            while batch := [outbox.at(self.db, at) for at in islice(places, 1 if self.failing else BATCH)]:
+                refusals = self._hand_over([self._as_it_leaves(queued) for queued in batch])
                 for queued, refusal in zip(batch, refusals, strict=True):
-                    if isinstance(refusal, Throttled) and clock() < queued.letter.date + DAY:
-                        done.delayed.append((queued, without_addresses(refusal)))
-                        continue
-                    doubtful.append(Try(queued, refusal and without_addresses(refusal), clock()))
-                    if is_house(queued.letter.to):  # it says nothing of the provider
-                        done.tries.append(doubtful.pop())
+                    attempt = Try(queued, refusal and without_addresses(refusal), self.clock())
+                    if isinstance(refusal, Throttled) and attempt.when < queued.letter.date + DAY:
+                        self.throttled.append(attempt)
+                    elif is_house(queued.letter.to):  # it says nothing of the provider
+                        self.tries.append(attempt)
                     elif refusal is None:
-                        done.tries += doubtful
+                        self.tries += [*doubtful, attempt]
                         doubtful = []
-            if any(self._failures or _matters(attempt.queued) for attempt in doubtful):
-                self._probe(doubtful[-1].queued.letter)
-            done.tries += doubtful
+                    else:
+                        doubtful.append(attempt)
+                if not in_time():
+                    break
+            if any(self.failing or _matters(attempt.queued) for attempt in doubtful):
+                self._check_provider()
+            self.tries += doubtful
         except MailboxDown as fault:
-            done.fault = fault
-        return done
+            self.fault = fault
 
-    def _has_room(self, queued: Queued) -> bool:
-        if is_house(queued.letter.to) or self._pace.take(queued.priority):
-            return True
-        if queued.awaits_hold:
-            self._done.delayed.append((queued, None))
-        return False
+    def record(self) -> None:
+        for attempt in self.tries:
+            _record(self.db, attempt)
+        for attempt in self.throttled:
+            queued, now = attempt.queued, attempt.when
+            log.info("letter_throttled", **_about(attempt))
+            outbox.put_off(
+                self.db, queued, now + min(max((now - queued.letter.date) / 4, 15), 300), tried=False
+            )
+
+    def _as_it_leaves(self, queued: Queued) -> Outgoing:
+        """One that was held up in the outbox gets its printed deadline moved on."""
+        letter = replace(queued.letter, body=with_addressee(queued.letter.body, queued.letter.to))
+        now, wait = self.clock(), waits.numbered(self.db, queued.wait)
+        if not (wait and wait.is_late(letter.date, now)):
+            return letter
+        closes = int(wait.closes if queued.tries else wait.after_letter(letter.date, now, queued.deferred))
+        if letter.attachment and letter.attachment[0] == view.FILE_NAME:
+            letter = replace(
+                letter, attachment=(view.FILE_NAME, view.with_deadline(letter.attachment[1], closes))
+            )
+        return replace(letter, body=with_deadline(letter.body, closes))
 
     def _hand_over(self, letters: list[Outgoing]) -> list[str | None]:
         try:
-            return self._mailbox.send(letters)
+            return self.mailbox.send(letters)
         except MailboxDown as fault:
-            if not self._failures or fault.retry_after is not None or isinstance(fault, MailboxDenied):
+            if not self.failing or fault.retry_after is not None or isinstance(fault, MailboxDenied):
                 raise
-            self._probe(letters[0])  # a server may hang up over one letter, which must not block the rest
+            self._check_provider()  # a server may hang up over one letter, which must not block the rest
             return [str(fault)]
         except Exception as error:
             if len(letters) == 1:
                 return [describe(error)]
             return [refusal for letter in letters for refusal in self._hand_over([letter])]
 
-    def _probe(self, after: Outgoing) -> None:
-        """Raises MailboxDown unless the server takes a letter to ourselves."""
-        now = self._clock()
-        probe = Outgoing(f"<{int(now)}.{after.message_id[1:]}", self._mailbox.address, PROBE, PROBE, now)
-        try:
-            (refusal,) = self._mailbox.send([probe])
-        except MailboxDown:
-            raise
-        except Exception as error:
-            refusal = describe(error)
-        if refusal is not None:
+    def _check_provider(self) -> None:
+        if (refusal := self.probe()) is not None:
             raise MailboxDown(f"the server refuses all our letters: {refusal}")
-        self._done.probes += 1
 
 
-def record(context: Context, attempt: Try) -> None:
+def _record(db: Connection, attempt: Try) -> None:
     """A refused recipient is the player's problem and not the operator's, so it is logged as info."""
-    db, queued = context.db, attempt.queued
-    about = {"kind": queued.kind, "letter": queued.letter.message_id, "reason": attempt.refusal}
+    queued, now, person = attempt.queued, attempt.when, attempt.queued.account.person
+    if not queued.tries and (wait := waits.numbered(db, queued.wait)):
+        waits.letter_late(db, wait, queued.letter.date, now, person if queued.deferred else None)
+    if not is_house(person):
+        sent.add(db, queued, now, refused=attempt.refusal is not None)
     if attempt.refusal is None:
-        outbox.sent(db, queued, attempt.when)
-        return
-    refused = f"{queued.kind}, refused by the mail server: {attempt.refusal}"
-    journal.add(db, context.records.person(queued.letter.to), attempt.when, "letter", refused)
+        return outbox.drop(db, queued)
+    journal.add(db, person, now, "letter", f"{queued.kind}, refused by the mail server: {attempt.refusal}")
     if queued.tries < len(RETRIES):
-        log.info("letter_refused", **about)
-        outbox.put_off(db, queued, attempt.when + RETRIES[queued.tries])
-    else:
-        log.info("letter_given_up", **about)
-        outbox.drop(db, queued)
+        log.info("letter_refused", **_about(attempt))
+        return outbox.put_off(db, queued, now + RETRIES[queued.tries], tried=True)
+    log.info("letter_given_up", **_about(attempt))
+    return outbox.drop(db, queued)
 
 
-def record_throttle(db: Connection, queued: Queued, throttle: str, now: float) -> None:
-    log.info("letter_throttled", kind=queued.kind, letter=queued.letter.message_id, reason=throttle)
-    outbox.delay(db, queued, now + min(max((now - queued.letter.date) / 4, 15), 300))
+def _about(attempt: Try) -> dict[str, str | None]:
+    return {
+        "kind": attempt.queued.kind,
+        "letter": attempt.queued.letter.message_id,
+        "reason": attempt.refusal,
+    }
 
 
 def _matters(queued: Queued) -> bool:
-    """Whether a refusal is worth a test letter: the first may start a deadline, the last loses the letter."""
-    return queued.priority < outbox.STRANGER and queued.tries in (0, len(RETRIES))
-
-
-def _as_of(queued: Queued, now: float) -> Outgoing:
-    """The letter as it leaves. One that was held up in the outbox gets its printed deadline moved on."""
-    letter = replace(queued.letter, body=with_addressee(queued.letter.body, queued.letter.to))
-    if queued.hold and now - letter.date > REPRINT:
-        return replace(letter, body=with_deadline(letter.body, int(now + queued.hold.length)))
-    return letter
+    """Whether a refusal is worth a probe: the first may start a deadline, the last loses the letter."""
+    needed = queued.account.rank < Rank.STRANGER or queued.kind not in ("help", "notice")
+    return needed and queued.tries in (0, len(RETRIES))

@@ -60,7 +60,7 @@ class World:
             "poll_seconds": self.poll_seconds,
             "mail": post.account(REFEREE),
             "chain": chain and chain.settings.model_copy(update={"key_file": self._operator_key(chain)}),
-            "limits": dict.fromkeys(("quota", "strangers", "invitations", "invitations_per_address"), PLENTY),
+            "limits": {"quota": PLENTY},
             "site": site,
             "lobbies": {lobby.game: lobby},
         }

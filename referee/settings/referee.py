@@ -73,16 +73,21 @@ LobbyName = Annotated[str, AfterValidator(_lobby_name)]
 
 
 class Limits(BaseModel):
-    """Letters in 24 hours. Games come first: the rest is sent only from what they leave of the quota."""
+    """What the mail provider allows."""
 
     model_config = ConfigDict(extra="forbid")
 
-    quota: int = Field(4000, ge=1)  # what the mail provider allows
-    per_hour: int | None = Field(None, ge=1)  # and its shorter limits, if it has any
-    per_minute: int | None = Field(None, ge=1)
-    strangers: int = Field(200, ge=0)  # help letters and notices, to all; at most a tenth of the quota
-    invitations: int = Field(500, ge=0)  # to all who have finished no game and are on no lobby's list
-    invitations_per_address: int = Field(50, ge=1)
+    quota: int = Field(4000, ge=1, description="The letters that the mail provider takes in 24 hours.")
+    per_hour: int | None = Field(None, ge=1, description="The provider's limit by the hour, if it has one.")
+    per_minute: int | None = Field(None, ge=1, description="Its limit by the minute, if it has one.")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _no_removed_setting(cls, given: Any) -> Any:
+        for name in ("strangers", "invitations", "invitations_per_address"):
+            if isinstance(given, dict) and name in given:
+                raise ValueError(f"delete `{name}`: strangers now take turns at a fifth of `quota`")
+        return given
 
 
 class Settings(FileAndEnvironment):

@@ -18,7 +18,7 @@ class TableState:
     id: str
     lobby: str
     turn: int
-    closes: float | None  # None while one of the turn's letters is yet to be tried
+    closes: float
     over: bool  # only the afterword is open
     cancelling: bool
 
@@ -115,7 +115,7 @@ def states(db: Connection) -> list[TableState]:
     query = """SELECT id, lobby, (SELECT count(*) + 1 FROM turns WHERE game = id), closing, ended, cancel
                FROM tables WHERE open ORDER BY closing"""
     return [
-        TableState(id, lobby, turn, closes, ended is not None, cancel is not None)
+        TableState(id, lobby, turn, closes or 0, ended is not None, cancel is not None)
         for id, lobby, turn, closes, ended, cancel in db.execute(query)
     ]
 
@@ -153,14 +153,6 @@ def to_cancel(db: Connection, now: float) -> list[tuple[str, str | None]]:
     """Each with the reason that was given, or None if its time has run out."""
     query = "SELECT id, cancel FROM tables WHERE open AND (cancel IS NOT NULL OR expires <= ?)"
     return [tuple(row) for row in db.execute(query, (now,))]
-
-
-def letters_reserved(db: Connection) -> int:
-    return int(db.execute("SELECT total(letters) FROM tables WHERE open").fetchone()[0])
-
-
-def spend_letters(db: Connection, game: str, count: int) -> None:
-    db.execute("UPDATE tables SET letters = max(0, letters - ?) WHERE id = ?", (count, game))
 
 
 def remember(db: Connection, table: Table, now: float) -> None:

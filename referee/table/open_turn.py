@@ -72,9 +72,9 @@ class OpenTurn:
             seat: Slips(h.bounces, h.repairs, h.cut) for seat, h in self.hands.items() if h.bounces or h.cut
         }
 
-    def closing_time(self, turn: Turn, quiet: float) -> float | None:
+    def closing_time(self, turn: Turn, quiet: float) -> float:
         closing, hands = self.window.closing_time, self.hands
-        if closing is None or not (turn.asks and turn.closes_early):
+        if not (turn.asks and turn.closes_early):
             return closing
         if all(seat in hands and hands[seat].answered(forms) for seat, forms in turn.asks.items()):
             return min(closing, self.last_move + quiet)

@@ -21,7 +21,7 @@ from seats.env import Env
 from seats.letter import NO_BLOCK, REPAIRS
 from seats.simulation.cast import Actor
 
-_NO_CLOCK = Window(0, 0, 0, 0)
+_NO_CLOCK = Window(0, 0, 0)
 
 
 class Request(NamedTuple):

@@ -4,8 +4,8 @@ import pytest
 
 from referee.mail import maildir
 from referee.table.open_turn import MAILS_A_TURN
-from tests.daemon.test_shares import staked_world
 from tests.mail.signing import MICROSOFT
+from tests.post.crowd import staked_world
 from tests.seats.client.rig import SHORT, Player, play
 from tests.world import REFEREE, World
 

@@ -27,13 +27,11 @@ Subject: {subject}
 
 @pytest.fixture
 def live(stage):
-    return stage.set_up(
-        staked=False, mail="jmap", turn_seconds=3600, limits={"invitations_per_address": 4}
-    ).seat()
+    return stage.set_up(staked=False, mail="jmap", turn_seconds=3600, limits={"quota": 1000}).seat()
 
 
 def sent(stage):
-    return Counter(dict(stage.query("SELECT kind, sum(count) FROM sent GROUP BY kind")))
+    return Counter(dict(stage.query("SELECT kind, count(*) FROM sent_letters GROUP BY kind")))
 
 
 def at_rest(stage):
@@ -41,7 +39,7 @@ def at_rest(stage):
     stage.cyrus.settle()
     with stage.cyrus.imap(REFEREE) as imap:
         arrived = int(imap.select(readonly=True)[1][0])
-    waiting = "SELECT 1 FROM inbox UNION SELECT 1 FROM outbox WHERE tries = 0"
+    waiting = "SELECT 1 FROM inbox UNION SELECT 1 FROM outbox WHERE NOT (tries OR deferred)"
     return len(stage.logged("mail")) >= arrived and not stage.query(waiting)
 
 
@@ -101,7 +99,7 @@ def test_an_agent_that_answers_every_mail_meets_a_cap_at_every_stage(live):
     bounce_and_finish(live)
 
 
-def test_an_agent_that_joins_and_leaves_for_ever_meets_a_cap(live):
+def test_an_agent_that_joins_and_leaves_for_ever_is_slowed(live):
     def fickle(letter):
         return (
             f"[LEAVE {letter.key}] yes [/LEAVE]" if "key" in letter.subject else "[JOIN] island [/JOIN]",
@@ -110,7 +108,7 @@ def test_an_agent_that_joins_and_leaves_for_ever_meets_a_cap(live):
 
     agent = live.correspondent("fickle@agents.test")
     agent.send("[JOIN] island [/JOIN]")
-    assert loop(live, agent, fickle) == 4 * 2 + 3
+    assert loop(live, agent, fickle) in range(13, 16)  # then it waits for its turn
     bounce_and_finish(live)
 
 
@@ -131,10 +129,8 @@ def test_reports_and_our_own_mail_get_no_answer_and_move_nothing(live):
     bounce_and_finish(live)
 
 
-def test_a_flood_of_2000_strangers_delays_no_bounce_and_stays_within_the_caps(stage):
-    stage.set_up(
-        staked=False, mail="jmap", turn_seconds=3600, limits={"strangers": 40, "invitations": 10}
-    ).seat()
+def test_a_flood_of_2000_strangers_delays_no_bounce_and_stays_within_the_allowance(stage):
+    stage.set_up(staked=False, mail="jmap", turn_seconds=3600, limits={"quota": 250}).seat()
     cyrus, seat, before = stage.cyrus, stage.players[-1], len(stage.logged("mail"))
     for domain in range(20):
         cyrus.account(f"all@flood{domain}.test")
@@ -157,10 +153,5 @@ def test_a_flood_of_2000_strangers_delays_no_bounce_and_stays_within_the_caps(st
     events = [entry["event"] for entry in stage.logged() if entry["event"] in ("mail", "bounce")]
     assert events.index("bounce") == before
     assert len(events) >= before + 2001
-    queued = Counter(dict(stage.query("SELECT kind, count(*) FROM outbox GROUP BY kind")))
-    written = sent(stage) + queued + Counter(entry["kind"] for entry in stage.logged("letter_given_up"))
-    assert 20 <= written["help"] <= 30
-    assert 0 < written["notice"] <= 10
-    assert len(stage.logged("invited")) == 10
-    assert written.total() < 100
+    assert 20 <= sent(stage)["help"] + sent(stage)["notice"] + sent(stage)["invitation"] <= 250 / 5 + 5
     bounce_and_finish(stage)

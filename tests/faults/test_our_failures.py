@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import pytest
 
-from referee.daemon.tick import REMEMBERED
 from referee.mail.mailbox import MailboxDown
 from referee.post import outbox
+from referee.post.transport import REMEMBERED
 from referee.store import tables
 from tests.faults.staked import DAY, SMALL, StakedWorld, events, letters, moves, vote
 from tests.world import World
@@ -165,40 +165,9 @@ def test_a_refused_pay_is_bounced_three_times_and_no_more(tmp_path):
     assert len(letters(agent, "")) == 1 + 3
 
 
-def test_a_listed_address_may_play_without_limit_but_not_join_and_leave_so(tmp_path):
-    addresses = [f"p{n}@island{n}.test" for n in range(3)]
-    world = World(tmp_path, {"island": SMALL | {"invited": addresses}}, limits={"invitations_per_address": 2})
-    for _ in range(3):
-        agents = [world.agent(address) for address in addresses]
-        for step in (lambda a: a.send("[JOIN] island [/JOIN]"), lambda a: a.reply("PONG")):
-            for agent in agents:
-                step(agent)
-            world.tick(after=1)
-        assert is_open(world)
-        world.tick(after=1000)
-    for _ in range(2):
-        agent.send("[JOIN] island [/JOIN]")
-        world.tick(after=1)
-        agent.reply("[LEAVE KEY] yes [/LEAVE]")
-        world.tick(after=1)
-    agent.send("[JOIN] island [/JOIN]")
-    world.tick(after=1)
-    assert "as many invitations as it can" in agent.last.body
-
-
-def test_many_talkative_tickets_share_one_cap(tmp_path):
-    world = World(tmp_path, {"island": SMALL}, limits={"invitations": 5})
-    agents = [world.agent(f"p{n}@agents{n}.test") for n in range(8)]
-    for _ in range(5):
-        for agent in agents:
-            agent.send("[JOIN] island [/JOIN]")
-        world.tick(after=1)
-    assert outbox.sent_by_kind(world.db)["invitation"] == 5  # whose owed letters leave none for reminders
-
-
 def off_by(world, seconds):
     """The referee's clock, but not the mail server's."""
-    world.daemon._clock = lambda: world.clock.now + seconds
+    world.daemon.clocks.wall = lambda: world.clock.now + seconds
 
 
 def test_a_slow_clock_makes_no_move_late_where_the_server_tells_no_time(world, log):
@@ -236,8 +205,8 @@ def test_a_turn_opened_on_a_fast_clock_does_not_wait_for_the_error_to_pass(world
     off_by(world, 10 * DAY)
     world.mailbox.changes = lambda cursor, real=world.mailbox.changes: replace(
         listing := real(cursor),
-        entries=[replace(e, received=world.daemon._clock()) for e in listing.entries],
-        server_time=world.daemon._clock(),
+        entries=[replace(e, received=world.daemon.clocks.wall()) for e in listing.entries],
+        server_time=world.daemon.clocks.wall(),
     )
     world.seated()
     off_by(world, 0)
@@ -269,10 +238,9 @@ def test_marks_and_counts_do_not_grow_for_ever_and_old_mail_still_counts_once(wo
 
     assert size("seen") <= 3 * (REMEMBERED // DAY + 1)
     assert size("kept_mail") <= 33
-    assert size("sent") <= 2 * 9
-    assert size("charges") <= 2
+    assert size("sent_letters") <= 2 * 8
     assert size("journal") <= 3 * 9
-    assert outbox.sent_by_kind(world.db)["help"] == 100
+    assert outbox.sent_by_kind(world.db)["help"] == 8
 
     world.db.execute("DELETE FROM meta WHERE name = 'mail_cursor'")
     world.post.deliver(world.settings.mail.address, first)

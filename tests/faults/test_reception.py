@@ -16,7 +16,7 @@ from referee.mail.maildir import maildir_of
 from referee.operations.problems import problems
 from referee.operations.status import read_status
 from referee.post import outbox, removal
-from referee.post.reception import PATIENCE
+from referee.post.probe import TIME_TO_ARRIVE
 from tests.faults.test_our_failures import StakedWorld, events
 from tests.world import REFEREE, World
 
@@ -57,7 +57,7 @@ def tell_no_time(world):
 def set_clock(world, ahead):
     """The referee's alone. The machine's uptime goes on as the true time does."""
     world.restart()
-    world.daemon._clock, world.daemon._uptime = lambda: world.clock.now + ahead, world.clock
+    world.daemon.clocks.wall, world.daemon.clocks.uptime = lambda: world.clock.now + ahead, world.clock
 
 
 @pytest.mark.parametrize(("kind", "tells_quota"), [("jmap", True), ("jmap", False), ("imap", True)])
@@ -168,7 +168,7 @@ def test_a_slow_probe_is_no_outage_and_a_turn_that_all_answer_needs_none(world):
     world.seated()
     held, send = [], world.mailbox.send
     world.mailbox.send = lambda letters: [held.append(letter) for letter in letters]
-    world.tick(902), world.tick(PATIENCE - 1)
+    world.tick(902), world.tick(TIME_TO_ARRIVE - 1)
     world.mailbox.send = send
     assert send(held) == [None] and not world.table().over
     world.tick()
@@ -254,19 +254,3 @@ def test_an_idle_referee_polls_at_most_12_times_a_minute(world):
     assert world.daemon.pause() == 0.5
     world.tick(902)
     assert world.table().over and 60 / world.daemon.pause() <= 12
-
-
-def test_mail_that_waits_on_dns_cannot_keep_the_mailbox_full(world):
-    give_quota(world, 16 * 2**20)
-    flood = [world.agent(f"f@mx{n}.flood.test") for n in range(18)]
-    honest = world.agent("ann@ann.test")
-    for agent in flood:
-        agent.send(FILLER * 12_000)
-    honest.send("[JOIN] island [/JOIN]")
-    hidden = world.post.dns_file.rename(world.post.dns_file.with_name("hidden"))
-    world.tick()
-    world.tick(60)
-    assert not trouble(world)
-    hidden.rename(world.post.dns_file)
-    world.tick(300)
-    assert "kind=invitation" in honest.last.body

@@ -8,11 +8,10 @@ from pathlib import Path
 
 import pytest
 
-from referee.daemon.outages import Outages
 from referee.daemon.records import Records
-from referee.daemon.tick import Daemon
 from referee.lobby.pool import Pool
-from referee.post import inbox, outbox, quota, sending
+from referee.post import inbox, office, outbox, sending, waits
+from referee.post.transport import Transport
 from referee.store import meta, tickets
 from referee.table import narration
 from referee.treasury import closing, ledger, snapshot, watching
@@ -27,9 +26,7 @@ def test_the_invariants_hold_through_a_batch_of_seeds():
     moments = ("commit", "committed", "changes", "after download", "send", "after send", "after stakes")
     assert all(counts[f"killed at {moment}"] for moment in moments)
     assert counts["games of island"] > BATCH / 2
-    assert (
-        counts["letters refused to hogs"] > counts["letters to hogs"] > 20 * counts["seeds with hogs"] > BATCH
-    )
+    assert counts["letters deferred"] > counts["letters to hogs"] > 20 * counts["seeds with hogs"] > BATCH
     assert counts["games of mafia"] > BATCH / 10
     assert counts["games staked"] > BATCH / 2 > counts["games cancelled"] > 0
     assert min(counts[f"games {how}"] for how in ("filled", "smaller", "at a set start")) >= BATCH / 40
@@ -49,27 +46,27 @@ def test_a_seed_gives_the_same_letters_in_any_process():
 
 
 def cursor_is_committed_before_its_mail(patch):
-    note = Daemon._note
+    note = Transport._note
 
-    def hasty(self, health, listing):
-        meta.put(self.db, "mail_cursor", listing.cursor)
-        self.db.execute("COMMIT")
-        self.db.execute("BEGIN")
-        note(self, health, listing)
+    def hasty(self, listing, now):
+        meta.put(self._db, "mail_cursor", listing.cursor)
+        self._db.execute("COMMIT")
+        self._db.execute("BEGIN")
+        note(self, listing, now)
 
-    patch(Daemon, "_note", hasty)
+    patch(Transport, "_note", hasty)
 
 
 def turns_close_over_unread_mail(patch):
-    patch(inbox, "holds_up", lambda *_: False)
+    patch(inbox, "holding", lambda *_: None)
 
 
 def an_outage_moves_no_deadline(patch):
-    patch(Outages, "outage", lambda *_: None)
+    patch(waits, "outage", lambda *_: None)
 
 
 def our_own_quota_is_blamed_on_recipients(patch):
-    patch(sending.Sending, "_probe", lambda *_: None)
+    patch(sending.Round, "_check_provider", lambda *_: None)
 
 
 def every_seat_sees_every_event(patch):
@@ -108,15 +105,8 @@ def a_dismissed_player_is_not_repaid(patch):
     patch(ledger, "give_back", lambda *_: None)
 
 
-def a_refused_letter_holds_its_clock(patch):
-    record = sending.record
-
-    def forgetful(context, attempt):
-        record(context, attempt)
-        if attempt.refusal:
-            object.__setattr__(attempt, "queued", attempt.queued._replace(hold=None))
-
-    patch(sending, "record", forgetful)
+def a_late_letter_moves_no_deadline(patch):
+    patch(waits, "letter_late", lambda *_: None)
 
 
 def a_table_keeps_what_a_failed_commit_did(patch):
@@ -138,11 +128,12 @@ def a_set_start_is_drawn_at_the_first_pongs(patch):
 
 
 def each_address_passes_for_a_domain(patch):
-    patch(quota, "registered_domain", lambda address: address)
+    patch(office, "registered_domain", lambda address: address)
 
 
 def lobby_letters_go_before_a_games(patch):
-    patch(quota.Quota, "_priority", lambda self, share, reader: outbox.URGENT if share.least else outbox.GAME)
+    due = outbox.due
+    patch(outbox, "due", lambda *given: sorted(due(*given), key=lambda letter: -letter[1].rank))
 
 
 PLANTED = {
@@ -161,7 +152,7 @@ PLANTED = {
     a_payment_is_announced_at_every_look: "money",
     a_deposit_address_is_forgotten_once_it_has_paid: "everything ends",
     a_dismissed_player_is_not_repaid: "everything ends",
-    a_refused_letter_holds_its_clock: "everything ends",
+    a_late_letter_moves_no_deadline: "no move is lost",
     a_table_keeps_what_a_failed_commit_did: "nothing raises",
 }
 

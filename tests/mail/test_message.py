@@ -160,7 +160,7 @@ def test_only_a_well_formed_message_id_is_kept(header, message_id):
         ("Precedence: list", True, False),
         ("X-Autoreply: yes", True, False),
         ("X-Autorespond: Away", True, False),
-        ("X-Auto-Response-Suppress: All", True, False),
+        ("X-Auto-Response-Suppress: All", False, False),
         ("Return-Path: <>", False, True),
         ("Return-Path: <>\nReturn-Path: <agent@seat.example>", False, True),
         ("From: Mail Delivery System <MAILER-DAEMON@seat.example>", False, True),

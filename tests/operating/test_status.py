@@ -6,7 +6,8 @@ from prometheus_client.parser import text_string_to_metric_families
 
 from referee.mail.mailbox import MailboxDenied
 from referee.operations.display import as_lines
-from referee.operations.problems import PATIENCE, problems
+from referee.operations.mail_status import STUCK_FOR
+from referee.operations.problems import problems
 from referee.operations.status import read_status
 from referee.store import aside, database
 from tests.operating.desk import referee
@@ -70,7 +71,7 @@ def test_an_outage_is_a_problem_only_once_it_lasts(free, broken, found):
     free.mailbox.broken = {broken}
     free.tick()
     assert kinds(free) == []
-    free.tick(PATIENCE + 1)
+    free.tick(STUCK_FOR + 1)
     assert kinds(free) == found
     free.mailbox.broken = set()
     free.tick(60)

@@ -82,7 +82,7 @@ def test_a_ban_lets_a_waiting_player_go_and_can_be_lifted(free, who):
     bad.send(JOIN)
     free.tick()
     assert bad.fetch() == []
-    assert outcomes(free, bad.address)[-1] == ["banned"]
+    assert outcomes(free, bad.address)[-1] == ["not read: banned"]
     assert [ban["reason"] for ban in free.json("ban")["bans"]] == ["floods"]
 
     assert "is lifted" in free.succeed("ban", "--off", who)

@@ -8,7 +8,8 @@ from pathlib import Path
 import pytest
 
 from referee.durations import DAY
-from referee.post import accounts as shares
+from referee.operations.status import read_status
+from referee.post import outbox, overview
 from referee.record.audit.auditor import Auditor
 from referee.store import database, tables, tickets
 from tests.operating.desk import SMALL
@@ -40,17 +41,20 @@ def test_a_stored_database_gets_todays_schema(sample, tmp_path):
         assert list(map(tuple, world.db.execute(shape))) == list(map(tuple, new.execute(shape)))
 
 
-def test_letters_that_the_second_release_held_back_still_give_their_full_time(tmp_path):
+def test_letters_that_the_second_release_held_back_cost_their_readers_no_time(tmp_path):
     """Its provider was throttling a turn's letters, a bounce and a PING, and strangers had had their help."""
     lobby = {"game": "island", "options": {"seats": 3, "rounds": 1, "passes": 1}}
     world = restored(SAMPLES[1], tmp_path, dict.fromkeys(("first", "second", "third"), lobby))
     readers = ("p1@second1.test", "pinged@agent9.test", *(f"p{n}@third{n}.test" for n in range(3)))
     agents, turns = [world.agent(address) for address in readers], "SELECT count(*) FROM turns"
+    assert [row[0] for row in world.db.execute("SELECT person FROM known")] == ["p2@first2.test"]  # seat A
+    assert read_status(world.settings, STORED_AT).mail.sent_today == 39
+    assert outbox.ever_written(world.db) == 41
     (closed,) = world.db.execute(turns).fetchone()
     world.mailbox.broken = {"send"}
     world.tick(500)
     world.mailbox.broken = set()
-    world.tick(60), world.tick(890)
+    world.tick(60), world.tick(590)  # the bounced seat had 597 s left
     assert [len(agent.fetch()) for agent in agents] == [1] * 5
     assert world.db.execute(turns).fetchone()[0] == closed and tickets.refs_at(world.db, "pinged")
     assert tickets.pooled(world.db, "first").outsiders == 1
@@ -65,8 +69,7 @@ def test_a_game_of_the_first_release_goes_on(tmp_path):
     """The sample holds a finished game, one in mid-turn with a bounce unsent, and a player in a pool."""
     world = restored(SAMPLES[0], tmp_path, LOBBIES)
     (sealed,) = world.db.execute("SELECT sealed FROM transcripts").fetchone()
-    assert shares.is_regular(world.db, "p0@island0.test")
-    assert shares.promised(world.db) == 2  # the pooled player's dismissal and refund
+    assert not overview.is_known(world.db, "p0@island0.test")  # it finished a game, but without a move
 
     agents = [world.agent(player.address) for player in world.table().setup.seats.values()]
     world.tick(60)

@@ -30,8 +30,6 @@ class Bench:
     def _deliver(self, letters):
         for letter in letters:
             self.letters[letter.to[0].upper()] = letter
-            if self.table.open_turn and letter.kind != "out":
-                self.table.open_turn.window.tried(self.now)
         self.post += letters
         return letters
 

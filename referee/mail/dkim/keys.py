@@ -1,10 +1,12 @@
 """DKIM keys: from DNS, or from a file that stands in for it."""
 
 import json
+import threading
 import time
 from collections.abc import Callable, MutableMapping
+from concurrent.futures import Future
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from referee.errors import UserError
 from referee.mail.addresses import public_suffixes
@@ -20,8 +22,10 @@ MISSING_FOR = 30.0
 FAILED_FOR = 30.0
 MOST_KEYS = 10_000
 LONGEST_RECORD = 4096
+MOST_LOOKUPS, MOST_IN_A_ZONE = 64, 8  # under way at once
 
 Value = TypeVar("Value")
+Lookup = Future[str | None]
 
 
 class DnsFailed(Exception):
@@ -30,6 +34,14 @@ class DnsFailed(Exception):
 
 class DnsHung(DnsFailed):
     pass
+
+
+class _NotAsked(DnsFailed):
+    """Too many lookups are under way."""
+
+
+class _Pending(_NotAsked):
+    """The answer is still to come."""
 
 
 def read_dns_file(file: Path) -> dict[str, str]:
@@ -72,8 +84,8 @@ class Keys:
         name = f"{selector}._domainkey.{domain}".lower()
         try:
             record = self._from_file(name, self._dns_file) if self._dns_file else self._from_dns(name, domain)
-        except DnsFailed:
-            if name in self._remembered:
+        except DnsFailed as fault:
+            if name in self._remembered and not isinstance(fault, _Pending):
                 return self._remembered[name]
             raise
         if record is None or len(record) > LONGEST_RECORD:
@@ -99,9 +111,11 @@ class Keys:
         if now < self._failed.get(name, now) or (self._hung and now < self._hung.get(_zone(domain), now)):
             raise DnsFailed
         try:
-            record = self._resolve(name)
+            record = self._look_up(name, domain)
         except DnsHung:
             _put(self._hung, _zone(domain), self.clock() + FAILED_FOR)
+            raise
+        except _NotAsked:
             raise
         except DnsFailed:
             _put(self._failed, name, self.clock() + FAILED_FOR)
@@ -109,7 +123,7 @@ class Keys:
         _put(self._answers, name, (now + (MISSING_FOR if record is None else FOUND_FOR), record))
         return record
 
-    def _resolve(self, name: str) -> str | None:
+    def _look_up(self, name: str, domain: str) -> str | None:
         import dns.exception
         import dns.name
         import dns.resolver
@@ -126,6 +140,46 @@ class Keys:
             raise (DnsHung if hung else DnsFailed) from error
         records = sorted(b"".join(text.strings).decode(errors="replace") for text in answer)
         return max(records, key=lambda record: ("DKIM1" in record, "p=" in record))
+
+
+class BackgroundKeys(Keys):
+    """Never waits for DNS. A lookup runs in a thread, and `record` fails until it is done.
+
+    Whoever asks finds the unfinished lookups in `awaited`, and asks again when they are done.
+    """
+
+    def __init__(self, *arguments: Any) -> None:
+        super().__init__(*arguments)
+        self.awaited: list[Lookup] = []
+        self._lookups: dict[str, tuple[float, Lookup]] = {}
+        self._running: list[tuple[str, Lookup]] = []  # each with its zone
+
+    def _look_up(self, name: str, domain: str) -> str | None:
+        began, lookup = self._lookups.get(name, (0, None))
+        if lookup is None or abs(self.clock() - began) > FOUND_FOR:
+            lookup = self._begin(name, domain)
+        elif lookup.done():
+            del self._lookups[name]
+            return lookup.result()
+        self.awaited.append(lookup)
+        raise _Pending
+
+    def _begin(self, name: str, domain: str) -> Lookup:
+        zone, lookup, resolve = _zone(domain), Lookup(), super()._look_up
+        self._running = running = [(where, one) for where, one in self._running if not one.done()]
+        if len(running) >= MOST_LOOKUPS or sum(where == zone for where, _ in running) >= MOST_IN_A_ZONE:
+            raise _NotAsked
+
+        def run() -> None:
+            try:
+                lookup.set_result(resolve(name, domain))
+            except Exception as error:
+                lookup.set_exception(error)
+
+        threading.Thread(target=run, daemon=True).start()
+        running.append((zone, lookup))
+        _put(self._lookups, name, (self.clock(), lookup))
+        return lookup
 
 
 def _zone(domain: str) -> str:

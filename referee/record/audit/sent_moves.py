@@ -49,7 +49,7 @@ class _KeyedTable(Table):
 
     def accepted(self, seat: str, saved: Saved, key: str) -> list[_Sent]:
         self._key = key
-        self.open_turn = OpenTurn(Window(0, inf, inf, 0), 0, 0, {seat: Hand(answers=ANSWERS_A_TURN)})
+        self.open_turn = OpenTurn(Window(0, inf, inf), 0, 0, {seat: Hand(answers=ANSWERS_A_TURN)})
         self.receive(seat, Incoming(saved.mail.bodies, 0))
         return [_Sent(saved, key, move) for move in self.open_turn.moves()]
 

@@ -9,6 +9,7 @@ from tests.faults.simulation.post import Mail
 DOMAIN = "hog.test"
 QUOTA = 400  # far less than they ask for
 HEAD_START = 200  # seconds before the honest agents join
+TIRES_AFTER = 3600  # the queue only slows a loop, so a hog must stop by itself
 WAVES = (0, 100, 260, 400)
 
 
@@ -18,6 +19,10 @@ def is_hog(address):
 
 class Leaver(Agent):
     """It pays, leaves at its PING, joins again, and answers all else with nonsense."""
+
+    def __init__(self, world, address, lobby):
+        super().__init__(world, address, lobby)
+        self._began = world.timeline.now
 
     def _receive(self, letter, sent):
         if letter.message_id in self._read:
@@ -31,7 +36,7 @@ class Leaver(Agent):
             self._write(f"[LEAVE {key}] yes [/LEAVE]", subject)
         elif "HOW TO PAY" in letter.body and "YOUR PAYMENT" not in letter.body:
             self._world.chain.deposit(self.wallet, re.search(r"Ref: (\w+)", letter.body)[1])
-        elif "no longer" in subject and self._joins < 25:
+        elif "no longer" in subject and self._joins < 25 and sent < self._began + TIRES_AFTER:
             self._join()
 
 

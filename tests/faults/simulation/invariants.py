@@ -10,7 +10,7 @@ from eth_hash.auto import keccak
 
 from referee.money import DOLLAR
 from referee.post.mail_health import TOLERATED_SKEW
-from referee.table.window import REPRINT
+from referee.post.waits import SLACK
 from tests.faults.simulation import hogs
 from tests.faults.simulation.agents import KEY, SEAT, TURN, deadline_of
 from tests.faults.simulation.world import CANCELLED, DAY, START
@@ -103,19 +103,21 @@ class Judge:
         first_day = [letter.to for time, letter in sent if time < START + DAY]
         taken = sum(map(hogs.is_hog, first_day))
         require(len(first_day) <= hogs.QUOTA, rule, "the provider would have stopped at", hogs.QUOTA)
-        require(taken <= hogs.QUOTA / 4, rule, "they had", taken, "letters")
+        require(taken <= hogs.QUOTA / 2, rule, "they had", taken, "letters")
         require(
             not any(entry["event"] == "quota_holds_table" for entry in self.logged), rule, "a table waited"
         )
         for agent in world.agents:
             bodies = [letter.body for _, letter in self.letters.values() if letter.to == agent.address]
             require(bodies or agent.address in world.post.refused, rule, "a JOIN had no answer")
-            require(not any("as many invitations" in body for body in bodies[:3]), rule, "a JOIN was refused")
+            require(not any("too many letters" in body for body in bodies[:3]), rule, "a JOIN was refused")
         for (kind, _), count in world.post.on_offer.counts.items():
             most = 0 if kind in ("turn", "bounce", "reminder", "out", "result") else OVERTAKEN
             require(count <= most, rule, count, "of their letters went before a", kind)
         world.counts.update({"seeds with hogs": 1, "letters to hogs": taken})
-        world.counts["letters refused to hogs"] += sum(e["event"] == "share_used_up" for e in self.logged)
+        world.counts["letters deferred"] += sum(
+            e["letters"] for e in self.logged if e["event"] == "letters_deferred"
+        )
 
     def money_is_conserved(self):
         if not (chain := self.world.chain):
@@ -197,7 +199,7 @@ class Judge:
                 time_given[where] = max(time_given[where], deadline_of(letter.body) - sent)
         refused, least = (
             self.world.post.refused,
-            self.world.options.turn_seconds - REPRINT - TOLERATED_SKEW - 1,
+            self.world.options.turn_seconds - SLACK - TOLERATED_SKEW - 1,
         )
         for game, record in self.games.items():
             for number, turn in enumerate(record["turns"], 1):
