@@ -18,6 +18,7 @@ from referee.mail.settings import MailSettings
 PAGE = 500
 PROPERTIES = ["blobId", "size", "mailboxIds", "receivedAt", "header:Received:all", "header:From:all", "from"]
 _FOLDERS: Call = ("Mailbox/get", {"properties": ["role"]})
+_UNKNOWN_STATE = ("cannotCalculateChanges", "invalidArguments", "serverFail")  # as various servers say it
 _OUR_FAULT = ("rateLimit", "overQuota", "serverUnavailable")
 
 
@@ -94,14 +95,8 @@ class JmapMailbox:
     @retried
     def _read(self, account: str | None, state: str | None) -> tuple[list[Json], tuple[str, str]]:
         current = self._client.account_id
-        if state is not None and account == current:
-            try:
-                mails, state = self._since(state)
-                return mails, (current, state)
-            except MethodFailed as error:
-                # Servers call a state that they cannot even parse an invalid argument.
-                if error.kind not in ("cannotCalculateChanges", "invalidArguments"):
-                    raise
+        if state is not None and account == current and (changed := self._since(state)):
+            return changed[0], (current, changed[1])
         mails, state = self._list_all()
         return mails, (current, state)
 
@@ -109,12 +104,19 @@ class JmapMailbox:
         limits = self._client.jmap_session.capabilities.core
         return min(PAGE, limits.max_objects_in_get, limits.max_objects_in_set)
 
-    def _since(self, state: str) -> tuple[list[Json], str]:
-        mails: list[Json] = []
-        while True:
+    def _since(self, state: str) -> tuple[list[Json], str] | None:
+        """None if the server cannot get from that state to its present one."""
+        mails, states = list[Json](), set[str]()
+        while state not in states:  # some servers say that they have more, and keep their state
+            states.add(state)
             changes_call = ("Email/changes", {"sinceState": state, "maxChanges": self._page()})
             created_call = _get_listed("Email/changes", "/created")
-            changes, created, folders = self._client.call(changes_call, created_call, _FOLDERS)
+            try:
+                changes, created, folders = self._client.call(changes_call, created_call, _FOLDERS)
+            except MethodFailed as error:
+                if error.kind in _UNKNOWN_STATE:
+                    break
+                raise
             found = _in_order(changes["created"], created)
             if changes["updated"]:  # perhaps moved here from another folder
                 get = ("Email/get", {"ids": changes["updated"], "properties": PROPERTIES})
@@ -124,6 +126,7 @@ class JmapMailbox:
             state = changes["newState"]
             if not changes["hasMoreChanges"]:
                 return mails, state
+        return None
 
     def _list_all(self) -> tuple[list[Json], str]:
         """The state is taken first, so what arrives or moves during the listing is in the next one."""
@@ -131,15 +134,24 @@ class JmapMailbox:
         return [mail for folder in _watched(folders) for mail in self._all_in(folder)], start["state"]
 
     def _all_in(self, folder: str) -> Iterator[Json]:
-        """Paged by anchor: paging by position skips a mail when an earlier one is deleted meanwhile."""
+        """Paged by position, since Apache James takes no anchor. Each page begins with the last mail of
+        the one before. If it does not, earlier mail has been deleted, and the listing steps back."""
         query: Json = {"filter": {"inMailbox": folder}, "sort": [{"property": "receivedAt"}]}
+        position, listed = 0, set[str]()
         while True:
-            query["limit"] = self._page()
+            query |= {"position": position, "limit": self._page()}
             page, got = self._client.call(("Email/query", query), _get_listed("Email/query", "/ids"))
-            if not page["ids"]:
+            ids = page["ids"]
+            if ids and page["position"] != position:
+                raise MailboxDown("the JMAP server does not list mail from the position that it is asked for")
+            if position and not (ids and ids[0] in listed):
+                position = max(0, position - self._page())
+                continue
+            yield from _in_order([id for id in ids if id not in listed], got)
+            if len(ids) <= 1:
                 return
-            yield from _in_order(page["ids"], got)
-            query |= {"anchor": page["ids"][-1], "anchorOffset": 1}
+            listed.update(ids)
+            position += len(ids) - 1
 
     @retried
     def _drafts_and_identities(self) -> tuple[str, list[Json]]:

@@ -2,6 +2,7 @@
 
 import http.client
 import json
+import re
 import threading
 import time
 from contextlib import ExitStack, closing
@@ -187,3 +188,40 @@ def test_a_state_that_the_server_forgot_gives_a_full_listing(cyrus_server):
         after = mailbox.changes(before.cursor)
         assert len(after.entries) == 2
         assert mailbox.changes(after.cursor).entries == []
+
+
+def answering(*responses):
+    calls = [[name, answer, str(number)] for number, (name, answer) in enumerate(responses)]
+    return 200, {}, json.dumps({"sessionState": "0", "methodResponses": calls}).encode()
+
+
+STUCK = {"accountId": "a", "created": [], "updated": [], "newState": "9", "hasMoreChanges": True}
+NOTHING = {"accountId": "a", "list": []}
+
+
+@pytest.mark.parametrize("changes", [("Email/changes", STUCK), ("error", {"type": "serverFail"})])
+def test_a_server_that_cannot_get_past_a_state_gives_a_full_listing(proxy, shared_cyrus, changes):
+    cursor = proxy.open().changes(None).cursor
+    shared_cyrus.deliver(proxy.address, note())
+    answer = answering(changes, ("Email/get", NOTHING), ("Mailbox/get", NOTHING))
+    proxy.fail = lambda body: answer if b"Email/changes" in body else None
+    assert len(proxy.open().changes(cursor).entries) == 1
+
+
+def test_a_full_listing_needs_no_anchor_and_skips_nothing_when_mail_is_deleted(
+    proxy, shared_cyrus, monkeypatch
+):
+    monkeypatch.setattr("referee.mail.jmap.PAGE", 3)
+    for _ in range(9):
+        shared_cyrus.deliver(proxy.address, note())
+    entries = proxy.open().changes(None).entries
+
+    def delete_the_first_page(body):
+        assert b"anchor" not in body
+        if re.search(rb'"position": ?2', body):
+            proxy.fail = in_turn()
+            proxy.open().remove(entries[:3])
+
+    proxy.fail = delete_the_first_page
+    assert len(entries) == 9 and set(proxy.open().changes(None).entries) == set(entries)
+    assert len(proxy.open().changes(None).entries) == 6
