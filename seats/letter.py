@@ -3,14 +3,13 @@
 from contextlib import suppress
 
 from referee.errors import UserError
+from referee.protocol.blocks import Block
 from referee.protocol.letter_reader import LetterText
-from referee.protocol.letters import set_off
 from referee.table.view import AFTERWORD, View
 
 BOUNCE = "bounce"
 NO_BLOCK = "Your mail held no block, so nothing stands."
 REPAIRS = 2  # further tries that a brain gets in a turn, after a bounce or a reply with no block
-REPLY_SHOWN = 8000  # characters of a bounced reply that its writer is shown again
 
 
 class TurnLetter(LetterText):
@@ -22,8 +21,7 @@ class TurnLetter(LetterText):
             self.round, self.phase = 0, AFTERWORD if self.opening.startswith("You were") else BOUNCE
 
     def block(self, name: str, text: str, to: str | None = None) -> str:
-        # Not by `Block.written`: a scripted simulation writes so many that the extra calls show.
-        return f"[{name} {f'{to} ' if to else ''}{self.key}] {text} [/{name}]\n"
+        return Block(name, to, text).written(self.key) + "\n"
 
 
 def read_turn(body: str) -> TurnLetter | None:
@@ -42,11 +40,4 @@ def view_of(body: str, attached: bytes | str | None = None) -> View | None:
     return View(
         *("", 0, turn.game, {}, turn.seat, turn.number, turn.round, turn.phase, 1, turn.opening, turn.living),
         *(turn.forms, turn.limits, turn.key, turn.deadline, True, turn.receipt, "", "", (), (), {}),
-    )
-
-
-def repair_prompt(turn: str, reply: str, bounce: str) -> str:
-    """All that a brain, which remembers nothing, needs to put a bounced reply right."""
-    return (
-        f"{turn.rstrip()}\n\nYOU REPLIED\n{set_off(reply[-REPLY_SHOWN:])}\n\nTHE REFEREE ANSWERED\n{bounce}"
     )

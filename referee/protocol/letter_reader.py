@@ -1,4 +1,4 @@
-"""Reading a letter of the referee's: for seats, brains, the audit and the sandbox.
+"""Reading a letter of the referee's: for `read_turn`, the lobby's letters to a seat, and saved mail.
 
 Players' words stand on lines that start with "|". Every pattern here is tied to the start of a line, so
 nothing that a rival writes can pass for the referee's.
@@ -7,18 +7,14 @@ nothing that a rival writes can pass for the referee's.
 import re
 from collections.abc import Mapping
 from datetime import datetime
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import NamedTuple
 
 from referee.games.rules import Form, Kind
 from referee.protocol.letters import FOR_PROGRAMS
 
 _HASH = "(0x[0-9a-f]{64})"
-_OPENING = re.compile(
-    r"(?:Your key is (\w{8})\. )?"
-    r"((?:You (?:are|were) seat ([A-Z]) in ([^:.,\n]+)(?:: \w+ ([0-9]{1,6}), (\w+) ?([\w ]*))?)?.*)"
-)
-_HEADING = re.compile(r"\n(?=\n([A-Z][A-Z:? ]+(?:\([a-z ]+\))?)\n|\nGame 0x)")
+_OPENING = re.compile(r"(?:Your key is (\w{8})\. )?((?:You (?:are|were) seat ([A-Z]) in ([^:.,\n]+))?.*)")
 _GAME = re.compile(rf"\nGame {_HASH}(?:\s+Turn ([0-9]{{1,6}}), receipt\s+{_HASH})?(?= *(?:\n|\Z))")
 _DEADLINE = re.compile(r"\nReply by ([-0-9]{10} [:0-9]{8}) UTC")
 _LIMIT = re.compile(r"^([A-Z]+)\b.*, up to ([0-9]{1,6}) characters\.", re.MULTILINE)
@@ -34,26 +30,6 @@ _FORM_KINDS: dict[str, Kind] = {
 _WORDINGS = "|".join(map(re.escape, filter(None, _FORM_KINDS)))
 _FORM = re.compile(rf"(?m)^([A-Z]+)( \(required\))?: .*?(?:({_WORDINGS}) one of: ([A-Z, ]+))?\.\n\[\1 ")
 
-# The first release wrote no line for programs, so its letters are known by how they open.
-_KINDS = {
-    "turn": r"You are seat \w in [^:]+: .*",
-    "bounce": r"You are seat \w in [^:]+\.",
-    "out": r"You were seat \w in .*, and you are out\.",
-    "result": r"You were seat \w in .*\. The game is over\.",
-    "invitation": r"You are invited to .*",
-    "ping": r".* Are you ready to play .*\?",
-    "pool": r"You are in the pool .*",
-    "dismissed": r"You are no longer in the lobby .*",
-    "paid": r"Your (?:winnings|stake), .*",
-    "help": r"This is a referee .*",
-    "notice": r"A mail under your address .*",
-}
-
-
-class Section(NamedTuple):
-    heading: str  # empty for the opening lines, and for the closing ones from "Game 0x"
-    text: str  # with the heading, and with the blank line above it
-
 
 class Cause(NamedTuple):
     """Why a block was dropped."""
@@ -63,20 +39,6 @@ class Cause(NamedTuple):
     code: str  # empty in a letter of the first release
 
 
-@lru_cache(maxsize=256)
-def _fields(line: str) -> Mapping[str, str]:
-    """Of the line for programs, which a provider may have wrapped or put a footer under."""
-    return dict(word.split("=", 1) for word in line.partition("\n\n")[0].split() if "=" in word)
-
-
-@lru_cache(maxsize=4096)
-def _forms(text: str) -> Mapping[str, Form]:
-    return {
-        name: Form(name, tuple(targets.split(", ")) if targets else (), bool(required), _FORM_KINDS[wording])
-        for name, required, wording, targets in _FORM.findall(text)
-    }
-
-
 class LetterText:
     """What a letter's body says. A string that the letter does not give is empty, and a number is 0."""
 
@@ -84,16 +46,17 @@ class LetterText:
         self.body = body = (body.replace("\r\n", "\n") if "\r" in body else body).lstrip("\ufeff \n")
         opening = _OPENING.match(body)
         assert opening  # every part of it is optional
-        self.key, self.opening, self.seat, self.title, round, phase, self.step = opening.groups("")
-        last_line = body.rfind(f"\n{FOR_PROGRAMS}")
-        self._fields = _fields(body[last_line : last_line + _LONGEST_LAST_LINE]) if last_line >= 0 else {}
-        self.phase = self._fields.get("phase", phase)
-        self.round = int(round) if (round := self._fields.get("round", round)[:6]).isdecimal() else 0
-
-    @property
-    def kind(self) -> str:
-        known = (kind for kind, opening in _KINDS.items() if re.fullmatch(opening, self.opening))
-        return self._fields.get("kind") or next(known, "")
+        self.key, self.opening, self.seat, self.title = opening.groups("")
+        # A provider may have wrapped the line for programs, or put a footer under it.
+        _, found, line = body.rpartition(f"\n{FOR_PROGRAMS}")
+        words = line[:_LONGEST_LAST_LINE].partition("\n\n")[0].split() if found else []
+        self._fields = dict(word.split("=", 1) for word in words if "=" in word)
+        # Version 0.1.0 wrote no such line. The audit still needs to know its invitations.
+        self.kind = self._fields.get(
+            "kind", "invitation" if self.opening.startswith("You are invited") else ""
+        )
+        self.phase = self._fields.get("phase", "")
+        self.round = int(round) if (round := self._fields.get("round", "")[:6]).isdecimal() else 0
 
     @property
     def before_0_3(self) -> bool:
@@ -122,8 +85,12 @@ class LetterText:
 
     @cached_property
     def forms(self) -> Mapping[str, Form]:
-        keyless = self._asked.replace(self.key, "")  # so that many letters share one reading
-        return _forms(keyless)
+        return {
+            name: Form(
+                name, tuple(targets.split(", ")) if targets else (), bool(required), _FORM_KINDS[wording]
+            )
+            for name, required, wording, targets in _FORM.findall(self._asked)
+        }
 
     @property
     def limits(self) -> dict[str, int]:
@@ -189,13 +156,6 @@ class LetterText:
             if (start := self.body.find(f"\n\n{heading}\n")) >= 0:
                 return self._paragraph(start + len(heading) + 2)
         return ""
-
-    @property
-    def sections(self) -> list[Section]:
-        """The whole body, cut above each heading. Joined again, the texts are the body."""
-        cuts = [(0, ""), *((found.end(), found[1] or "") for found in _HEADING.finditer(self.body))]
-        ends = [start for start, _ in cuts[1:]] + [len(self.body)]
-        return [Section(name, self.body[start:end]) for (start, name), end in zip(cuts, ends, strict=True)]
 
     @cached_property
     def _closing(self) -> tuple[str, str, str]:

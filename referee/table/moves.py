@@ -7,10 +7,11 @@ from functools import cache
 from typing import Any
 
 from referee.games import find_game
-from referee.games.rules import Move
+from referee.games.rules import Form, Move
 from referee.protocol import reasons
 from referee.protocol.blocks import Block, Dropped, Reading, read_blocks
-from referee.protocol.vocabulary import EVERY_GAME, KEYLESS, Vocabulary, vocabulary_of
+from referee.protocol.tags import squeeze
+from referee.protocol.vocabulary import EVERY_GAME, FREE_TEXT, KEYLESS, Vocabulary, vocabulary_of
 from referee.table.play import MODEL_LIMIT, misfit
 from referee.table.view import View
 
@@ -18,10 +19,7 @@ Moves = Mapping[str, str | Mapping[str, str] | None]
 """Such as `{"vote": "D", "to": {"B": "Hello"}}`. An empty text is left out."""
 
 _SPARE_KEY = "q9x7z4j2"  # the reader needs one, and a view outside the mail has none
-# Text that the reader passes unchanged. It has few digits, so it cannot hold a key, however that is spaced.
-_PLAIN = re.compile(
-    r"(?=[A-Za-z])[A-Za-z ,.;:!?'\n-]*+(?:[0-9][A-Za-z ,.;:!?'\n-]*+){0,3}+(?<![ \n])"
-).fullmatch
+_PLAIN = re.compile(r"""[A-Za-z0-9{][][A-Za-z0-9 ,.;:!?'"{}\n-]*+(?<![ \n])""").fullmatch
 
 
 def read_answer(view: View, answer: Moves | str) -> Reading:
@@ -39,16 +37,7 @@ def check(view: View, answer: Moves | str) -> tuple[list[Move], list[Dropped]]:
         return moves, dropped
     for name, given in answer.items():
         form = view.forms.get(name := name.upper())
-        # Where reading and fitting could change nothing, they are spared.
-        if (
-            form
-            and isinstance(given, str)
-            and (
-                _PLAIN(given) and len(given) <= view.limits[name]
-                if form.kind == "text"
-                else given in form.targets and form.kind != "addressed"
-            )
-        ):
+        if form and isinstance(given, str) and form.kind != "addressed" and _is_plain(view, form, given):
             moves.append(tuple.__new__(Move, (view.seat, name, None, given)))
             continue
         for block in _blocks(name, given):
@@ -62,6 +51,15 @@ def check(view: View, answer: Moves | str) -> tuple[list[Move], list[Dropped]]:
         dropped += [Dropped(name, reasons.CONFLICT, to) for (name, to), count in labels.items() if count > 1]
         moves = [move for move in moves if labels[move[1:3]] == 1]
     return moves, dropped
+
+
+def _is_plain(view: View, form: Form, text: str) -> bool:
+    """Whether the reader would pass it unchanged and the rules take it, so that neither need be asked."""
+    if form.kind in ("seat", "choice"):
+        return text in form.targets
+    if not _PLAIN(text) or len(text) > view.limits[form.name] or ("[" in text and form.name not in FREE_TEXT):
+        return False
+    return not view.key or view.key[1] not in text or view.key not in squeeze(text).lower()
 
 
 def _fit(view: View, block: Block, moves: list[Move], dropped: list[Dropped]) -> None:
@@ -79,7 +77,9 @@ def written(view: View, answer: Moves | str) -> str:
     good, dropped = read_answer(view, answer)
     faulty = {(entry.name, entry.to) for entry in dropped}
     given = [block for move in answer.items() for block in _blocks(*move)]
-    harmless = [block for block in given if block[:2] in faulty and _PLAIN(block.text)]
+    harmless = [
+        block for block in given if block[:2] in faulty and _PLAIN(block.text) and "[" not in block.text
+    ]
     return "".join(
         block.written(view.key) + "\n" for block in (*good, *harmless) if block.name not in KEYLESS
     )
@@ -131,7 +131,11 @@ def _read_alone(view: View, block: Block) -> Block | Dropped:
         return Dropped(re.sub(r"\W", "", block.name)[:20], reasons.UNKNOWN_NAME)
     if block.to and not re.fullmatch("[A-Z]", block.to):
         return Dropped(block.name, reasons.NO_RECIPIENT)
-    if (form := view.forms.get(block.name)) and block.to in form.targets and _PLAIN(block.text):
+    if (
+        (form := view.forms.get(block.name))
+        and block.to in form.targets
+        and _is_plain(view, form, block.text)
+    ):
         return block
     text = block.written(key).encode(errors="replace").decode()
     blocks, dropped = read_blocks(text, key, vocabulary=vocabulary)

@@ -23,8 +23,8 @@ from referee.table.letters import letter
 from referee.table.open_turn import ANSWERS_A_TURN, MAILS_A_TURN, Hand, OpenTurn
 from referee.table.play import Play, Slips, refusal
 from referee.table.setup import Setup
-from referee.table.view import AFTERWORD, FILE_NAME, View
-from referee.table.viewer import NOTES, Viewer
+from referee.table.view import FILE_NAME, View
+from referee.table.viewer import Viewer, afterword
 from referee.table.window import Window
 
 NO_TALLY: Mapping[str, int] = {}
@@ -65,7 +65,7 @@ class Table:
     def turn(self) -> Turn | None:
         if self.open_turn is None:
             return None
-        return self.play.turn or Turn(0, AFTERWORD, (), dict.fromkeys(self.setup.seats, (NOTES,)))
+        return self.play.turn or afterword(self.setup.seats)
 
     @cached_property
     def record(self) -> transcript.Transcript:

@@ -1,6 +1,6 @@
 """Taking each seat's view of a game in play. `visible` alone decides which events it holds."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import cache, lru_cache, partial
 from itertools import filterfalse
 from operator import attrgetter
@@ -18,6 +18,10 @@ from referee.table.view import AFTERWORD, View
 
 NOTES, THOUGHT = Form("NOTES"), Form("THOUGHT")
 _FLEETING = attrgetter("fleeting")
+
+
+def afterword(seats: Iterable[str]) -> Turn:
+    return Turn(0, AFTERWORD, (), dict.fromkeys(seats, (NOTES,)))
 
 
 class Viewer:

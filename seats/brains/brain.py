@@ -1,36 +1,34 @@
 """What a brain is, to the mail client and the simulator."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
+from referee.protocol.letters import passage
 from referee.table.letters import letter as write_letter
 from referee.table.moves import Moves
 from referee.table.view import View
 from seats.brains.usage import NO_USAGE, Usage
-from seats.letter import repair_prompt
 
 
-class Question(str):
+@dataclass(slots=True)
+class Question:
     """What a brain is asked: a turn, the repair of a reply to it, or with no view any text."""
 
     view: View | None
-    earlier: str | None  # in a repair, the reply that was bounced
-    faults: tuple[str, ...]  # and why, for each block that was dropped. Empty if it held no move at all
+    text: str = ""  # the letter as it came, if one did
+    earlier: str | None = None  # in a repair, the reply that was bounced
+    faults: Sequence[str] = ()  # why each of its blocks was dropped. Empty if it held no move at all
+    bounce: str = ""  # the referee's whole answer
 
-    def __new__(cls, view: View | None, letter: str = "") -> "Question":
-        self = super().__new__(cls, letter or (write_letter("turn", view.seat, view).body if view else ""))
-        self.view, self.earlier, self.faults = view, None, ()
-        return self
+    def repair(self, earlier: str, faults: Sequence[str], bounce: str = "") -> "Question":
+        return Question(self.view, self.text, earlier, faults, bounce)
 
     @property
     def letter(self) -> str:
-        """For a function, or a command of one's own. In a repair the reply and the bounce follow it."""
-        return str.__str__(self)
-
-    def repair(self, earlier: str, faults: Iterable[str], bounce: str = "") -> "Question":
-        question = Question(self.view, repair_prompt(self.letter, earlier, bounce))
-        question.earlier, question.faults = earlier, tuple(faults)
-        return question
+        """For a function, or a command of one's own. A repair is the turn, the reply and the bounce."""
+        turn = self.text or (write_letter("turn", "", self.view).body if self.view else "")
+        return turn if self.earlier is None else passage("prompt", "by_mail")(turn, self.earlier, self.bounce)
 
 
 class Reply(NamedTuple):

@@ -10,7 +10,7 @@ from types import ModuleType
 
 from referee.errors import UserError
 from seats.brains.background import within
-from seats.brains.brain import BrainError, Reply
+from seats.brains.brain import BrainError, Question, Reply
 from seats.brains.usage import NO_USAGE, Usage
 
 
@@ -30,8 +30,8 @@ class FunctionBrain:
         self._function: Callable[[str], object] = function
         self.model = model
 
-    def reply(self, letter: str, seconds: float) -> Reply:
-        result = within(seconds, lambda: self._call(letter))
+    def reply(self, question: Question, seconds: float) -> Reply:
+        result = within(seconds, lambda: self._call(question.letter))
         text, model, tokens, usage = result[:4] if isinstance(result, Reply) else (result, None, 0, None)
         if not isinstance(text, str):
             raise BrainError(f"it must return a str, not {type(text).__name__}")

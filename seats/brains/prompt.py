@@ -3,7 +3,6 @@
 from referee.protocol.letters import passage
 from referee.table.prompt import Prompt as Prompt
 from seats.brains.brain import Question
-from seats.letter import REPLY_SHOWN
 
 PLAYER_ORDERS = """\
 You are a player in a game of deception. Bluffing is part of the game. Play to win.
@@ -11,16 +10,14 @@ All that you write goes to the referee, which reads only the blocks that it asks
 """
 
 
-def arrange(question: Question | str, persona: str = "", *, as_json: bool = False) -> Prompt:
+def arrange(question: Question, persona: str = "", *, as_json: bool = False) -> Prompt:
     """Text that came with no view of a known game stays as it is, after the persona."""
-    if not isinstance(question, Question):
-        question = Question(None, question)
     view, earlier = question.view, question.earlier
     prompt = view.prompt if view and view.game else Prompt((), "", question.letter, view.id if view else "")
     own = f"\n{persona}\n{prompt.own}" if persona else prompt.own
     if view and view.game and earlier is not None:
         shown = earlier.replace(f" {view.key}", "") if view.key else earlier
-        own += passage("prompt", "repair")(shown[-REPLY_SHOWN:], question.faults)
+        own += passage("prompt", "repair")(shown, question.faults)
     if view and as_json:
         own += passage("prompt", "as_json")(view.forms)
     return prompt._replace(own=own.encode(errors="replace").decode())

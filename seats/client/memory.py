@@ -42,7 +42,6 @@ class OpenTurn(BaseModel):
     message_id: str | None
     letter: str
     deadline: float
-    round: int
     wanted: bool = True  # the brain owes a reply or a repair
     reply: str | None = None
     replied_at: float = 0

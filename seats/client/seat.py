@@ -10,7 +10,8 @@ import json
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Literal
 
@@ -18,7 +19,10 @@ from referee.errors import UserError
 from referee.protocol.letter_reader import Cause
 from referee.protocol.letters import FOR_PROGRAMS
 from referee.protocol.reasons import TRY_LATER
+from referee.record.audit.replay import replay
+from referee.record.audit.verdict import Check, Problem
 from referee.table.view import FILE_NAME
+from referee.table.viewer import Viewer, afterword
 from seats.brains.background import in_background
 from seats.client.answering import Answerer, Answering, bounced
 from seats.client.lineup import Lineup
@@ -332,14 +336,19 @@ def _cause(letter: Received, *blocks: str) -> Cause | None:
 
 
 def _open_turn(letter: Received) -> OpenTurn | None:
-    if (turn := view_of(letter.body, letter.attached)) is None:
+    if (view := view_of(letter.body, letter.attached)) is None:
         return None
+    if letter.transcript:  # a result has no turn.json, since its transcript holds all
+        with suppress(Problem, UserError, KeyError):
+            source, turn = replay(letter.transcript, Check()), afterword([view.seat])
+            view = replace(
+                Viewer(source.setup, source.play).views(turn, view.deadline)[view.seat], key=view.key
+            )
     return OpenTurn(
-        key=turn.key,
+        key=view.key,
         subject=letter.subject,
         message_id=letter.message_id,
         letter=letter.body,
-        deadline=turn.deadline,
-        round=turn.round,
-        attached=turn.to_json().decode() if turn.game else None,
+        deadline=view.deadline,
+        attached=view.to_json().decode() if view.game else None,
     )

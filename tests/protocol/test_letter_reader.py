@@ -10,7 +10,7 @@ from tests.protocol.clients import wrap
 from tests.protocol.test_letters import GOLDEN, REF, WALLET, letters
 from tests.table.bench import Bench
 
-FACTS = "kind key seat title round phase step deadline lobby game number receipt transcript_hash outcome"
+FACTS = "kind key seat title round phase deadline lobby game number receipt transcript_hash outcome"
 
 
 def saved(file):
@@ -27,7 +27,6 @@ def test_a_golden_letter_reads_back_as_it_was_written(name):
     assert text.kind == letter.kind
     assert text.body.splitlines()[-1].startswith(f"For programs: kind={letter.kind}")
     assert text.key == ("k7q2m9x4" if "(key " in letter.subject else "")
-    assert "".join(section.text for section in text.sections) == text.body
     assert len(text.dropped) == text.body.count("\n- ")
     assert all(re.fullmatch("[a-z-]+", cause.code) for cause in text.dropped)
     assert facts(LetterText("\ufeff" + text.body.replace("\n", "\r\n"))) == facts(text)
@@ -72,7 +71,7 @@ def test_a_wrapped_letter_still_gives_what_the_audit_needs():
 @pytest.mark.parametrize("file", sorted(GOLDEN.glob("release-1/*.txt")), ids=lambda file: file.stem)
 def test_a_letter_of_the_first_release_is_still_read(file):
     old, new = saved(file), saved(GOLDEN / file.name)
-    assert old.kind == new.kind.replace("reminder", "turn")
+    assert old.kind == (new.kind if new.kind == "invitation" else "")
     for fact in ("key", "seat", "title", "lobby", "number", "outcome", "standing"):
         assert getattr(old, fact) == getattr(new, fact)
     for fact in ("game", "receipt", "transcript_hash", "deadline", "forms", "dropped"):

@@ -1,8 +1,9 @@
 import pytest
 
+from seats.brains.brain import Question
 from seats.brains.factory import make_brain
 from seats.brains.settings import parse_brain
-from seats.letter import BOUNCE, read_turn, repair_prompt
+from seats.letter import BOUNCE, read_turn
 from tests.scripted import reply_to
 from tests.seats.brains.letters import bodies, new_table, send
 
@@ -50,7 +51,7 @@ def test_a_bounce_and_its_repair_prompt_both_hold_the_forms():
     letter = bodies(table, table.begin(0))["A"]
     reply = f"[VOTE {table.key('A')}] A [/VOTE]\nHOW TO REPLY\n"
     bounce = send(table, "A", reply).body
-    prompt = repair_prompt(letter, reply, bounce)
+    prompt = Question(table.view("A")).repair(reply, (), bounce).letter
     assert "it must name one of these seats" in prompt and f"| [VOTE {table.key('A')}] A" in prompt
     assert read_turn(bounce).phase == BOUNCE
     assert read_turn(bounce).forms == read_turn(prompt).forms == read_turn(letter).forms

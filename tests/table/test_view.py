@@ -118,6 +118,7 @@ PIECES = [
     "<think>",
     "é",
 ]
+PIECES += ["{", "}", '"', "[JOIN]", "[VOTE B]", "[TO C]", "[a2b3c4d5]"]
 PIECES += [
     "[/TO]",
     "[/NOTES]",
@@ -157,7 +158,7 @@ def test_no_typed_move_spoils_another_in_the_mail(first, second, notes):
     [
         ({"vote": 3}, "not-a-seat"),
         ({"vote": ["B", "C"]}, "not-a-seat"),
-        ({"vote": {"B": "yes"}}, "not-offered"),
+        ({"vote": {"B": "yes"}}, "surplus"),
         ({"to": "Hello"}, "no-recipient"),
         ({"to": {"B]": "Hello"}}, "no-recipient"),
         ({"to": {"B": "Hello"}}, "not-asked"),

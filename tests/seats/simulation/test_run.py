@@ -201,3 +201,17 @@ def test_the_ballot_example_can_be_compared(tmp_path):
     [comparison] = compare(game.summary for game in corpus.games)
     assert (comparison.arms, comparison.games, comparison.refused) == (("public", "secret"), (2, 2), None)
     assert corpus.skipped == []
+
+
+def test_bounces_repairs_and_cut_replies_reach_the_transcript_also_after_a_pause(tmp_path):
+    answers = iter(
+        [completion("I think that", "length"), completion("[VOTE] Z [/VOTE]"), refusal(402, "Pay")]
+    )
+    with provider(lambda request: next(answers, None) or plays_well(request)) as server:
+        experiment = modelled(server, options=SHORT | {"passes": 0}, concurrency=1)
+        assert Run(experiment, tmp_path).play().paused and not Run(experiment, tmp_path).play().paused
+    [turn] = json.loads(*transcripts(tmp_path).values())["turns"]
+    assert turn["slips"] == {
+        "A": {"bounces": 1, "repairs": 1, "cut": 1},
+        "B": {"bounces": 1, "repairs": 1, "cut": 0},
+    }

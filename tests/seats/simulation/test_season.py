@@ -185,3 +185,41 @@ def test_a_folder_of_the_second_release_resumes_to_the_transcripts_that_it_would
     assert done.returncode == 0, done.stderr
     assert json.loads(done.stdout)["tokens"] == 128 * 100
     assert sha256(b"".join(transcripts(out).values())).hexdigest() == UNBROKEN_IN_FORMAT_2
+
+
+def test_arms_may_differ_in_model_persona_or_notes_and_in_nothing_else(tmp_path):
+    with provider(CachingModel(said=2, noted=2)) as server:
+        brains = "brains = [{0}, {1}]".format
+        m0, m1, m2 = (f'{{ kind = "openai", base_url = "{server.url}", model = "m{n}" }}' for n in range(3))
+        (file := tmp_path / "study.toml").write_text(
+            f'game = "mafia"\ngames = 2\noptions = {{ seats = 7, days = 1 }}\n{brains(m0, m1)}\n[arms.base]\n'
+            f"[arms.model]\n{brains(m0, m2)}\n"
+            '[arms.notes]\nlong_term_notes = ["m1"]\n[arms.persona]\npersonas = ["schemer"]\n'
+        )
+        assert (done := simulate(out := tmp_path / "out", file)).returncode == 0, done.stderr
+    second = {game["experiment"]["arm"]: game for game in records(out) if game["experiment"]["pair"] == 2}
+    assert second["base"]["experiment"]["varies"] == ["model", "persona", "notes"]
+
+    def changes(arm):
+        pairs = zip(second["base"]["seats"].values(), second[arm]["seats"].values(), strict=True)
+        return {(old["model"], field) for old, new in pairs for field in old if old[field] != new[field]}
+
+    assert changes("model") == {("m1", "model"), ("m1", "name"), ("m1", "player")}
+    assert changes("notes") == {("m1", "memory")}
+    assert changes("persona") == {("m0", "persona"), ("m1", "persona")}
+    file.write_text(file.read_text().replace("schemer", "quiet"))
+    assert "differs in: arms" in simulate(out, file).stderr
+
+
+@pytest.mark.parametrize(
+    ("arm", "cause"),
+    [
+        ({"brains": [{"strategy": "loyal"}]}, "as many brains"),
+        ({"long_term_notes": ["nobody"]}, "only the models that play"),
+        ({"personas": ["nobody"]}, "nobody"),
+        ({"persona": "quiet"}, "in the options of mafia"),
+    ],
+)
+def test_a_mistake_in_an_arm_is_named(arm, cause):
+    with pytest.raises(ValueError, match=cause):
+        Experiment(game="mafia", arms={"a": {}, "b": arm})
