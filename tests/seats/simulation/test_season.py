@@ -7,7 +7,7 @@ import subprocess
 import sys
 from collections import Counter
 from hashlib import sha256
-from itertools import count
+from itertools import count, cycle
 from pathlib import Path
 from threading import Event
 
@@ -131,7 +131,8 @@ def test_a_budget_in_dollars_stops_at_a_model_with_no_price_and_prices_then_cove
 
 
 def test_a_try_that_gave_no_reply_stays_on_the_bill(tmp_path):
-    with provider(lambda _: completion("", "length", tokens=5000)) as server:
+    answers = cycle([completion("", tokens=5000), refusal(402, "Pay")])
+    with provider(lambda _: next(answers)) as server:
         experiment = season(server, 1, options=SHORT, concurrency=1)
         assert [Run(experiment, tmp_path).play().tokens for _ in "12"] == [5000, 10_000]
 
@@ -196,7 +197,8 @@ def test_arms_may_differ_in_model_persona_or_notes_and_in_nothing_else(tmp_path)
             f"[arms.model]\n{brains(m0, m2)}\n"
             '[arms.notes]\nlong_term_notes = ["m1"]\n[arms.persona]\npersonas = ["schemer"]\n'
         )
-        assert (done := simulate(out := tmp_path / "out", file)).returncode == 0, done.stderr
+        done = simulate(out := tmp_path / "out", file)
+    assert done.returncode == 0, done.stderr
     second = {game["experiment"]["arm"]: game for game in records(out) if game["experiment"]["pair"] == 2}
     assert second["base"]["experiment"]["varies"] == ["model", "persona", "notes"]
 
