@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-import ssl
 import threading
 from collections.abc import Callable
 from typing import Any
@@ -11,23 +10,21 @@ from aiosmtpd.smtp import SMTP, AuthResult, Envelope, Session
 
 from referee.mail.addresses import untagged
 
+SUBMISSION = "submission.test"
+
 
 class Relay:
-    """Cyrus hands over at `port`. Mail clients log in at `submission_port`, with or without STARTTLS."""
+    """Cyrus hands over at `port`. Mail clients log in at `submission_port`."""
 
-    def __init__(
-        self, forward: Callable[[str, str, bytes], None], password: str, tls: ssl.SSLContext
-    ) -> None:
+    def __init__(self, forward: Callable[[str, str, bytes], None], password: str, **submission: Any) -> None:
         self.known: set[str] = set()
-        self.refusing: set[str] = set()
-        self.open = True
         self._forward = forward
         self._password = password
         self._loop = asyncio.new_event_loop()
         logging.getLogger("mail.log").setLevel(logging.ERROR)  # aiosmtpd warns of its own API at each login
         self._servers = [
-            self._listen(),
-            self._listen(tls_context=tls, authenticator=self._authenticate, auth_require_tls=False),
+            self._listen("relay.test"),
+            self._listen(SUBMISSION, authenticator=self._authenticate, auth_require_tls=False, **submission),
         ]
         self.port, self.submission_port = (server.sockets[0].getsockname()[1] for server in self._servers)
         self._thread = threading.Thread(target=self._loop.run_forever, name="relay", daemon=True)
@@ -42,9 +39,7 @@ class Relay:
     async def handle_MAIL(
         self, server: SMTP, session: Session, envelope: Envelope, address: str, options: list[str]
     ) -> str:
-        if not self.open:
-            return "421 4.3.2 The mail system is down"
-        if server.tls_context and not session.authenticated:
+        if server.hostname == SUBMISSION and not session.authenticated:
             return "530 5.7.0 Log in first"
         envelope.mail_from = address
         return "250 OK"
@@ -54,8 +49,6 @@ class Relay:
     ) -> str:
         if untagged(address) not in self.known:
             return "550 5.1.1 No such mailbox"
-        if untagged(address) in self.refusing:
-            return "550 5.7.1 The recipient refuses this mail"
         envelope.rcpt_tos.append(address)
         return "250 OK"
 
@@ -70,9 +63,9 @@ class Relay:
         known = login.login.decode(errors="replace") in self.known
         return AuthResult(success=known and login.password == self._password.encode(), handled=False)
 
-    def _listen(self, **options: Any) -> asyncio.Server:
+    def _listen(self, name: str, **options: Any) -> asyncio.Server:
         def connection() -> SMTP:
-            return SMTP(self, hostname="relay.test", loop=self._loop, **options)
+            return SMTP(self, hostname=name, loop=self._loop, **options)
 
         return self._loop.run_until_complete(self._loop.create_server(connection, "127.0.0.1", 0))
 

@@ -16,7 +16,7 @@ from referee.mail.connect import open_mailbox
 from referee.mail.post_office import PostOffice
 from referee.mail.settings import MailSettings
 from referee.sandbox.chain import LocalChain, anvil_chain, embedded_chain
-from referee.sandbox.cyrus import Cyrus, cyrus
+from referee.sandbox.cyrus import Cyrus
 from referee.sandbox.folder import CONFIG, MARK, REFEREE, SHOW_MARK, claim
 from referee.sandbox.ports import free_ports
 from referee.settings.files import load_toml, mistakes
@@ -182,7 +182,7 @@ def open_world(
     """Embedded: a post office in a folder, and an EVM in this process. Real: Cyrus and anvil."""
     with ExitStack() as stack:
         folder = stack.enter_context(claim(data, show=lobby.show))
-        post = stack.enter_context(cyrus(folder / "post")) if real else PostOffice(folder / "mail")
+        post = stack.enter_context(Cyrus(folder / "post")) if real else PostOffice(folder / "mail")
         chain = stack.enter_context(anvil_chain() if real else embedded_chain()) if lobby.staked else None
         yield World(folder, post, chain, lobby, site)
 

@@ -22,11 +22,11 @@ from referee.mail.mailbox import Listing, Outgoing
 from referee.mail.post_office import PostOffice
 from referee.post import outbox
 from referee.sandbox.chain import anvil_chain
-from referee.sandbox.cyrus import cyrus
 from referee.settings.referee import load_settings
 from referee.settings.writing import write_toml
 from referee.store import database, tables, tickets
 from tests.benchmarks.mailboxes import THEM, US, Bare, seconds
+from tests.mail.cyrus import cyrus
 
 REFEREE = [str(Path(sys.executable).with_name("referee"))]
 COUNTING = "WITH RECURSIVE numbers(n) AS (SELECT 2 UNION ALL SELECT n + 1 FROM numbers WHERE n < ?)"

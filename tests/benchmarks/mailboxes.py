@@ -21,7 +21,7 @@ from referee.mail.https import acknowledge_now
 from referee.mail.jmap import PROPERTIES
 from referee.mail.mailbox import Outgoing
 from referee.mail.post_office import PostOffice
-from referee.sandbox.cyrus import cyrus
+from tests.mail.cyrus import cyrus
 
 US, THEM = "referee@game.test", "ann@a.test"
 BODY = "| A line of a letter — about as long as most of them are, give or take.\n" * 50

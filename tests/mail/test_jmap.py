@@ -13,8 +13,9 @@ import pytest
 
 from referee.mail.connect import open_mailbox
 from referee.mail.mailbox import MailboxDown
-from referee.sandbox.cyrus import cyrus, find_cyrus
+from referee.sandbox.cyrus import find_cyrus
 from tests.fixtures.programs import need
+from tests.mail.cyrus import cyrus
 from tests.mail.test_mailbox import NUMBERS, letter, note
 
 

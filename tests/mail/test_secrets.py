@@ -11,11 +11,12 @@ from referee.mail.connect import open_mailbox
 from referee.mail.mailbox import MailboxDenied, MailboxDown
 from referee.mail.settings import MailSettings
 from referee.operations.doctor.mail import check_mailbox
-from referee.sandbox.cyrus import cyrus, find_cyrus
+from referee.sandbox.cyrus import find_cyrus
 from referee.settings.referee import Settings, load_settings
 from referee.settings.writing import write_toml
 from tests.fixtures.programs import need
 from tests.mail.atomic_mail import atomic_mail_before
+from tests.mail.cyrus import cyrus
 from tests.mail.test_mailbox import NUMBERS, letter
 
 NEXT_LINE = ["sh", "-c", "head -1 secrets; sed -i '$!{1d}' secrets; echo run >> runs"]
