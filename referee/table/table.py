@@ -182,16 +182,12 @@ class Table:
         play, turn = self.play, self.play.turn
         if turn and turn.pause:
             ends, next_dawn = pace.pause_times(play.options, turn.pause, max(now, dawn))
-            self.open_turn = OpenTurn(Window(0, ends, ends, 0), dawn, next_dawn)
+            self.open_turn = OpenTurn(Window(0, ends, ends), dawn, next_dawn)
             return []
         if turn is None and not play.game.remembers:
             self.open_turn = None
             return self._results()
-        letters = len(turn.asks if turn else self.setup.seats)
-        secret = turn is not None and not turn.closes_early
-        self.open_turn = OpenTurn(
-            Window.open(now, play.options.turn_seconds, letters, secret=secret), dawn, dawn
-        )
+        self.open_turn = OpenTurn(Window.open(now, play.options.turn_seconds), dawn, dawn)
         if turn is None:
             return self._results()
         return [self._ask("turn", seat) for seat in turn.asks]

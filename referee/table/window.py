@@ -13,10 +13,9 @@ class Window:
     length: float
     printed: float  # the deadline in the letters
     closes: float
-    untried: int = 0
 
     @classmethod
-    def open(cls, now: float, length: float, letters: int = 0, *, secret: bool = False) -> Self:
+    def open(cls, now: float, length: float) -> Self:
         return cls(length, ceil(now + length), ceil(now + length))
 
     def admits(self, received: float) -> bool:
