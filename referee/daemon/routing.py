@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
 
+from referee.daemon import transcript_requests
 from referee.daemon.context import Context
 from referee.daemon.lobbies import Lobbies
 from referee.daemon.tables import Tables
@@ -52,6 +53,7 @@ class Routing:
             Rule("no signed To", self._may_be_for_another, self._only_answer),
             Rule("replay", self._is_replay),
             Rule("too old", self._is_too_old),
+            Rule("for a transcript", self._asks_for_transcript, self._send_transcript),
             Rule("to the lobby, after a game", self._joins_again, self._rejoin),
             Rule("to a table", _is_seated, self._to_table),
             Rule("to the lobby", lambda _: True, self._to_lobby),
@@ -89,13 +91,26 @@ class Routing:
         A key shows that. Our address is weaker, since a rival can get an agent to quote any text in a reply:
         it serves only a JOIN after a game, which has no wallet, PING or turn to spoil.
         """
-        ticket = arrival.ticket
-        if arrival.proof.recipients or ticket is None:
-            return False
-        given = partial(self._tables.has_given, ticket) if _is_seated(arrival) else ticket.keys.__contains__
-        if any(map(given, arrival.incoming.keys())):
+        if arrival.proof.recipients or arrival.ticket is None or self._bears_any_key(arrival):
             return False
         return not (self._joins_us(arrival) and self._joins_again(arrival))
+
+    def _bears_any_key(self, arrival: Arrival) -> bool:
+        """Of those that its sender's ticket has been given, live or old."""
+        if (ticket := arrival.ticket) is None:
+            return False
+        given = partial(self._tables.has_given, ticket) if _is_seated(arrival) else ticket.keys.__contains__
+        return any(map(given, arrival.incoming.keys()))
+
+    def _asks_for_transcript(self, arrival: Arrival) -> bool:
+        """Never at the cost of a move or a JOIN, since a rival can get an agent to quote a request."""
+        asks = transcript_requests.asked_for(arrival.incoming)
+        return bool(asks) and not self._bears_any_key(arrival) and not _joins(arrival.incoming)
+
+    def _send_transcript(self, arrival: Arrival) -> None:
+        letter = transcript_requests.answer(self._db, arrival.address, arrival.incoming, self._context.now)
+        most = transcript_requests.MOST_A_DAY
+        self._context.post.send(letter, arrival.mail.message_id, rank=Rank.STRANGER, most=most)
 
     def _joins_us(self, arrival: Arrival) -> bool:
         own = re.compile(rf"(?<![\w.+-]){re.escape(self._own)}(?!\.?[\w-])", re.IGNORECASE)
@@ -149,7 +164,7 @@ class Routing:
         if (key := self._live_key(arrival.ticket)) and arrival.incoming.bears(key):
             rank = Rank.ANSWER if _is_seated(arrival) else None
             self._context.post.send(letter(), rank=rank, most=1, label="notice with the key")
-        elif _joins(arrival.incoming):
+        elif _joins(arrival.incoming) or transcript_requests.asked_for(arrival.incoming):
             self._context.post.send(letter(), most=1, proved=False)
 
 

@@ -1,7 +1,6 @@
 """Running the daemon as a process: opening it, the loop, and stopping cleanly."""
 
 import faulthandler
-import signal
 import sqlite3
 import threading
 import time
@@ -48,15 +47,6 @@ def daemon_on(db: sqlite3.Connection, settings: Settings) -> Iterator[Daemon]:
         yield Daemon(settings, db, mailbox, treasury, tally=partial(votes.close_poll, settings.data))
 
 
-def stop_on_signals() -> threading.Event:
-    """Set by SIGTERM or Ctrl-C. The tick in hand finishes first."""
-    stop = threading.Event()
-    for number in (signal.SIGTERM, signal.SIGINT):
-        # In a thread, since the code that a signal interrupts may hold the event's own lock.
-        signal.signal(number, lambda *_: threading.Thread(target=stop.set).start())
-    return stop
-
-
 def catch_up(daemon: Daemon, stop: threading.Event) -> None:
     """Ticks until there is nothing more to do at once. It waits for a probe, DNS or an x402 payment."""
     ends = time.monotonic() + LONGEST_TICK
@@ -90,6 +80,7 @@ def _tick(daemon: Daemon) -> bool:
     faulthandler.dump_traceback_later(HUNG, exit=True, file=STANDARD_ERROR)
     try:
         recovery.watch(daemon.db, daemon.settings, time.time())
+        daemon.watcher(time.time())
         if busy := daemon.tick():
             staleness.note_progress(daemon.db, daemon.settings.data)
         return busy

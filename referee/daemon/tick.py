@@ -5,7 +5,8 @@ All that a decision changes and all that it wants sent commit together, so the p
 
 import sqlite3
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -19,7 +20,9 @@ from referee.daemon.tables import Tables, Tally, no_visitors
 from referee.mail.dkim.keys import Keys
 from referee.mail.dkim.proof import Proof
 from referee.mail.mailbox import Mailbox
+from referee.post.office import Rank
 from referee.post.transport import Clocks, Transport
+from referee.protocol.letters import Letter
 from referee.settings.referee import Settings
 from referee.store import tables, tickets
 from referee.treasury import ledger
@@ -62,6 +65,7 @@ class Daemon:
         self._dispatch = Dispatch(context, self._transport, routing, self._tables)
         self._seating = Seating(context, self._lobbies, self._tables)
         self._repairs = Repairs(context, self._lobbies, self._tables)
+        self.watcher: Callable[[float], None] = lambda now: None  # a process calls it before each tick
 
     @property
     def expects_mail(self) -> bool:
@@ -98,6 +102,12 @@ class Daemon:
         if self._treasury:
             self._treasury.send(transport.now())
         return busy
+
+    @contextmanager
+    def writing(self) -> Iterator[Callable[[Letter], None]]:
+        """Between ticks: a transaction, and a way to send letters in it that go whatever others have used."""
+        with self._context.deciding(self._transport.now()):
+            yield partial(self._context.post.send, rank=Rank.STAKED)
 
     def _move_deadlines(self) -> None:
         context = self._context

@@ -88,6 +88,8 @@ class Round:
         """One that was held up in the outbox gets its printed deadline moved on."""
         letter = replace(queued.letter, body=with_addressee(queued.letter.body, queued.letter.to))
         now, wait = self.clock(), waits.numbered(self.db, queued.wait)
+        if letter.attachment and not letter.attachment[1]:
+            return replace(letter, attachment=_published(self.db, letter.attachment[0], now))
         if not (wait and wait.is_late(letter.date, now)):
             return letter
         closes = int(wait.closes if queued.tries else wait.after_letter(letter.date, now, queued.deferred))
@@ -113,6 +115,14 @@ class Round:
     def _check_provider(self) -> None:
         if (refusal := self.probe()) is not None:
             raise MailboxDown(f"the server refuses all our letters: {refusal}")
+
+
+def _published(db: Connection, name: str, now: float) -> tuple[str, bytes] | None:
+    """A transcript that a stranger asked for waits as its name alone, so requests cannot fill the disk."""
+    from referee.site.withholding import Withheld, public_transcript
+
+    given = public_transcript(db, name.removesuffix(".json"), now)
+    return (name, given.notice if isinstance(given, Withheld) else given) if given else None
 
 
 def _record(db: Connection, attempt: Try) -> None:

@@ -91,6 +91,9 @@ def _lobby_letters(stack):
     yield "pool-set-start", stages.receive(booked, pong, booked.ping_at).letter
     yield "dismissed-not-drawn", stages.dismiss(booked, "not drawn", booked.start)
     yield "recovered", write("recovered", ADDRESS, ticket=ticket, since=START)
+    yield "transcript", write("transcript", ADDRESS, game=REF, attached=True, withheld=None, more=True)
+    problems = {"new": ["the disk has only 20 MB free"], "over": ["the outbox is stuck"], "others": 2}
+    yield "problems", write("problems", ADDRESS, **problems)
     yield "notice", write("notice", ADDRESS, reason=UNADDRESSED)
     for name, delivered in (("paid", True), ("paid-held", False)):
         move = Moved(REF, REF, 3_000_000, TX, delivered, "won")

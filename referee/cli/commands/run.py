@@ -29,6 +29,7 @@ def run(
     from referee.cli.logs import start_logging
     from referee.daemon import running
     from referee.daemon.lock import Busy
+    from referee.operations.alerts import watch_for_owner
     from referee.settings.referee import load_settings
 
     start_logging(verbose)
@@ -36,6 +37,7 @@ def run(
     wait = LOCK_WAIT if until is None else min(LOCK_WAIT, until - time.monotonic())
     try:
         with running.open_daemon(load_settings(config), wait, stop) as daemon:
+            watch_for_owner(daemon)
             running.run(daemon, stop, until)
     except Busy as busy:
         if until is None and not stop.is_set():

@@ -13,12 +13,14 @@ def tick(config: Config = DEFAULT_CONFIG, verbose: Verbose = False) -> None:
     from referee.cli.logs import start_logging
     from referee.daemon import running
     from referee.daemon.lock import Busy
+    from referee.operations.alerts import watch_for_owner
     from referee.settings.referee import load_settings
 
     start_logging(verbose)
     stop = stop_on_signals()
     try:
         with running.open_daemon(load_settings(config)) as daemon:
+            watch_for_owner(daemon)
             running.catch_up(daemon, stop)
     except Busy as busy:
         structlog.get_logger().info("tick_skipped", reason=str(busy))
