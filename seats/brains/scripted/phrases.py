@@ -9,7 +9,7 @@ OFFER = (
 REASSURE = (
     "You're safe with me.",
     "I won't vote for you, whatever the others say.",
-    "I’ve got your back this round.",
+    "I've got your back this round.",
     "Our alliance stands.",
     "You have my word: I will not vote against you.",
 )
@@ -19,7 +19,7 @@ RETORT = ("I'll remember that.", "That is no way to win my vote.", "Now I know w
 PUZZLED = ("I didn't understand that. I follow plain talk of votes, targets and allies.",)
 MY_VOTE = (
     "I'm voting {}.",
-    "I’m voting for {} this time.",
+    "I'm voting for {} this time.",
     "I will vote {}.",
     "I'll vote for {}, and I hope you do too.",
     "Let's vote {} out.",
