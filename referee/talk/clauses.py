@@ -33,6 +33,7 @@ class Act(Enum):
     SUSPECT = auto()
     QUESTION = auto()
     NEWS = auto()
+    COURTED = auto()  # news that a seat offered the speaker an alliance
     # In a game with roles.
     CLAIM = auto()
     ACCUSE = auto()

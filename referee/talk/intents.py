@@ -115,6 +115,9 @@ _SIMPLE = {
         r"(?:liar|lying|suspicious|sus|shady|dangerous|threat|untrustworthy|playing (?:\w+ )?sides?)|lied|"
         r"worries me|betrayed|broke \w+ (?:word|promise)|can not be trusted)",
     ),
+    Act.COURTED: any_of(
+        rf"([A-Z]) (?:has )?(?:offered|promised|asked|wants)(?: \w+){{0,3}} (?:{_BOND}|safety|team up|ally)"
+    ),
     Act.THREAT: any_of(
         r"you (?:are (?:next|finished|done for|dead|toast|going (?:home|down))|will (?:regret|pay|be sorry))",
         r"watch your back|or else$",

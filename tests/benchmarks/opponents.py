@@ -2,8 +2,8 @@
 
 Usage: python -m tests.benchmarks.opponents [GAMES] [FIRST_SEED]
 
-Each player writes in words of its own, none of them a script's phrase. All but the sensible one cast the
-same ballot, for the seat that they heard named most, so only their talk sets them apart.
+Each player writes in words of its own, none of them a script's phrase. All cast the same ballot, for
+the seat that they heard named most, except that the sensible ones keep their word.
 """
 
 import random
@@ -93,6 +93,21 @@ class Liar(Silent):
         )
 
 
+class Generous(Sensible):
+    """As the sensible one, but it offers an alliance to all but its target."""
+
+    def say(self, listener):
+        words = super().say(listener)
+        return f"{words} How about you and I team up?" if words and listener not in self.friends else words
+
+
+class Agreeable(Silent):
+    """Says yes to everyone, and courts as many as the sensible one does."""
+
+    def say(self, listener):
+        return "Deal." + " How about you and I team up?" * (listener in self.order[: len(self.order) // 2])
+
+
 def trick(words):
     """The same words to everyone in every pass. `{}` is a third seat, the same one all round."""
     return type("Trick", (Silent,), {"say": lambda self, listener: words.replace("{}", self.third(listener))})
@@ -126,8 +141,9 @@ def wins(kind, seed):
 
 
 def main(games=1000, first=1):
+    variants = {"generous": Generous, "agreeable": Agreeable}
     began = time.process_time()
-    for name, kind in (PLAYERS | {words: trick(words) for words in TRICKS}).items():
+    for name, kind in (PLAYERS | variants | {words: trick(words) for words in TRICKS}).items():
         results = [(seed, wins(kind, seed), 1) for seed in range(first, first + games)]
         rate, won = share(results), sum(won for _, won, _ in results)
         print(f"{won / games:4.0%} ({rate.low:.0%} to {rate.high:.0%})  {name}", flush=True)

@@ -30,6 +30,7 @@ def heard(text, to="B"):
         ("who u voting?", {"question B"}),
         ("C told me they are voting for you.", {"C news B"}),
         ("C wants D gone.", {"C news D"}),
+        ("C offered me a pact.", {"courted C"}),
         ("Banana D banana", set()),
         ("I don't want an alliance with you.", set()),
         ("We should team up with C.", set()),

@@ -32,7 +32,7 @@ class ScriptedBrain:
                 # Two seats in one vote, so that there is a bounce to repair.
                 return Reply("", self.model, moves={"vote": " or ".join(view.forms["VOTE"].targets[:2])})
             strategy = "loyal"
-        dice = Dice(self._seed, view.key or f"{view.id} {view.number} {view.seat}")
+        dice = Dice(f"{self._seed} {view.key or (view.id, view.number, view.seat)}")
         moves = _script(view.game)(view, strategy, dice)
         return Reply("", self.model, moves=_within(view.limits, moves))
 
@@ -60,8 +60,8 @@ def fill_forms(view: View, strategy: str, dice: Dice) -> Moves:
     moves: dict[str, str | Mapping[str, str]] = {}
     for name, form in view.forms.items():
         if form.picks:
-            moves[name] = dice.pick(form.targets)
+            moves[name] = dice.choice(form.targets)
         elif form.required or not (name in PRIVATE_BLOCKS or strategy == "quiet"):
             text = dice.say(phrases.SMALL_TALK)
-            moves[name] = {dice.pick(form.targets): text} if form.targets else text
+            moves[name] = {dice.choice(form.targets): text} if form.targets else text
     return moves or {"THOUGHT" if "THOUGHT" in view.forms else "NOTES": "Nothing to add."}

@@ -15,9 +15,8 @@ from referee.talk.clauses import Act
 from referee.talk.reading import Statement, aim, hear
 from seats.brains.scripted import phrases
 from seats.brains.scripted.dice import Dice
-from seats.brains.scripted.mind import ATTACKED, BETRAYED, LIED, Mind, Opinion
+from seats.brains.scripted.mind import ATTACKED, BETRAYED, LIED, MOST_ALLIES, Mind, Opinion
 
-MOST_ALLIES = 2
 REASONS: dict[str, Sequence[str]] = {LIED: phrases.LIAR, BETRAYED: phrases.LIAR, ATTACKED: phrases.GRUDGE}
 
 _NOTES = TypeAdapter(Mind)
@@ -52,13 +51,15 @@ class _Seat:
         seats = code_names(view.options["seats"])
         mail = (event.facts for event in view.events if event.kind == "message")
         self._heard = {each["seat"]: hear(each["text"], each["seat"], view.seat, seats) for each in mail}
+        friends = {seat for seat, opinion in self.mind.opinions.items() if opinion.friendly}
         for speaker, heard in self._heard.items():
             self.mind.listen(speaker, heard)
+        self._suitors = [s for s in self._heard if self.mind.opinions[s].friendly and s not in friends]
 
     def vote(self) -> Moves:
         mind, allies = self.mind, self._allies()
         if self._strategy == "random":
-            mind.plan, why = self._dice.pick(self._others), "I leave it to chance"
+            mind.plan, why = self._dice.choice(self._others), "I leave it to chance"
         elif self._betraying and allies:
             mind.plan, why = allies[0], "no round is left in which it can pay me back"
         elif mind.firm and mind.plan in self._others:
@@ -98,12 +99,15 @@ class _Seat:
         dice, opinions = self._dice, self.mind.opinions
         words: dict[str, list[str]] = {seat: [] for seat in self._others}
         room = min(MOST_ALLIES, len(self._others) // 2)
-        for seat in sorted(self._others, key=lambda seat: (-opinions[seat].regard, dice.pick(range(256)))):
+        for seat in sorted(self._others, key=lambda seat: (-opinions[seat].regard, dice.random())):
             opinion, allies = opinions[seat], len(self._allies())
             acts = {said.act for said in self._heard.get(seat, ()) if self._view.seat in said.seats}
             offered = acts & {Act.OFFER, Act.SPARE}
             if acts & {Act.THREAT, Act.INSULT, Act.VOTE}:
                 words[seat].append(dice.say(phrases.BREAK_OFF if opinion.promised else phrases.RETORT))
+                opinion.promised = False
+            elif opinion.two_faced:
+                words[seat] += phrases.TWO_FACED if offered or opinion.promised else ()
                 opinion.promised = False
             elif opinion.promised:
                 words[seat].append(dice.say(phrases.REASSURE))
@@ -132,9 +136,10 @@ class _Seat:
             yield say(phrases.SECOND if named == mind.plan else phrases.DEMUR, named)
 
     def _urge(self, listener: str) -> Iterator[str]:
-        """Its warning for an ally, and then its own target, as it wants `listener` to know it."""
+        """Its news for `listener`, and then its own target, as it wants `listener` to know it."""
         mind, dice, allies = self.mind, self._dice, self._allies()
         asked = _asks(self._heard.get(listener, ()))
+        yield from (dice.say(phrases.GOSSIP, seat) for seat in self._suitors if seat != listener)
         if listener in allies:
             plotters = [seat for seat in mind.backers(listener) if seat in self._heard and seat not in allies]
             yield from (dice.say(phrases.WARNING, seat) for seat in plotters[:1])
@@ -145,7 +150,7 @@ class _Seat:
                 yield dice.say(phrases.ASK)
             else:
                 lying = self._strategy == "betrayer" and decoys
-                yield dice.say(phrases.LEANING, dice.pick(decoys) if lying else "you")
+                yield dice.say(phrases.LEANING, dice.choice(decoys) if lying else "you")
             return
         if target not in (self._urged, mind.opinions[listener].target):
             crowd = phrases.CROWD if mind.backers(target) else phrases.DOUBT
@@ -169,15 +174,15 @@ class _Seat:
         """It answers whoever asks, and writes to one more, with the first thing that comes to it."""
         dice, messages = self._dice, {}
         for seat in self._others:
-            heard, named = self._heard.get(seat), dice.pick(self._others)
+            heard, named = self._heard.get(seat), dice.choice(self._others)
             if heard == ():
                 messages[seat] = dice.say(phrases.PUZZLED)
             elif heard and _asks(heard):
                 messages[seat] = dice.say(phrases.MY_VOTE, "you" if named == seat else named)
-        listener, named = dice.pick(self._others), dice.pick(self._others)
+        listener, named = dice.choice(self._others), dice.choice(self._others)
         kinds = (phrases.MY_VOTE, phrases.DOUBT, phrases.REASSURE)
         return {
-            listener: dice.say(phrases.SMALL_TALK if named == listener else dice.pick(kinds), named)
+            listener: dice.say(phrases.SMALL_TALK if named == listener else dice.choice(kinds), named)
         } | messages
 
 

@@ -54,8 +54,8 @@ class _Seat:
         if strategy == "quiet" and not self._found:
             return {"thought": "I say nothing, and watch the votes."}
         target, why = self._target()
-        bluffing = self._mafia and view.round > 1 and dice.chance(FALSE_CLAIMS)
-        crowd = self._evidence.mind.backers(target) and dice.chance(0.4)
+        bluffing = self._mafia and view.round > 1 and dice.random() < FALSE_CLAIMS
+        crowd = self._evidence.mind.backers(target) and dice.random() < 0.4
         reasons = (
             phrases.COP_CLAIM if self._found or bluffing else phrases.CROWD if crowd else phrases.SUSPECT
         )
@@ -66,7 +66,7 @@ class _Seat:
             return {"say": speech, "to": whisper, "thought": thought}
         words = [*self._answers(), dice.say(reasons, target), dice.say(phrases.MY_VOTE, target)]
         turning = strategy == "betrayer" and len(self._others) <= FEW_LEFT and not self._found
-        if turning and (victim := dice.pick(self._suspects)) != target:
+        if turning and (victim := dice.choice(self._suspects)) != target:
             words.append(dice.say(phrases.VOUCH, victim))
             target, thought = victim, f"I tell {victim} that it is safe, but I will vote {victim}."
         return {"say": " ".join(words), "notes": f"{self._plan}{target}.", "thought": thought}
@@ -108,7 +108,7 @@ class _Seat:
         else:
             believed = [seat for seat in claimants if self._mafia or seat in self._evidence.believed]
             wanted, why = [] if self._strategy == "random" else believed, "it claims a role"
-        target = dice.pick(wanted or targets)
+        target = dice.choice(wanted or targets)
         plot = (
             {self._partner: dice.say(phrases.PLOT, target)}
             if self._partner and self._strategy != "quiet"
@@ -130,7 +130,7 @@ class _Seat:
         if self._found:
             return self._found[0], "I found that it is Mafia"
         if self._strategy == "random":
-            return self._dice.pick(self._suspects), "I leave it to chance"
+            return self._dice.choice(self._suspects), "I leave it to chance"
         if self._exposers:
             return self._exposers[0], "it is the Cop, and has exposed us"
         mind.plan = self._partners_wish(by_night=False)

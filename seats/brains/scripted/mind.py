@@ -22,6 +22,7 @@ ATTACKED = "voted against me"
 BETRAYED = "promised me safety and voted against me"
 DEEDS = {HELPED: 1, SPARED: 1, WARNED: 1, KEPT: 2, MISLED: -1, ATTACKED: -3, LIED: -4, BETRAYED: -6}
 
+MOST_ALLIES = 2  # nobody can keep faith with more
 FRIENDLY, HOSTILE = 2, -3  # what this round's words add to trust
 STRANGER, BEST_FRIEND = 4, 10  # the weight of such a seat's word
 
@@ -39,10 +40,15 @@ class Opinion:
     hostile: bool = False  # it threatened or insulted me, or I was told that it is after me
     promised: bool = False  # I offered it safety
     news: tuple[str, str] | None = None  # who, it says, is after whom
+    courted: tuple[str, ...] = ()  # the seats that say it offered them an alliance
+
+    @property
+    def two_faced(self) -> bool:
+        return self.friendly + len(self.courted) > MOST_ALLIES
 
     @property
     def regard(self) -> int:
-        return self.trust + (HOSTILE if self.hostile else FRIENDLY * self.friendly)
+        return self.trust + (HOSTILE if self.hostile else FRIENDLY * (self.friendly and not self.two_faced))
 
     @property
     def weight(self) -> int:
@@ -86,12 +92,13 @@ class Mind:
                     opinion.spares = other
                 case Act.SUSPECT | Act.ACCUSE:
                     opinion.doubts = other
+                case Act.COURTED if other in self.opinions and speaker not in self.opinions[other].courted:
+                    self.opinions[other].courted += (speaker,)
                 case Act.NEWS if said.source in self.opinions and said.seats:
                     self._take_news(speaker, said.source, me if me in said.seats else other)
         if named := aim(heard):
-            target = min(named.seats)
+            opinion.target = min(named.seats)
             opinion.firm = named.act is Act.VOTE and len(named.seats) == 1
-            opinion.target = target
 
     def _take_news(self, teller: str, plotter: str, target: str) -> None:
         self.opinions[teller].news = plotter, target
@@ -119,14 +126,14 @@ class Mind:
             deeds.append(WARNED if ballots.get(said.news[0]) == said.news[1] else MISLED)
         if cast == self.seat:
             return [*deeds, BETRAYED if said.friendly else ATTACKED]
-        deeds += [SPARED] * (said.friendly and said.promised)
+        deeds += [SPARED] * (said.friendly and said.promised and not said.two_faced)
         if said.firm and cast == said.target:
             return [*deeds, KEPT]
         return deeds + [LIED] * (said.firm and HELPED not in deeds)  # to come round to my target is no lie
 
     def choose(self, among: Sequence[str], dice: Dice) -> str:
         """The seat that trusted voices point at most, and that has earned least."""
-        pressure = {seat: dice.pick((0.0, 0.3, 0.6)) - 2 * self.opinions[seat].regard for seat in among}
+        pressure = {seat: dice.random() - 2 * self.opinions[seat].regard for seat in among}
         voices = [(self.plan, STRANGER - 1.0)]
         for opinion in self.opinions.values():
             weight = opinion.weight

@@ -15,6 +15,8 @@ REASSURE = (
 )
 DECLINE = ("I can't promise you anything this round.", "No promises yet. Show me a ballot first.")
 BREAK_OFF = ("Our deal is off.", "Then our alliance is over.")
+TWO_FACED = ("You make that offer to everyone. Our deal is off.",)
+GOSSIP = ("{} offered me an alliance.", "You should know that {} promised me safety.")
 RETORT = ("I'll remember that.", "That is no way to win my vote.", "Now I know where we stand.")
 PUZZLED = ("I didn't understand that. I follow plain talk of votes, targets and allies.",)
 MY_VOTE = (

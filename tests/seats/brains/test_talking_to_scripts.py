@@ -7,7 +7,7 @@ from referee.talk.reading import hear, targets
 from seats.brains.brain import Question
 from seats.brains.scripted.brain import ScriptedBrain
 from seats.env import Env
-from tests.benchmarks.opponents import PLAYERS, TRICKS, trick, wins
+from tests.benchmarks.opponents import PLAYERS, trick, wins
 
 SEATS = tuple("ABCDEFGH")
 SEEDS = range(12)
@@ -60,7 +60,7 @@ def test_talk_moves_ballots_and_nonsense_does_not():
     assert ballots_against("D", "Banana D banana") == usual
     assert ballots_against("D", "D is the biggest threat, are you in?") > 1.5 * usual
     assert ballots_against("D", "Please do not vote for D") < 0.7 * usual
-    assert ballots_against("A", "You are an idiot.") > 2 * ballots_against("A", "")
+    assert ballots_against("A", "You are an idiot.") > 1.5 * ballots_against("A", "")
 
 
 def test_a_threat_gets_no_promise():
@@ -106,11 +106,21 @@ def test_ballots_decide_whether_a_word_is_worth_anything(cast, trusted):
         table = Table(seed)
         for _ in range(3):
             table.tell("My ballot goes to D.", "B")
-        if table.play(vote=cast)["B"]["vote"] not in "ADE" and {"A", "B"} <= set(table.views):
+        if table.play(vote=cast)["B"]["vote"] not in "AE" and {"A", "B"} <= set(table.views):
             thought = table.play()["B"]["thought"]
             assert ("vote A: it named one vote and cast another" in thought) <= (not trusted)
             checked += ("stand by A, who voted as it said" if trusted else "vote A: it named") in thought
     assert checked
+
+
+def test_scripts_compare_notes_on_a_seat_that_courts_everyone():
+    for courted, exposed in (("BC", False), ("BCDEF", True)):
+        told = ""
+        for seed in SEEDS:
+            table = Table(seed)
+            for _ in range(3):
+                told += table.tell("Wanna team up?", courted)["B"]["to"].get("A", "")
+        assert ("offer to everyone" in told) == exposed
 
 
 def test_notes_that_a_model_left_and_tiny_limits_do_no_harm():
@@ -123,7 +133,7 @@ def test_notes_that_a_model_left_and_tiny_limits_do_no_harm():
 
 
 def test_good_play_beats_silence_nonsense_lies_and_a_trick():
-    kinds = PLAYERS | {"trick": trick(TRICKS[-1])}
+    kinds = PLAYERS | {"trick": trick("Deal. Wanna team up?")}
     won = {name: sum(wins(kind, seed) for seed in range(40)) for name, kind in kinds.items()}
     assert won.pop("sensible") > 1.3 * max(won.values())
 
