@@ -18,7 +18,8 @@ from referee.protocol.incoming import Incoming
 from referee.protocol.letters import Letter, write
 from referee.protocol.reasons import TRY_LATER, Reason
 from referee.protocol.vocabulary import LOBBY
-from referee.store import bans, draws, journal, meta, tickets
+from referee.store import bans, draws, journal, meta, results, tickets
+from referee.store.published import Published
 from referee.treasury import ledger
 from referee.treasury.invoice import invoice
 
@@ -47,7 +48,8 @@ class Lobbies:
             ticket = None
         if ticket is None or ticket.stage == "invited":
             reading = read_bodies(mail.bodies(), ticket.key if ticket else None, vocabulary=LOBBY)
-            wish = read_join(reading, address, self._settings.lobbies, self._wallet)
+            played = partial(results.last_ticket, self._db, self._settings.person(address))
+            wish = read_join(reading, address, self._settings.lobbies, self._wallet, played)
             if ticket is None or not is_for_ticket(reading, wish, ticket):
                 if isinstance(wish, Application):
                     return self._invite(address, ticket, wish, thread)
@@ -209,7 +211,8 @@ class Lobbies:
 
     def _outlook(self, ticket: Ticket) -> Outlook:
         started = draws.tables_since(self._db, ticket.lobby, self._context.now - 7 * DAY)
-        return Outlook(tickets.pooled(self._db, ticket.lobby, but=ticket.ref).outsiders, started)
+        pooled = tickets.pooled(self._db, ticket.lobby, but=ticket.ref)
+        return Outlook(pooled.outsiders, started, pooled.house)
 
     def _refuse(
         self, address: str, unpaid: Ticket | None, dropped: Sequence[Dropped], thread: str | None
@@ -217,8 +220,10 @@ class Lobbies:
         if unpaid:
             self.bounce(unpaid, dropped, thread)
         else:
-            ledger.recheck_earlier(self._db, self._settings.person(address), self._context.now)
-            letter = self.stages.help(address, self._context.now, dropped)
+            person, now = self._settings.person(address), self._context.now
+            ledger.recheck_earlier(self._db, person, now)
+            waiting = Published(self._db, now, self._settings.lobbies).waiting
+            letter = self.stages.help(address, now, dropped, results.score(self._db, person), waiting)
             self._context.post.send(letter, thread, most=HELP_A_DAY)
 
     def _invite(self, address: str, unpaid: Ticket | None, wish: Application, thread: str | None) -> None:

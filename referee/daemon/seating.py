@@ -14,7 +14,7 @@ from referee.lobby.pool import Draw, Pool
 from referee.lobby.settings import Lobby
 from referee.lobby.ticket import Ticket
 from referee.money import DOLLAR
-from referee.store import draws, meta, tables, tickets
+from referee.store import draws, meta, results, tables, tickets
 from referee.table.setup import Player, Pot, Setup, seat_players
 from referee.treasury import ledger
 
@@ -153,6 +153,7 @@ class Seating:
             memory=tables.memory(self._db, id, lobby.game),
             old_keys=ticket.keys,
             wants_view=ticket.wants_view,
+            score=results.score(self._db, ticket.person),
         )
 
 

@@ -13,7 +13,7 @@ from referee.post.office import Rank
 from referee.protocol.blocks import label
 from referee.protocol.incoming import Incoming
 from referee.protocol.letters import Letter
-from referee.store import journal, tables, tickets
+from referee.store import journal, results, tables, tickets
 from referee.table.setup import Setup
 from referee.table.table import Table
 from referee.table.transcript import transcript_hash
@@ -158,6 +158,8 @@ class Tables:
         log.info("game_ended", game=table.id, winners=record.winners)
         for seat in () if table.cancelled else {move.seat for turn in record.turns for move in turn.moves}:
             self._context.post.know(seats[seat].address, played=True)
+        for seat, player in () if table.cancelled else seats.items():
+            results.add(self._db, player.ref, seat in record.winners if record.winners else None)
         if table.setup.pot is None:
             return
         url = table.url or f"mailto:{self._context.settings.mail.address}"

@@ -15,6 +15,7 @@ from referee.protocol.vocabulary import vocabulary_of
 from referee.table.view import FILE_NAME
 
 LABEL_LIMIT = 100
+DETAILS = ("WALLET", "NAME", "MODEL", "ATTACH")  # the blocks that go with a JOIN
 LOCK_SLACK = 3600  # for a set start that is drawn late
 DECORATION = "*_`\"'“”‘’.!<> \t\n"
 CLOSED = {
@@ -93,9 +94,13 @@ def lapsed(ticket: Ticket, lobby: Lobby | None, person: str) -> Literal["closed"
 
 
 def read_join(
-    reading: Reading, address: str, lobbies: Mapping[str, Lobby], checksum: Callable[[str], str]
+    reading: Reading,
+    address: str,
+    lobbies: Mapping[str, Lobby],
+    checksum: Callable[[str], str],
+    last_played: Callable[[str], Ticket | None],
 ) -> Application | list[Dropped]:
-    """What the sender asks for, or why that cannot be told."""
+    """What the sender asks for, or why that cannot be told. A JOIN alone repeats its last game's."""
     texts = {block.name: block.text for block in reading.blocks}
     dropped = list(reading.dropped)
 
@@ -111,6 +116,9 @@ def read_join(
     if not lobbies[name].admits(address):
         rule = "takes no house seats" if is_house(address) else "is for invited addresses only"
         return refused("JOIN", "not-invited", f"that lobby {rule}")
+    if {*texts, *(block.name for block in dropped)}.isdisjoint(DETAILS) and (last := last_played(name)):
+        kept = (last.wallet, last.name, last.model, FILE_NAME if last.wants_view else None)
+        texts = {block: text for block, text in zip(DETAILS, kept, strict=True) if text}
     wallet = None
     if lobbies[name].staked:
         if "WALLET" not in texts:

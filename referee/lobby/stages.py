@@ -16,6 +16,7 @@ from referee.protocol.reasons import NO_PONG, PONG_WITHOUT_KEY, Reason
 from referee.protocol.vocabulary import KEYLESS, LOBBY
 from referee.table.narration import rules_text
 from referee.table.open_turn import ANSWERS_A_TURN, MAILS_A_TURN
+from referee.table.setup import Score
 from referee.table.window import Window
 
 
@@ -30,6 +31,7 @@ class Outlook(NamedTuple):
 
     waiting: int  # other outsiders in the pool
     tables: int  # started in the last seven days
+    house: int = 0  # house seats in the pool
 
 
 @dataclass(frozen=True)
@@ -38,9 +40,18 @@ class Stages:
     payment: Callable[[Ticket], dict[str, Any]]  # how the ticket's dollar can be paid
     outlook: Callable[[Ticket], Outlook]
 
-    def help(self, address: str, now: float, dropped: Sequence[Dropped] = ()) -> Letter:
+    def help(
+        self,
+        address: str,
+        now: float,
+        dropped: Sequence[Dropped] = (),
+        score: Score | None = None,
+        waiting: Callable[[float | None], Mapping[str, int]] | None = None,
+    ) -> Letter:
+        """`waiting` counts each lobby's players for a start. Only one who has finished a game is told."""
         lobbies = {name: lobby for name, lobby in self.lobbies.items() if lobby.admits(address)}
-        return write("help", address, lobbies=lobbies, now=now, dropped=dropped)
+        known = score if score and score.games else None
+        return write("help", address, lobbies=lobbies, now=now, dropped=dropped, score=known, waiting=waiting)
 
     def admit(self, ticket: Ticket, now: float, dropped: Sequence[Dropped] = ()) -> Letter:
         lobby = self.lobbies[ticket.lobby]

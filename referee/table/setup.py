@@ -2,12 +2,20 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from referee.games.rules import code_names
 from referee.table.play import Origin, draw
 
 FORMAT = 2  # of the transcript. Format 1 has no origin and no slips
+
+
+class Score(NamedTuple):
+    """A player's finished games with this referee."""
+
+    games: int
+    wins: int
+    draws: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,6 +32,7 @@ class Player:
     memory: str = ""  # long-term notes, as they stood when the game began
     old_keys: tuple[str, ...] = ()  # from the lobby
     wants_view: bool = False  # its turns come with turn.json
+    score: Score | None = None  # before this game
 
 
 @dataclass(frozen=True, slots=True)
