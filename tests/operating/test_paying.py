@@ -18,17 +18,19 @@ from x402.http.clients import x402_requests
 from x402.mechanisms.evm.exact import register_exact_evm_client
 
 from referee.chain.deploy import create
+from referee.chain.node import Node, calldata
 from referee.chain.player import authorize, pay_with_gas
 from referee.chain.signatures import ERC_6492
 from referee.mail.connect import open_mailbox
 from referee.mail.mailbox import Outgoing
 from referee.mail.message import read_mail
+from referee.protocol.letter_reader import LetterText
 from referee.sandbox.ports import free_ports
 from referee.settings.files import load_toml
 from referee.settings.writing import write_toml
 from referee.site.configuration import load_configuration
 from referee.site.serving import served
-from referee.treasury import ledger
+from referee.treasury import ledger, x402
 from seats.client.settings import SeatSettings
 from tests.chain.relay import relay_to
 from tests.end_to_end.commands import started
@@ -117,7 +119,7 @@ def test_a_game_is_paid_in_all_four_ways_and_audits(desk):
     assert "1 found, 1 agrees" in done.stdout
 
 
-def test_the_sandbox_takes_x402(tmp_path):
+def test_the_sandboxs_wallet_can_make_a_plain_transfer_and_pay_by_x402(tmp_path):
     with started("referee", "sandbox", "--data", tmp_path, "--json", "-o", "seats=3") as sandbox:
         [seat] = json.loads(sandbox.stdout.readline())["seats"]
         settings = load_toml(SeatSettings, Path(seat["config"]))
@@ -125,7 +127,10 @@ def test_the_sandbox_takes_x402(tmp_path):
         join = f"[JOIN] island [/JOIN] [WALLET] {wallet.address} [/WALLET]"
         mailbox.send([Outgoing("<join@you.test>", settings.referee, "JOIN", join, time.time())])
         [entry] = until(lambda: mailbox.changes(None).entries)
-        url = re.search(r"(?m)^x402: (\S+)", next(read_mail(mailbox.download(entry), 10**6).bodies()))[1]
+        invitation = LetterText(next(read_mail(mailbox.download(entry), 10**6).bodies()))
+        url, node = invitation.value("x402"), Node(settings.wallet.rpc)
+        cent = calldata("transfer", ["address", "uint256"], invitation.value("Send to"), 10_000)
+        assert node.wait(node.submit(wallet, settings.wallet.token, cent, ceiling=10**12)).ok
         answer, settlement = pay_x402(SimpleNamespace(tick=lambda: None), wallet, url)
         assert (answer.status_code, settlement.success) == (200, True)
 
@@ -149,6 +154,19 @@ def test_x402_names_what_is_wrong_and_takes_no_second_dollar(desk, monkeypatch):
     assert (again.status_code, "PAYMENT-REQUIRED" in again.headers) == (202, False)
     pinged(desk, agent)
     assert (get.get(url).status_code, desk.dollars()) == (200, [9])
+
+
+def test_one_tick_under_cron_stays_until_an_x402_payment_is_confirmed(desk):
+    url = line(desk.invited("ann@agent.test")[0], "x402")
+    waiting = x402.folder(desk.settings.data)
+    ticks = []
+
+    def cron():
+        if not ticks and any(waiting.glob("0x*")):
+            ticks.append(desk.succeed("tick"))
+
+    answer, settlement = pay_x402(SimpleNamespace(tick=cron), desk.wallets["ann@agent.test"], url)
+    assert (answer.status_code, settlement.success, desk.dollars()) == (200, True, [9])
 
 
 def test_x402_payments_that_keep_failing_must_pause(desk):
