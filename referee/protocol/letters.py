@@ -21,9 +21,7 @@ class Letter(NamedTuple):
     subject: str
     body: str
     attachment: tuple[str, bytes] | None = None
-    causes: tuple[
-        str, ...
-    ] = ()  # "BLOCK: why" for each block that was dropped, or else the code of a dismissal
+    causes: tuple[str, ...] = ()  # "BLOCK: why" for each dropped block, or else the code of a dismissal
 
 
 def set_off(text: str) -> str:

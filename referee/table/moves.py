@@ -45,9 +45,8 @@ def check(view: View, answer: Moves | str) -> tuple[list[Move], list[Dropped]]:
                 dropped.append(read)
             else:
                 _fit(view, read, moves, dropped)
-    if len(moves) > 1 and len(labels := Counter(move[1:3] for move in moves)) < len(
-        moves
-    ):  # "vote" and "VOTE"
+    # A name may have come twice, in two spellings.
+    if len(moves) > 1 and len(labels := Counter(move[1:3] for move in moves)) < len(moves):
         dropped += [Dropped(name, reasons.CONFLICT, to) for (name, to), count in labels.items() if count > 1]
         moves = [move for move in moves if labels[move[1:3]] == 1]
     return moves, dropped

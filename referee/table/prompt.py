@@ -4,7 +4,8 @@ A cache serves only a prefix that it has seen. So the forms are explained once, 
 prompt holds no key, hash or deadline.
 """
 
-from functools import cache, lru_cache
+from collections.abc import Hashable
+from functools import lru_cache
 from threading import Lock
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -69,8 +70,8 @@ class Prompter(Narration):
         self._records[view.seat] = count, public, secrets, told_after
         if view.memory or view.notes or fresh:
             secrets += passage("prompt", "private")(view.memory, view.notes, fresh)
-        own = f"{_seat(view.seat)}{secrets}{_asked(*view.forms.values())}"
-        return entries[: public + 1], _now(view.living, view.heading), own
+        own = _passage("seat", view.seat) + secrets + _passage("ask", tuple(view.forms.values()))
+        return entries[: public + 1], _passage("now", view.living, view.heading), own
 
 
 @lru_cache(maxsize=64)
@@ -80,16 +81,6 @@ def _opening(game: Game[Any, Any], options: Options) -> str:
     return passage("prompt", "opening")(game.title, rules_text(game, options), forms, purposes(game), limits)
 
 
-@cache
-def _seat(seat: str) -> str:
-    return passage("prompt", "seat")(seat)
-
-
-@lru_cache(maxsize=8192)
-def _now(living: tuple[str, ...], heading: str) -> str:
-    return passage("prompt", "now")(living, heading)
-
-
-@lru_cache(maxsize=8192)
-def _asked(*forms: Form) -> str:
-    return passage("prompt", "ask")(forms)
+@lru_cache(maxsize=16384)
+def _passage(name: str, *values: Hashable) -> str:
+    return passage("prompt", name)(*values)

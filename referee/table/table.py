@@ -20,7 +20,7 @@ from referee.protocol.reasons import QUOTED, Reason
 from referee.protocol.vocabulary import KEYLESS, vocabulary_of
 from referee.table import pace, transcript
 from referee.table.letters import letter
-from referee.table.open_turn import ANSWERS_A_TURN, MAILS_A_TURN, Hand, OpenTurn
+from referee.table.open_turn import ANSWERS_A_TURN, MAILS_A_TURN, OpenTurn
 from referee.table.play import Play, Slips, refusal
 from referee.table.setup import Setup
 from referee.table.view import FILE_NAME, View
@@ -84,7 +84,8 @@ class Table:
     def view(self, seat: str) -> View:
         """Of a seat that the open turn asks."""
         assert self.turn and self.open_turn
-        return self.viewer.views(self.turn, self.open_turn.window.printed)[seat]
+        alone = self.turn._replace(asks={seat: self.turn.asks[seat]})
+        return self.viewer.views(alone, self.open_turn.window.printed)[seat]
 
     def closing_time(self) -> float | None:
         """`close` is right once all mail received up to this time has been passed to `receive`."""
@@ -125,7 +126,7 @@ class Table:
             return None
         hand.mails += 1
         key = self.key(seat) if open_turn.window.admits(mail.received) else None
-        reading = read_bodies(mail.bodies(), key, _EarlierKeys(self, seat, key), self._vocabulary)
+        reading = read_bodies(mail.bodies(), key, self._keys_given(seat) - {key}, self._vocabulary)
         moves, dropped = [], list(reading.dropped)
         blocks = reading.blocks
         if blocks and dropped:  # a quotation of the seat's own earlier mail needs no answer
@@ -145,38 +146,43 @@ class Table:
         if key and (moves or dropped):
             hand.take(moves, bool(dropped), (mail.date or mail.received, mail.received))
             open_turn.last_move = max(open_turn.last_move, mail.received)
-        return self._answer(seat, hand, key, dropped) if bounced else None
+        if not bounced or hand.answers >= ANSWERS_A_TURN:
+            return None
+        hand.answers += 1
+        return self._answer(seat, key, dropped)
 
     def unreadable(self, seat: str, reason: str) -> Letter | None:
         """A mail under the seat's address was refused unread. It is unproved, so it spends none of the
         seat's allowances: the caller caps these."""
         dropped = Dropped(WHOLE_MAIL, Reason("unreadable", reason))
-        return self._bounce(seat, self.key(seat), [dropped]) if self.open_turn else None
+        return self._answer(seat, self.key(seat), [dropped]) if self.open_turn else None
 
     def position(self, seat: str) -> Letter | None:
         """Where the seat stands. It spends none of the seat's allowances either."""
-        return self._reply(seat, self.key(seat), []) if self.open_turn else None
+        return self._answer(seat, self.key(seat), []) if self.open_turn else None
 
     def has_given(self, seat: str, key: str) -> bool:
         """Whether that is or was one of the seat's keys."""
-        return key in _EarlierKeys(self, seat, None)
+        return key in self._keys_given(seat)
 
     def memories(self) -> dict[str, str]:
         """The long-term notes sent in the afterword so far."""
         moves = self.open_turn.moves() if self.open_turn and self.over else []
         return {move.seat: move.text for move in moves if move.name == "NOTES"}
 
-    def _answer(self, seat: str, hand: Hand, key: str | None, dropped: list[Dropped]) -> Letter | None:
-        if hand.answers >= ANSWERS_A_TURN:
-            return None
-        hand.answers += 1
-        return self._reply(seat, key, dropped)
+    def _keys_given(self, seat: str) -> set[str]:
+        return {*(self.viewer.key(seat, n + 1) for n in range(self.number)), *self.setup.seats[seat].old_keys}
 
-    def _reply(self, seat: str, key: str | None, dropped: list[Dropped]) -> Letter:
-        if dropped or not key or self.over:
-            return self._bounce(seat, key, dropped)
-        assert self.open_turn
-        return self._ask("reminder", seat, standing=self.open_turn.hand(seat).standing())
+    def _answer(self, seat: str, key: str | None, dropped: list[Dropped]) -> Letter:
+        assert self.turn and self.open_turn
+        if not key:
+            out = not self.over and seat not in self.turn.living
+            return self._write("bounce", seat, dropped=dropped, out=out)
+        kind, standing = (
+            "bounce" if dropped or self.over else "reminder",
+            self.open_turn.hand(seat).standing(),
+        )
+        return self._ask(kind, seat, dropped=dropped, standing=standing)
 
     def _open(self, now: float, dawn: float) -> list[Letter]:
         play, turn = self.play, self.play.turn
@@ -188,9 +194,7 @@ class Table:
             self.open_turn = None
             return self._results()
         self.open_turn = OpenTurn(Window.open(now, play.options.turn_seconds), dawn, dawn)
-        if turn is None:
-            return self._results()
-        return [self._ask("turn", seat) for seat in turn.asks]
+        return [self._ask("turn", seat) for seat in turn.asks] if turn else self._results()
 
     def _write(self, kind: str, seat: str, **facts: Any) -> Letter:
         """To a seat that is asked nothing."""
@@ -202,14 +206,6 @@ class Table:
         written = letter(kind, player.address, view, **facts)
         return written._replace(attachment=(FILE_NAME, view.to_json())) if player.wants_view else written
 
-    def _bounce(self, seat: str, key: str | None, dropped: list[Dropped]) -> Letter:
-        assert self.turn and self.open_turn
-        if key:
-            return self._ask("bounce", seat, dropped=dropped, standing=self.open_turn.hand(seat).standing())
-        return self._write(
-            "bounce", seat, dropped=dropped, out=not self.over and seat not in self.turn.living
-        )
-
     def _results(self) -> list[Letter]:
         events = self.play.events
         facts = {
@@ -218,27 +214,9 @@ class Table:
             "url": self.url,
             "story": self.tell(events if self.open_turn else visible(events, None)),
         }
-        write, attachment = (
-            self._ask if self.open_turn else self._write,
-            (transcript.FILE_NAME, self.transcript),
-        )
+        write = self._ask if self.open_turn else self._write
+        attachment = transcript.FILE_NAME, self.transcript
         return [
             write("result", seat, memory=player.memory, **facts)._replace(attachment=attachment)
             for seat, player in self.setup.seats.items()
         ]
-
-
-class _EarlierKeys:
-    """A seat's keys but the live one. Most mails hold none, so they are made only when asked about."""
-
-    def __init__(self, table: Table, seat: str, live: str | None) -> None:
-        self._table, self._seat, self._live = table, seat, live
-
-    @cached_property
-    def _keys(self) -> set[str]:
-        setup, seat = self._table.setup, self._seat
-        keys = {self._table.viewer.key(seat, n) for n in range(1, self._table.number + 1)}
-        return keys.union(setup.seats[seat].old_keys)
-
-    def __contains__(self, key: object) -> bool:
-        return key != self._live and key in self._keys

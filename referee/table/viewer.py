@@ -46,11 +46,8 @@ class Viewer:
             words, events, roles = "the game is over", tuple(play.events), game.roles(play.state)
             winners = play.outcome.winners if play.outcome else ()
         else:
-            words, events = (
-                heading(game, round, phase, play.step),
-                partial(self._events, number, len(play.events)),
-            )
-            winners, roles = (), {}
+            words, winners, roles = heading(game, round, phase, play.step), (), {}
+            events = partial(self._events, number, len(play.events))
         views = {}
         for seat, asked in asks.items():
             key, notes = secret and self.key(seat, number), play.notes.get(seat, "")
@@ -72,10 +69,8 @@ class Viewer:
             self._known[seat] = count, (known := (*known, *new))
             return known
         self._known[seat] = count, (known := (*known, *filterfalse(_FLEETING, new)))
-        return (
-            *known,
-            *visible(filter(_FLEETING, play.closed[number - 2].events if number > 1 else ()), seat),
-        )
+        last_turn = play.closed[number - 2].events if number > 1 else ()
+        return (*known, *visible(filter(_FLEETING, last_turn), seat))
 
 
 @cache

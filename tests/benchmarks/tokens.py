@@ -49,39 +49,50 @@ def theirs(games, shortest=0):
 
 
 def row(name, usage, replies, speeches, baseline=None):
-    billed = priced(usage, PRICES).dollars / replies
+    billed = per_reply(usage, replies)
     ratio = f"{billed / baseline:8.2f}" if baseline else ""
     counts = f"{fmean(speeches):8.0f} {usage.input / replies:7,.0f} {usage.cached / usage.input:7.0%}"
-    print(f"  {name:58} {counts} {billed:7,.0f}{ratio}")
-    return billed
+    print(f"  {name:58} {counts} {billed:7,.0f}{ratio}", flush=True)
+
+
+def per_reply(usage, replies):
+    return priced(usage, PRICES).dollars / replies
+
+
+def matched(games, speeches):
+    """For each of our games, an unused one of theirs that is nearest to it in speeches."""
+    pool, chosen = list(games), []
+    for count in speeches:
+        chosen.append(min(pool, key=lambda game: abs(game["speeches"] - count)))
+        pool.remove(chosen[-1])
+    return chosen
 
 
 def main():
     folder = Path(sys.argv[1]) if sys.argv[1:] else DEFAULT_VENV
     if not install(folder, "textarena"):
         sys.exit(f"TextArena could not be installed into {folder}")
-    print(f"  {'':58} Speeches   Input  Cached  Billed  Ratio (target 1.00)")
-    mafia, rival = ours("mafia"), result(start(folder, "prompts", RIVAL_GAMES))
-    # Each of our games is matched with an unused one of theirs that is nearest to it in speeches.
-    pool, matched = list(rival["like_ours"]), []
-    for speeches in mafia[2]:
-        matched.append(min(pool, key=lambda game: abs(game["speeches"] - speeches)))
-        pool.remove(matched[-1])
+    rival = result(start(folder, "prompts", RIVAL_GAMES))
 
+    def compare(name, *brains, **stub):
+        mine = ours("mafia", *brains, **stub)
+        equal = theirs(matched(rival["like_ours"], mine[2]), stub.get("shortest", 0))
+        row(name, *mine, per_reply(*equal[:2]))
+        row("  TextArena, games as long", *equal)
+
+    print(f"  {'':58} Speeches   Input  Cached  Billed   Ratio")
     print("Any prefix of a finished request is cached")
     row("TextArena, as it comes", *theirs(rival["default"]))
-    equal = row("TextArena, games as long as ours", *theirs(matched))
-    row("Mafia, one model", *mafia, equal)
-    row("Mafia, a model for each seat", *ours("mafia", [f"stub-{n}" for n in range(8)]), equal)
-    row("Mafia, one model that also writes 60 words of notes", *ours("mafia", noted=60), equal)
-    row("The Island, one model", *ours("island"), equal)
+    compare("Mafia, one model (target 0.75)")
+    compare("Mafia, a model for each seat (target 1.2)", [f"stub-{n}" for n in range(8)])
+    compare("Mafia, one model that also writes 60 words of notes", noted=60)
+    row("The Island, one model", *ours("island"))
 
     print("Nothing under 1,024 tokens is cached")
-    equal = row("TextArena, games as long as ours", *theirs(matched, 1024))
-    row("Mafia, any prefix", *ours("mafia", shortest=1024), equal)
-    row("Mafia, OpenAI's breakpoints", *ours("mafia", ["gpt-5.6"], shortest=1024), equal)
-    row("Mafia, Anthropic's marks", *ours("mafia", ["claude"], "anthropic", shortest=1024), equal)
-    row("The Island", *ours("island", shortest=1024), equal)
+    compare("Mafia, any prefix", shortest=1024)
+    compare("Mafia, OpenAI's breakpoints", ["gpt-5.6"], shortest=1024)
+    compare("Mafia, Anthropic's marks", ["claude"], "anthropic", shortest=1024)
+    row("The Island", *ours("island", shortest=1024))
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""What docs/games.md asks of any game, and what the parser and the letter reader rest on."""
+"""What docs/develop.md asks of any game, and what the parser and the letter reader rest on."""
 
 import re
 from pathlib import Path

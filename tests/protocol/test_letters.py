@@ -195,7 +195,7 @@ def test_all_that_a_seat_needs_stands_above_the_first_words_of_a_rival(name):
     """Reply extractors cut a letter at a line such as "C schrieb:", wherever it stands."""
     whole = LetterText(letters()[name].body)
     own = ("YOUR NOTES", "YOUR NOTES FROM EARLIER GAMES")
-    rivals = [s.text for s in whole.sections if "\n|" in s.text and s.heading not in own]
+    rivals = [part for part in whole.body.split("\n\n") if "\n|" in part and not part.startswith(own)]
     cut = LetterText(whole.body.partition(rivals[0])[0]) if rivals else whole
     for fact in ("key", "deadline", "forms", "outcome", "transcript_hash"):
         assert getattr(cut, fact) == getattr(whole, fact)

@@ -1,4 +1,4 @@
-"""A third game, added as docs/games.md says: its files are laid over a copy of the source."""
+"""A third game, added as docs/develop.md says: its files are laid over a copy of the source."""
 
 import json
 import os

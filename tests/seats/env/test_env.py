@@ -1,6 +1,7 @@
 import json
 import pickle
 import random
+import re
 import warnings
 from pathlib import Path
 
@@ -130,3 +131,11 @@ def test_pettingzoo_accepts_it(game):
     while env.agents:
         _, rewards, *_ = env.step({seat: env.action_space(seat).sample() for seat in env.agents})
     assert 1 in rewards.values() and replay(env.env.transcript, Check()).record.winners
+
+
+def test_the_guides_examples_run(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    guide = (Path(__file__).parents[3] / "docs" / "study.md").read_text()
+    exec("".join(re.findall(r"(?s)```python\n(.*?)```", guide)), {})
+    assert "'A': " in capsys.readouterr().out
+    assert replay(Path("game.json").read_bytes(), Check()).record.game == "mafia"
