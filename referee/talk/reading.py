@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from referee.talk import alliances, answers, framing, topic
+from referee.talk import alliances, answers, framing
 from referee.talk.clauses import Act, Back, Phrase, about, clauses
 from referee.talk.grammar import LISTENER
 from referee.talk.intents import intents
@@ -34,12 +34,6 @@ _SEAT = re.compile(r"\b(?:[A-Z]|you|your)\b")
 
 
 @lru_cache(maxsize=4096)
-def _sentences(text: str, speaker: str) -> list[tuple[str, bool]]:
-    """Each sentence that is the writer's own, and whether it is on the topic."""
-    return [(quote, topic.touches(quote)) for quote in sentences(text, speaker) if quote[0] not in ">|"]
-
-
-@lru_cache(maxsize=4096)
 def statements(
     text: str,
     speaker: str,
@@ -50,25 +44,19 @@ def statements(
 ) -> tuple[Statement, ...]:
     """What `text` says, in order. `to` is None for talk to the whole table.
 
-    With `about`, reading starts at the first sentence that names that seat. Without `wants`, it passes
-    over what cannot be a promise, which is much quicker.
+    With `about`, reading starts at the first sentence that names that seat. Without `wants`, it gives
+    only what may be a promise.
     """
     reader = _Reader(speaker, to, seats)
     found: list[Statement] = []
-    heading = passed = ""
-    written = _sentences(text, speaker)
+    heading = ""
+    written = [quote for quote in sentences(text, speaker) if quote[0] not in ">|"]
     if about:
-        first = next((n for n, (quote, _) in enumerate(written) if names_any(quote, (about,))), len(written))
-        while 0 < first < len(written) and framing.BULLET.match(written[first][0]):
+        first = next((n for n, quote in enumerate(written) if names_any(quote, (about,))), len(written))
+        while 0 < first < len(written) and framing.BULLET.match(written[first]):
             first -= 1  # back to the heading of its list
         written = written[first:]
-    for quote, on_topic in written:
-        if not (on_topic or wants):
-            heading, passed = heading if framing.BULLET.match(quote) else "", quote
-            continue
-        if passed and (to is None or len(quote) < topic.SHORT or topic.refers_back(quote)):
-            reader.note(plain(passed, speaker, to, seats))
-        passed = ""
+    for quote in written:
         sentence = plain(quote, speaker, to, seats)
         if heading and framing.BULLET.match(quote):
             if framing.MENU.search(heading):
@@ -119,7 +107,7 @@ class _Reader:
         self._previous = ""  # the last clause, for "and that is what I will do"
         self._asking = False  # a lone seat after "Who lied?" answers that, and names no vote
 
-    def note(self, sentence: str) -> str:
+    def _note(self, sentence: str) -> str:
         """Takes in whom `sentence` is about, and gives it back with its pronouns resolved."""
         if self._to is None:
             called = framing.VOCATIVE.search(sentence)
@@ -130,7 +118,7 @@ class _Reader:
 
     def read(self, sentence: str, quote: str, wants: bool) -> Iterator[Statement]:
         was_asked = self._asking
-        sentence = self.note(sentence)
+        sentence = self._note(sentence)
         if lone := answers.LONE_SEAT.match(sentence):
             if self._to and not was_asked:
                 yield Statement(Act.VOTE, self._named(about(lone)), quote, self._to)

@@ -14,7 +14,7 @@ from pathlib import Path
 from referee.record.analysis.collusion import watch
 from referee.record.analysis.corpus import Corpus, gather
 from referee.record.analysis.study import study, write_json
-from referee.talk import clauses, reading, topic, wording
+from referee.talk import clauses, reading, wording
 from tests.record.analysis import games
 from tests.talk.labelled import score, wordings
 
@@ -102,7 +102,7 @@ def corpora(count):
 
 def cpu():
     """Both corpora repeat their sentences far more than real talk does, so each is also read forgetfully."""
-    memories = (reading.statements, wording.plain, topic.touches, clauses.clauses, clauses._own)
+    memories = (reading.statements, wording.plain, clauses.clauses, clauses._own)
     for kind, folder in corpora(SAMPLE):
         for forgetful in (False, True):
             began, corpus = time.process_time(), Corpus()
