@@ -82,7 +82,7 @@ def write(kind: str, to: str, /, **facts: Any) -> Letter:
     The line for programs comes from the facts `view`, and `dropped` or `why`, where they are given.
     """
     subject, _, body = _template(kind).render(facts).partition("\n")
-    line = f"{FOR_PROGRAMS}kind={kind}"
+    line = f"{FOR_PROGRAMS}kind={kind.rpartition('/')[2]}"
     if view := facts.get("view"):
         line += f" round={view.round} phase={view.phase}"
     causes: tuple[str, ...] = ()

@@ -46,7 +46,7 @@ class Table:
             self.play.close(moves, tally, slips)
         self.open_turn = open_turn  # None before the game begins, and when nothing more will be asked
         self.id = self.play.id
-        self.url = url and f"{url}/games/{self.id}.json"
+        self._site, self.url = url, url and f"{url}/games/{self.id}.json"
         self.cancelled: str | None = None
         self.viewer = Viewer(setup, self.play)
         self.tell = self.viewer.prompter.tell
@@ -212,11 +212,12 @@ class Table:
             "record": self.record,
             "hash": transcript.transcript_hash(self.transcript),
             "url": self.url,
+            "site": self._site,
             "story": self.tell(events if self.open_turn else visible(events, None)),
         }
         write = self._ask if self.open_turn else self._write
         attachment = transcript.FILE_NAME, self.transcript
         return [
-            write("result", seat, memory=player.memory, **facts)._replace(attachment=attachment)
+            write("result", seat, player=player, **facts)._replace(attachment=attachment)
             for seat, player in self.setup.seats.items()
         ]

@@ -1,6 +1,6 @@
 """A turn in pieces that fit a tool's output. Codex cuts that at 40,000 bytes, and Gemini CLI near there."""
 
-from referee.protocol.letters import passage
+from referee.protocol.letters import write
 from referee.table.view import View
 
 PAGE_BYTES = 12_000  # beside it, an answer may hold the rules and two sets of notes
@@ -23,8 +23,8 @@ def pages(text: str) -> list[str]:
 def turn_text(view: View, events_read: int | None) -> str:
     """What is asked, and what has happened after that many events. None is for an agent new to the game."""
     news = pages(view.tell(view.events[events_read if view.round else 0 :]))
-    title = view.prompter.game.title
-    return passage("tool_turn", "turn")(view, title, events_read is None, news[-1], len(news) > 1)
+    facts = {"first": events_read is None, "news": news[-1], "left_out": len(news) > 1}
+    return write("mcp/turn", "", view=view, title=view.prompter.game.title, **facts).body
 
 
 def record_text(view: View) -> str:

@@ -23,6 +23,7 @@ from referee.protocol.letters import set_off, span, with_deadline, write
 from referee.protocol.reasons import Reason
 from referee.settings.referee import Settings
 from referee.store import database
+from referee.table.setup import Score
 from referee.treasury import ledger, ledger_rows, x402
 from referee.treasury.ledger import Moved
 from tests.fixtures.memory_chain import MemoryChain
@@ -58,6 +59,7 @@ def _lobby_letters(stack):
     payment = Lobbies(Context(db, settings, None)).stages.payment
     stages = Stages(settings.lobbies, payment, lambda ticket: Outlook(waiting=3, tables=2))
     yield "help", stages.help(ADDRESS, START)
+    yield "help-record", stages.help(ADDRESS, START, (), Score(4, 2, 1), lambda start: {"island": 3})
     yield (
         "help-bounce",
         stages.help(
@@ -163,7 +165,7 @@ def test_a_letter_reads_as_its_golden_copy(name):
 
 def test_every_template_has_a_golden_copy_and_every_copy_a_letter():
     templates = {file.stem for file in Path(referee.protocol.__file__).with_name("templates").glob("*.txt")}
-    assert templates - {"parts", "prompt", "tool_turn", "paying", "waiting"} <= {
+    assert templates - {"parts", "prompt", "record", "paying", "waiting"} <= {
         letter.kind for letter in letters().values()
     }
     assert {file.stem for file in GOLDEN.glob("*.txt")} == set(letters())
