@@ -34,7 +34,7 @@ def minutes(tmp_path, monkeypatch):
 def test_a_problem_is_mailed_once_as_its_words_change_and_once_when_it_is_over(minutes):
     [first] = minutes(30, "sending mail has failed for 16 min: HTTP 500")
     assert first.subject == "Your referee needs you"
-    assert "NEW\n| sending mail has failed for 16 min: HTTP 500" in first.body
+    assert "NEW:\n| sending mail has failed for 16 min: HTTP 500" in first.body
     assert minutes(5) + minutes(30, "sending mail has failed for 3 h: no route") == []
     [second] = minutes(3, "sending mail has failed for 3 h: no route", "the mailbox is 93% full")
     assert "93%" in second.body and "sending" not in second.body and "not over: 1" in second.body
