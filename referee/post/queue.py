@@ -1,8 +1,8 @@
 """Whose letter leaves next. No letter is refused for lack of quota: it waits for its turn.
 
 A table's letters were kept for it before it began, and always go. Any other letter leaves only if there is
-room for it, and for twice what its domain and forty times what its address have had lately. So whoever has
-had much stops while there is still room for whoever has had little.
+room for (d + 1) x (a + 2) letters, where its domain has had d lately and its address a. So whoever has had
+much stops while there is still room for whoever has had little, in that domain or in any other.
 """
 
 from collections import defaultdict
@@ -17,8 +17,6 @@ from referee.post.pacing import Pace
 from referee.protocol.addresses import is_house
 from referee.settings.referee import Settings
 
-DOMAIN_WEIGHT, ADDRESS_WEIGHT = 2, 40
-FIRST_LETTERS = 10  # of an address weigh nothing against it, so that a newcomer can make its mistakes
 ALLOWANCE = 1 / 5  # of the quota, for all strangers. It refills as their letters age
 KEPT_FROM_STRANGERS = 1 / 10  # of the quota
 FOR_ANSWERS = 1 / 3  # of the letters that are kept for a table; its turns need the rest
@@ -58,8 +56,7 @@ class Queue:
         room = self._room(rank, sum(had_by_lane.values()))
         letters = _by_turns(_by_turns(letters, "person", had_by_address), "lane", had_by_lane)
         for place, (_, person, lane) in letters:
-            beyond_first = max(0, had_by_address[person] - FIRST_LETTERS)
-            if room < 1 + DOMAIN_WEIGHT * had_by_lane[lane] + ADDRESS_WEIGHT * beyond_first:
+            if room < (had_by_lane[lane] + 1) * (had_by_address[person] + 2):
                 self.deferred.append(place)
             elif pace.take(rank):
                 room, self._taken = room - 1, self._taken + 1

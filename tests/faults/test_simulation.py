@@ -27,6 +27,7 @@ def test_the_invariants_hold_through_a_batch_of_seeds():
     assert all(counts[f"killed at {moment}"] for moment in moments)
     assert counts["games of island"] > BATCH / 2
     assert counts["letters deferred"] > counts["letters to hogs"] > 20 * counts["seeds with hogs"] > BATCH
+    assert all(counts[f"turns stalled by {way}"] for way in ("fill", "flood", "report"))
     assert counts["games of mafia"] > BATCH / 10
     assert counts["games staked"] > BATCH / 2 > counts["games cancelled"] > 0
     assert min(counts[f"games {how}"] for how in ("filled", "smaller", "at a set start")) >= BATCH / 40
@@ -136,7 +137,18 @@ def lobby_letters_go_before_a_games(patch):
     patch(outbox, "due", lambda *given: sorted(due(*given), key=lambda letter: -letter[1].rank))
 
 
+def a_wait_has_no_end_of_grace(patch):
+    patch(waits.Wait, "within_grace", lambda self, closes: closes)
+
+
+def a_mail_that_waits_on_dns_is_awaited_for_ever(patch):
+    holding = inbox.holding
+    patch(inbox, "holding", lambda db, people, closing, until: holding(db, people, closing, until + 10**6))
+
+
 PLANTED = {
+    a_wait_has_no_end_of_grace: "no turn is stretched",
+    a_mail_that_waits_on_dns_is_awaited_for_ever: "no turn is stretched",
     each_address_passes_for_a_domain: "hogs delay nobody",
     lobby_letters_go_before_a_games: "hogs delay nobody",
     the_house_does_not_wait: "tables form as promised",

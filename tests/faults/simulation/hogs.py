@@ -1,4 +1,4 @@
-"""Players who want no game, only the referee's letters. They all write from one registered domain."""
+"""Players who want no game, only the referee's letters. Most write from one registered domain."""
 
 import re
 from collections import Counter
@@ -14,7 +14,7 @@ WAVES = (0, 100, 260, 400)
 
 
 def is_hog(address):
-    return address.endswith(DOMAIN) or address.startswith("forged")
+    return address.endswith(DOMAIN) or address.startswith(("forged", "hog"))
 
 
 class Leaver(Agent):
@@ -46,6 +46,10 @@ def let_in(world):
     join = f"[JOIN] {world.kind} [/JOIN] {wallet}"
 
     def wave(number):
+        for n in range(12):  # two accounts at the first honest agent's provider
+            text = join.replace(wallet, f"[WALLET] {world.chain.new_wallet(0)} [/WALLET]") if wallet else join
+            mail = Mail(f"hog{n % 2}@d0.test", "Hello", text, world.timeline.now + n)
+            world.timeline.after(8 * n, lambda mail=mail: world.post.write(mail))
         for n in range(number * 25, number * 25 + 25):
             world.post.write(Mail(f"c{n}@sub{n % 7}.{DOMAIN}", "Hello", join, world.timeline.now))
             if n % 3 == 0:
@@ -67,7 +71,7 @@ class Overtaking:
         self._offered.add(letter.message_id)
         if first and is_hog(letter.to):
             for id, to, kind in self._db.execute(
-                "SELECT message_id, recipient, kind FROM outbox WHERE tries = 0"
+                "SELECT message_id, recipient, kind FROM outbox WHERE NOT (tries OR deferred)"
             ):
                 if id not in self._offered and not is_hog(to) and kind not in ("help", "notice"):
                     self.counts[kind, id] += 1

@@ -4,6 +4,7 @@ import json
 import re
 from collections import Counter, defaultdict
 from datetime import datetime
+from itertools import pairwise
 from math import inf
 
 from eth_hash.auto import keccak
@@ -13,7 +14,7 @@ from referee.post.mail_health import TOLERATED_SKEW
 from referee.post.waits import SLACK
 from tests.faults.simulation import hogs
 from tests.faults.simulation.agents import KEY, SEAT, TURN, deadline_of
-from tests.faults.simulation.world import CANCELLED, DAY, START
+from tests.faults.simulation.world import CANCELLED, DAY, START, STEP
 
 OVERTAKEN = 4  # lobby letters take turns by domain, so a hog's first few may go before a newcomer's
 WORD = re.compile(r"word\d+_")
@@ -51,6 +52,7 @@ class Judge:
         self.no_seat_sees_what_is_not_its_own()
         self.tables_form_as_promised()
         self.hogs_delay_nobody()
+        self.no_turn_is_stretched()
 
     def everything_ends(self):
         require(not (left := self.world.unfinished()), "everything ends", left, "is left")
@@ -111,6 +113,7 @@ class Judge:
             bodies = [letter.body for _, letter in self.letters.values() if letter.to == agent.address]
             require(bodies or agent.address in world.post.refused, rule, "a JOIN had no answer")
             require(not any("too many letters" in body for body in bodies[:3]), rule, "a JOIN was refused")
+        require(all(map(hogs.is_hog, world.kept_waiting)), rule, "a first letter waited for its turn")
         for (kind, _), count in world.post.on_offer.counts.items():
             most = 0 if kind in ("turn", "bounce", "reminder", "out", "result") else OVERTAKEN
             require(count <= most, rule, count, "of their letters went before a", kind)
@@ -118,6 +121,17 @@ class Judge:
         world.counts["letters deferred"] += sum(
             e["letters"] for e in self.logged if e["event"] == "letters_deferred"
         )
+
+    def no_turn_is_stretched(self):
+        """It also gets twice the time for which the mailbox was full, which is up to three ticks a fill."""
+        world = self.world
+        for game, began in world.db.execute("SELECT id, started FROM tables WHERE ?", (world.stalled,)):
+            query = "SELECT public_at FROM turns WHERE game = ? ORDER BY number"
+            times = [began, *(row[0] for row in world.db.execute(query, (game,)))]
+            for opened, closed in pairwise(times):
+                fills = sum(opened <= time <= closed for time in world.post.filled_at)
+                most = 2 * world.options.turn_seconds + (6 * fills + 3) * STEP
+                require(closed - opened <= most, "no turn is stretched", game[:8], closed - opened, fills)
 
     def money_is_conserved(self):
         if not (chain := self.world.chain):

@@ -9,6 +9,7 @@ from referee.mail.mailbox import Entry, Listing, MailboxDown, Usage
 from referee.protocol.addresses import is_house
 
 REFEREE = "referee@game.test"
+QUOTA, RETRY = 2**30, 45
 
 
 class Timeline:
@@ -64,6 +65,7 @@ class Post:
         self.allowance = 0  # letters that the provider still takes while its quota is running out
         self.failed_listing, self.on_offer = False, lambda letter: None
         self._held, self._noticed = [], False
+        self._filler, self.filled_at = None, []  # the id of the mail that fills the mailbox
 
     # The agents' side.
 
@@ -85,11 +87,23 @@ class Post:
         if timeline.on("server down"):
             self._held.append((raw, mail, timeline.now))
             return
+        if self._filler:  # the sender's server tries again
+            timeline.after(RETRY, lambda: self._arrive(raw, mail))
+            mail.held_from = mail.held_from or timeline.now
+            return
         if mail.received is None:
             mail.received = timeline.now
         name = str(len(self._entries))
         self._raw[name] = raw
         self._entries.append(Entry(name, name, len(raw), float(int(timeline.now)), mail.sender))
+
+    def fill(self, sender):
+        if not self._filler:
+            self._filler = str(len(self._entries))
+            self.filled_at.append(self._timeline.now)
+            self._entries.append(
+                Entry(self._filler, self._filler, QUOTA, float(int(self._timeline.now)), sender)
+            )
 
     def go_down(self, seconds):
         if not self._timeline.on("server down"):
@@ -145,12 +159,14 @@ class Post:
         pass
 
     def usage(self):
-        return Usage(sum(map(len, self._raw.values())), 2**30)
+        return Usage(sum(map(len, self._raw.values())) + QUOTA * bool(self._filler), QUOTA)
 
     def remove(self, entries):
         self._fail("server down", "throttled")
         for entry in entries:
             self._raw.pop(entry.blob, None)
+            if entry.id == self._filler:
+                self._filler = None
 
     def send(self, letters):
         self._fail("server down", "throttled")

@@ -16,11 +16,13 @@ from referee.treasury.treasury import Treasury
 from tests.faults.simulation import hogs
 from tests.faults.simulation.agents import Agent
 from tests.faults.simulation.post import REFEREE, Mail, Post, Timeline
+from tests.faults.simulation.stallers import Staller
 from tests.fixtures.memory_chain import GWEI, MemoryChain
 
 START, DAY = 1_800_000_000, 86400
 CONFIRMATIONS, FINALITY = 2, 6
 STORMY_STEPS, MOST_STEPS = 150, 900
+STEP = 10  # seconds between ticks, where the length of turns is judged
 LONGEST = 10 * DAY  # short of the lock, so that no refund hides a dollar that was forgotten
 TIMES = {"turn_seconds": 120, "quiet_seconds": 10}
 GAMES = {
@@ -99,6 +101,7 @@ class World:
         kind, staked = dice.choice(["short"] * 9 + ["long"] * 6 + ["mafia"] * 4 + ["daily"]), seed % 3 > 0
         kind = {5: "filled", 6: "set"}.get(seed % 7, kind)
         self.hogged = seed % 11 == 4
+        self.stalled = seed % 11 == 8 and kind in ("short", "long")
         later = hogs.HEAD_START * self.hogged
         self.settings = _settings(kind, staked, self.hogged)
         self.kind, self.lobby = kind, self.settings.lobbies[kind]
@@ -110,11 +113,13 @@ class World:
         self.answers, self.words, self.plays_again = [], {}, kind == "short" and dice.random() < 0.2
         players = self.options.seats * (2 if kind == "short" and dice.random() < 0.15 else 1)
         players = dice.randint(1, 4) if kind in FORMING else players + dice.randrange(2)
-        self.agents = [Agent(self, f"p{n}@d{n}.test", kind, later) for n in range(players)]
+        self.agents = [Agent(self, f"p{n}@d{n}.test", kind, later) for n in range(self.stalled, players)]
+        self.agents += [Staller(self, "p0@d0.test", kind)] if self.stalled else []
         self.agents += [Agent(self, f"h{n}@house.invalid", kind) for n in range(3 * (kind in FORMING))]
         if kind in FORMING:  # an idle world takes long steps, which would pass over the waits and the start
             self.timeline.after(1000, lambda: None)
         self.hogs = hogs.let_in(self) if self.hogged else []
+        self.kept_waiting = set()  # those whose first letter had to wait for its turn
         self.left_out = {}  # by game, how many outsiders were still in the pool when it began
         if self.chain:
             self.chain.mine(FINALITY + 1)
@@ -134,8 +139,8 @@ class World:
     def run(self):
         """Until nothing is left to do, or there is no hope of that."""
         dice, timeline, pause = self.dice, self.timeline, 30
-        for step in range(MOST_STEPS):
-            self._stormy = step < STORMY_STEPS
+        for step in range(MOST_STEPS * (1 + 3 * self.stalled)):
+            self._stormy = step < STORMY_STEPS and not self.stalled
             if self._stormy and dice.random() < self._storminess:
                 self._break_something()
             if self._tick() and dice.random() < 0.7:
@@ -145,7 +150,7 @@ class World:
             if self.kind in FORMING and timeline.now > START + DAY:  # the reserve would wait for ever
                 meta.put(self.db, meta.DRAINING, True)
             pause = 30 if timeline.busy else min(pause * 1.4, DAY / 8)
-            self._pass(pause * (0.1 + dice.random()))
+            self._pass(STEP if self.stalled and tables.open_ids(self.db) else pause * (0.1 + dice.random()))
 
     def unfinished(self):
         queries = {
@@ -198,6 +203,10 @@ class World:
             busy = False
         self._in_tick = False
         self.counts["ticks"] += 1
+        if self.hogged:
+            had = "SELECT 1 FROM sent_letters WHERE person = outbox.person"
+            rows = self.db.execute(f"SELECT person FROM outbox WHERE deferred AND NOT EXISTS ({had})")
+            self.kept_waiting.update(row[0] for row in rows)
         if self.kind in FORMING:
             for game in tables.open_ids(self.db):
                 pooled = [tickets.by_ref(self.db, ref) for ref in tickets.refs_at(self.db, "pooled")]
