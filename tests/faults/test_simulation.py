@@ -13,7 +13,7 @@ from referee.lobby.pool import Pool
 from referee.post import inbox, office, outbox, sending, waits
 from referee.post.transport import Transport
 from referee.store import meta, tickets
-from referee.table import narration
+from referee.table import viewer
 from referee.treasury import closing, ledger, snapshot, watching
 from tests.faults.simulation.invariants import Violation
 from tests.faults.simulation.seed import run_seed
@@ -71,7 +71,7 @@ def our_own_quota_is_blamed_on_recipients(patch):
 
 
 def every_seat_sees_every_event(patch):
-    patch(narration, "visible", lambda events, viewer: list(events))
+    patch(viewer, "visible", lambda events, seat: list(events))
 
 
 def the_log_quotes_refusals(patch):

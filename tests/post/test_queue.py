@@ -74,15 +74,15 @@ def test_a_flood_from_one_hosts_subdomains_delays_only_itself_and_a_ban_ends_it(
     assert kinds(write(world, ["curious@another.test"], "Hello?")) == {"help": 1}
 
     world.tick(6 * HOUR)
-    assert kinds(flood) == {"invitation": 10}  # the first 40 now count as 30
+    assert kinds(flood) == {"invitation": 9}  # the first letters now count for three quarters
     (problem,) = troubles(world, "share")
-    assert problem.startswith("letters to dedyn.io wait for their turn: 50 of them, the oldest for 6 h")
+    assert problem.startswith("letters to dedyn.io wait for their turn: 51 of them, the oldest for 6 h")
     assert "invitation (waits for its turn)" in "".join(as_lines(why(world.settings, flood[-1].address)))
 
     ban(world.db, "dedyn.io", "", world.clock())
     world.tick(1)
     assert troubles(world, "share") == []
-    assert not kinds(flood[50:])  # who never had an invitation is not told that it has ended
+    assert not kinds(flood[49:])  # who never had an invitation is not told that it has ended
     with pytest.raises(UserError, match="public suffix"):
         ban(world.db, "co.uk", "", world.clock())
 
