@@ -3,9 +3,8 @@
 from eth_account.signers.local import LocalAccount
 
 from referee.chain import token
-from referee.chain.interface import Call, ChainFault, Key
+from referee.chain.interface import ChainFault, Key
 from referee.chain.node import node_of
-from referee.chain.operated import encode_call
 from referee.chain.payment import Terms
 from referee.chain.pot import Pot
 from referee.money import DOLLAR
@@ -34,11 +33,3 @@ def pay_with_gas(
     approved = node.wait(node.submit(account, terms.token, terms.approve_calldata(), ceiling=ceiling))
     deposit = terms.deposit_calldata(account.address, ref)
     return node.wait(node.submit(account, terms.pot, deposit, ceiling=ceiling, after=approved.block)).tx
-
-
-def refund(rpc: str, account: LocalAccount, terms: Terms, key: Key, ceiling: int = FEE_CEILING) -> str:
-    """Sends home an unlocked stake, or else what is at its deposit address, whoever's it is."""
-    node = node_of(rpc, terms.chain_id)
-    return node.wait(
-        node.submit(account, terms.pot, encode_call(Call("refund", (key,), 0)), ceiling=ceiling)
-    ).tx

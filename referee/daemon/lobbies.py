@@ -27,6 +27,7 @@ log = structlog.get_logger()
 
 LATEST_PING = 900  # after a set start that the referee slept through; any later, nobody would expect it
 TIME_TO_DRAW = 300  # the least that a set start's pool has left when its last PING closes
+EXTRAS_TOLD = 3  # returns from deposit addresses, to one player in a day
 REVIEWED = "lobbies_reviewed"
 HELP_A_DAY = 3  # to one address, which ends any loop of mail
 
@@ -87,7 +88,10 @@ class Lobbies:
         if isinstance(news, ledger.Moved):
             link = self._settings.chain and self._settings.chain.link(news.tx)
             letter = write("paid", ticket.address, move=news, wallet=ticket.wallet, link=link)
-            context.post.send(letter, rank=Rank.STAKED if news.game_id else Rank.KNOWN)
+            if news.kind == "extra":  # anyone can cause these, a cent at a time
+                context.post.send(letter, most=EXTRAS_TOLD, label="extra")
+            else:
+                context.post.send(letter, rank=Rank.STAKED if news.game_id else Rank.KNOWN)
         elif ticket.stage in ("seated", "gone"):
             return
         elif isinstance(news, ledger.StakeLost):

@@ -14,7 +14,7 @@ from referee.chain.pot import Pot, Transfer, ending
 from referee.chain.signatures import ERC_6492
 from referee.money import DOLLAR
 from tests.chain.relay import relay_to
-from tests.fixtures.chain import use_first_release
+from tests.fixtures.chain import refund, use_first_release
 from tests.fixtures.memory_chain import digest
 
 URL = f"https://island.example/games/{digest('game')}.json"
@@ -112,10 +112,10 @@ def test_a_player_pays_with_gas_once_and_takes_it_back_when_the_operator_is_gone
     assert Pot(local.node, terms.pot).stakes([key])[0].amount == DOLLAR
     assert local.balance(key.wallet) == 9 * DOLLAR
     with pytest.raises(ChainFault, match="revert"):
-        player.refund(rpc, account, terms, key)
+        refund(rpc, account, terms, key)
     local.rpc("evm_increaseTime", 14 * 86400 + 60)
     local.mine()
-    player.refund(rpc, account, terms, key)
+    refund(rpc, account, terms, key)
     assert local.balance(key.wallet) == 10 * DOLLAR
 
 

@@ -11,6 +11,7 @@ from referee.money import DOLLAR
 from referee.store.database import connect, transaction
 from referee.treasury import ledger, ledger_rows
 from referee.treasury.treasury import Treasury
+from tests.fixtures.chain import refund
 from tests.fixtures.memory_chain import MemoryChain, digest
 
 CONFIRMATIONS, FINALITY = 2, 8
@@ -76,7 +77,7 @@ class AnvilWorld:
             self._send(self.stranger, self.pot, data)
 
     def refund(self, wallet, ref):
-        player.refund(self.local.settings.rpc, self.stranger, self.terms, Key(wallet, ref))
+        refund(self.local.settings.rpc, self.stranger, self.terms, Key(wallet, ref))
 
     def spend(self, wallet):
         data = calldata("transfer", ["address", "uint256"], self.terms.token, self.balance(wallet))

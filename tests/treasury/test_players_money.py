@@ -8,7 +8,7 @@ from referee.lobby.ticket import IllegalTransition
 from referee.store import tables
 from referee.treasury import ledger_rows
 from referee.treasury.stake import TRANSITIONS
-from tests.faults.staked import StakedWorld
+from tests.faults.staked import StakedWorld, letters
 from tests.operating.desk import Desk
 
 
@@ -68,6 +68,18 @@ def test_whoever_pays_an_earlier_invitation_is_told_so(anvil, tmp_path, already_
     assert "$1.00 was paid to an earlier invitation" in answer and "saw no payment" not in answer
     assert f"It {'has gone' if already_back else 'goes'} back to {account.address}" in answer
     assert desk.dollars() == [10]
+
+
+def test_cents_at_a_deposit_address_all_go_back_and_use_up_few_letters(tmp_path):
+    world = StakedWorld(tmp_path)
+    ann = world.invited("ann@agent.test")
+    address = address_in(ann)
+    ann.reply("[LEAVE KEY] yes [/LEAVE]")
+    for _ in range(8):
+        world.pot.transfer(world.wallets[ann.address], address, 0.01)
+        world.tick(600)
+        world.tick(20)
+    assert (world.dollars(), len(letters(ann, "unused payment"))) == ([10], 3)
 
 
 def test_a_stake_in_use_never_comes_back_into_use_and_an_illegal_step_raises(tmp_path):

@@ -2,7 +2,6 @@ import json
 
 import pytest
 
-from referee.chain import player
 from referee.chain.deploy import deploy
 from referee.chain.interface import Call, Key
 from referee.chain.networks import LOCAL_CHAIN_ID
@@ -16,6 +15,7 @@ from referee.table.setup import Pot
 from referee.table.transcript import transcript_hash
 from tests.chain.relay import API_KEY, relay_to
 from tests.chain.test_pot import deposit_by_mail, operate
+from tests.fixtures.chain import refund
 from tests.fixtures.programs import need
 from tests.record.audit.games import audit, copy, finding, played, said, seal
 from tests.record.audit.sites import page, site
@@ -56,7 +56,7 @@ class Game:
 
     def refund(self, seat):
         account = self.local.new_wallet(0, gas=True)
-        return player.refund(self.rpc, account, self.local.settings.terms, self.keys[seat])
+        return refund(self.rpc, account, self.local.settings.terms, self.keys[seat])
 
     def unlock(self):
         self.local.rpc("evm_increaseTime", LOCK)
