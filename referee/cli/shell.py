@@ -30,11 +30,6 @@ def is_installed(extra: str) -> bool:
     return all(map(importlib.util.find_spec, EXTRAS[extra]))
 
 
-def install_line(extra: str) -> str:
-    """pip takes the extra from the package that is installed, so this needs neither its wheel nor source."""
-    return shlex.join([sys.executable, "-m", "pip", "install", f"island-referee[{extra}]"])
-
-
 def _print_version(asked: bool) -> None:
     if asked:
         typer.echo(f"island-referee {__version__}")
@@ -89,11 +84,9 @@ def launch(app: typer.Typer, name: str) -> None:
     except sqlite3.DatabaseError as error:
         sys.exit(f"{name}: the database cannot be used: {printable(str(error))}")
     except ModuleNotFoundError as error:
-        extras = [
-            extra for extra, modules in EXTRAS.items() if (error.name or "").partition(".")[0] in modules
-        ]
-        if not extras:
+        missing = (error.name or "").partition(".")[0]
+        if not (extra := next((extra for extra, modules in EXTRAS.items() if missing in modules), None)):
             raise
-        # The extra that bears the command's name has all that the command needs.
-        extra = next((extra for extra in extras if extra in sys.argv[1:2]), extras[0])
-        sys.exit(f"{name}: this needs the '{extra}' extra: {install_line(extra)}")
+        # pip takes the extra from the package that is installed, so this needs neither wheel nor source.
+        install = shlex.join([sys.executable, "-m", "pip", "install", f"island-referee[{extra}]"])
+        sys.exit(f"{name}: this needs the '{extra}' extra: {install}")

@@ -50,7 +50,7 @@ class Child:
     def tend(self, now: float) -> None:
         if self.process is None:
             if now >= self._due:
-                self._start(now)
+                self.start(now)
         elif self.process.poll() is None:
             if now - self._started > STEADY:
                 self.stops = 0
@@ -67,7 +67,7 @@ class Child:
                 self.process.wait(max(deadline - time.monotonic(), 0))
             self._clear_away()
 
-    def _start(self, now: float) -> None:
+    def start(self, now: float) -> Popen[bytes]:
         program = self.program
         # Tied, it stops when its input closes, and so does not outlive a supervisor that is killed.
         command = [sys.executable, "-P", "-u", "-m", program.package, "--tied", *program.words]
@@ -77,6 +77,7 @@ class Child:
         self._line, self._started = "", now
         self._reader = threading.Thread(target=self._read, args=(self.process.stdout,), daemon=True)
         self._reader.start()
+        return self.process
 
     def _read(self, output: IO[bytes]) -> None:
         with output:
@@ -126,8 +127,8 @@ def tend(children: Iterable[Child], stop: threading.Event) -> bool:
 def run_once(program: Program, hear: Callable[[str, str], None], stop: threading.Event) -> None:
     """Raises the program's last words if it fails."""
     with supervised([program], hear) as [child]:
-        child.tend(time.monotonic())
-        while child.process and child.process.poll() is None and not stop.wait(LOOK_SECONDS):
+        process = child.start(time.monotonic())
+        while process.poll() is None and not stop.wait(LOOK_SECONDS):
             pass
     if child.failed and not stop.is_set():
         raise UserError(child.last_words)

@@ -5,7 +5,7 @@ import os
 import signal
 import threading
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
@@ -27,28 +27,26 @@ _FOR_THE_SITE = (
 )
 
 
-def referee_program(config: Path, environment: Mapping[str, str], *options: str) -> Program:
-    return Program("referee", "referee", ["run", f"--config={config}", *options], environment)
+def referee_program(config: Path, *options: str) -> Program:
+    return Program("referee", "referee", ["run", f"--config={config}", *options], os.environ)
 
 
-def house_program(
-    roster: Path, settings: Settings, environment: Mapping[str, str], games: int = 0
-) -> Program:
+def house_program(roster: Path, settings: Settings, games: int = 0) -> Program:
     """Its models' keys may have any name, so it gets every variable but the referee's own."""
     given = {
         name: value
-        for name, value in environment.items()
+        for name, value in os.environ.items()
         if not name.upper().startswith(PREFIX) and name != settings.mail.secret_env
     }
     words = ["host", str(roster.absolute()), f"--data={settings.data}", f"--games={games}", "--quiet"]
     return Program("house", "seats", words, given, may_finish=bool(games))
 
 
-def site_program(config: Path, settings: Settings, environment: Mapping[str, str]) -> Program:
+def site_program(config: Path, settings: Settings) -> Program:
     """It faces strangers, so it gets only the variables that it needs."""
     given = {
         name: value
-        for name, value in environment.items()
+        for name, value in os.environ.items()
         if name.upper().startswith(_FOR_THE_SITE) and name != settings.mail.secret_env
     }
     given[f"{PREFIX}MAIL__ADDRESS"] = settings.mail.address
@@ -69,9 +67,9 @@ def keep_up(
     stop: threading.Event,
 ) -> None:
     """Until `stop`. It returns at once if another is at it."""
-    programs = [referee_program(config, os.environ, *["--verbose"] * verbose)]
-    programs += [house_program(roster, settings, os.environ)] if roster else []
-    programs += [site_program(config, settings, os.environ)] if site else []
+    programs = [referee_program(config, *["--verbose"] * verbose)]
+    programs += [house_program(roster, settings)] if roster else []
+    programs += [site_program(config, settings)] if site else []
     try:
         held = _lock(settings.data).acquire(timeout=0)
     except Timeout:
@@ -82,7 +80,7 @@ def keep_up(
         if not roster:  # so that `status` does not miss a house that has been given up
             (settings.data / house.FOLDER / house.HEARTBEAT).unlink(missing_ok=True)
         # One tick makes or migrates the database for the others, and raises what no restart would cure.
-        run_once(referee_program(config, os.environ, "--for=0s"), hear, stop)
+        run_once(referee_program(config, "--for=0s"), hear, stop)
         with supervised(programs, hear) as children:
             while tend(children, stop):
                 note(processes.Process(c.program.name, c.pid, c.stops, c.last_words) for c in children)

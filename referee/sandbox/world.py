@@ -1,44 +1,32 @@
 """A whole local world: mail, a chain with a pot, a referee's settings, and a seat.toml for each player."""
 
+import os
 import subprocess
-import sys
+import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any, Literal
 
 from pydantic import ValidationError
-from pydantic_settings import BaseSettings, PydanticBaseSettingsSource
 
 from referee.errors import UserError
 from referee.lobby.settings import Lobby
 from referee.mail.connect import open_mailbox
 from referee.mail.post_office import PostOffice
 from referee.mail.settings import MailSettings
+from referee.operations.supervisor import Program, supervised
 from referee.sandbox.chain import LocalChain, anvil_chain, embedded_chain
 from referee.sandbox.cyrus import Cyrus
 from referee.sandbox.folder import CONFIG, MARK, REFEREE, SHOW_MARK, claim
 from referee.sandbox.ports import free_ports
 from referee.settings.files import load_toml, mistakes
 from referee.settings.referee import Settings
+from referee.settings.sources import PREFIX
 from referee.settings.writing import create, write_toml
 from referee.toml_file import read_toml
 
 PLENTY = 1_000_000
-
-
-class _FromFileAlone(BaseSettings):
-    """An operator's REFEREE_ variables must not point a sandbox at a real mailbox, chain or database."""
-
-    @classmethod
-    def settings_customise_sources(
-        cls, settings_cls: type[BaseSettings], *args: Any, **sources: Any
-    ) -> tuple[PydanticBaseSettingsSource, ...]:
-        return (sources["init_settings"],)
-
-
-class _Settings(_FromFileAlone, Settings):
-    pass
 
 
 class World:
@@ -65,14 +53,14 @@ class World:
             "lobbies": {lobby.game: lobby},
         }
         mark = SHOW_MARK if lobby.show else MARK
-        self.settings: Settings = load_toml(_Settings, write_toml(self.config, settings, mark))
+        self.settings = load_toml(Settings, write_toml(self.config, settings, mark))
 
     def site(self) -> AbstractContextManager[str]:
         """Serves it, and gives its URL. The daemon must have made the database."""
         from referee.site.configuration import Configuration
         from referee.site.serving import served
 
-        return served(load_toml(type("Site", (_FromFileAlone, Configuration), {}), self.config))
+        return served(load_toml(Configuration, self.config))
 
     def player(
         self,
@@ -108,28 +96,12 @@ class World:
     @contextmanager
     def bots(self, players: Sequence[Path], games: int) -> Iterator[subprocess.Popen[bytes]]:
         """`seats play` in a process of its own, which knows the referee only by mail and chain."""
-        command = [
-            sys.executable,
-            "-P",
-            "-m",
-            "seats",
-            "--tied",
-            "play",
-            f"--games={games}",
-            *map(str, players),
-        ]
+        program = Program("players", "seats", ["play", f"--games={games}", *players], os.environ)
         with (
-            self.bots_log.open("ab") as log,
-            subprocess.Popen(command, stdin=subprocess.PIPE, stdout=log, stderr=log) as bots,
+            self.bots_log.open("a", encoding="utf-8", buffering=1) as log,
+            supervised([program], lambda name, line: print(line, file=log)) as [bots],
         ):
-            try:
-                yield bots
-            finally:
-                bots.terminate()
-                try:
-                    bots.wait(10)
-                except subprocess.TimeoutExpired:
-                    bots.kill()
+            yield bots.start(time.monotonic())
 
     @property
     def bots_log(self) -> Path:
@@ -180,6 +152,9 @@ def open_world(
     data: Path | None, lobby: Lobby, *, real: bool = False, site: Mapping[str, Any] | None = None
 ) -> Iterator[World]:
     """Embedded: a post office in a folder, and an EVM in this process. Real: Cyrus and anvil."""
+    # An operator's own variables must not point this world at a real mailbox, chain or database.
+    for name in [name for name in os.environ if name.upper().startswith(PREFIX)]:
+        del os.environ[name]
     with ExitStack() as stack:
         folder = stack.enter_context(claim(data, show=lobby.show))
         post = stack.enter_context(Cyrus(folder / "post")) if real else PostOffice(folder / "mail")

@@ -1,6 +1,5 @@
 """A show: referee, house and site on one machine, with no mail account and no chain."""
 
-import os
 import threading
 import time
 from collections.abc import Callable
@@ -17,7 +16,6 @@ from referee.sandbox.commentary import Commentary
 from referee.sandbox.refereeing import file_transcripts
 from referee.sandbox.world import make_lobby, open_world
 from referee.settings.files import load_toml
-from referee.settings.sources import PREFIX
 from referee.store import database
 from seats.house.roster import Roster
 
@@ -70,8 +68,6 @@ def run_show(
 ) -> None:
     """Until `stop`, or until so many games have ended. With `stay`, the site outlasts the last of them."""
     roster, began = load_toml(Roster, config), time.monotonic()
-    # An operator's own variables must not point a show at a real mailbox or database.
-    environment = {name: value for name, value in os.environ.items() if not name.upper().startswith(PREFIX)}
 
     def hear(name: str, line: str) -> None:
         if name == "site" and line.startswith("Serving "):
@@ -82,9 +78,9 @@ def run_show(
     with open_world(data, lobby_of(roster), site=site_of(roster, port, export)) as world:
         database.connect(world.folder / database.FILE_NAME).close()  # the site needs it from its start
         programs = [
-            referee_program(world.config, environment),
-            house_program(config, world.settings, environment, games),
-            site_program(world.config, world.settings, environment),
+            referee_program(world.config),
+            house_program(config, world.settings, games),
+            site_program(world.config, world.settings),
         ]
         with database.reading(world.folder) as db, supervised(programs, hear) as children:
             commentary, filed = Commentary(db, say, secrets=False), dict[str, Path]()
