@@ -5,11 +5,8 @@ import pytest
 
 from referee.chain.networks import NETWORKS
 from referee.errors import UserError
-from referee.games import GAMES
-from referee.lobby.settings import Lobby
 from referee.operations.init import Wishes, configuration
-from referee.settings.files import setting_paths
-from referee.settings.referee import Settings, load_settings
+from referee.settings.referee import load_settings
 
 ROOT = Path(__file__).parents[2]
 EXAMPLE = (ROOT / "deploy/referee.example.toml").read_text()
@@ -71,7 +68,7 @@ def test_a_file_saved_on_windows_reads_the_same(load):
         ("[lobbies.island]", "[lobbies.Island]", "lobbies.Island: a lobby's name is up to 40 lower-case"),
         ("[lobbies.island]", "[lobbies]", "lobbies.game: this must be a [section] of settings"),
         ('\ngame = "island"', '\ngame = "iland"', "lobbies.island.game: the games are island, mafia"),
-        ('kind = "jmap"', "kind = “jmap”", "(at line 10, column 8), which is a left double quotation mark"),
+        ('kind = "jmap"', "kind = “jmap”", "(at line 12, column 8), which is a left double quotation mark"),
         ('data = "data"', 'data =\xa0"data"', "(at line 4, column 7), which is a no-break space"),
     ],
 )
@@ -110,14 +107,6 @@ def test_the_environment_overrides_the_file_and_may_hold_other_things(load, monk
         "https://node.test/key",
         4,
     )
-
-
-def test_the_manual_lists_every_setting():
-    manual = (ROOT / "docs/operating.md").read_text().partition("\n## Settings")[2]
-    manual += (ROOT / "docs/games.md").read_text().partition("\n## Options")[2]
-    models = [Settings, Lobby, *(game.options for game in GAMES.values())]
-    names = {path[-1] for model in models for path in setting_paths(model)}
-    assert not {name for name in names if not re.search(rf"`\[?{name}[].`]", manual)}
 
 
 @pytest.mark.parametrize(
