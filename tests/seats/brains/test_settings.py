@@ -12,7 +12,7 @@ from seats.brains.settings import BrainSettings, parse_brain
 from seats.simulation.experiment import Experiment
 from seats.simulation.run import Run
 
-MANUAL = Path(__file__).parents[3] / "docs" / "brains.md"
+MANUAL = Path(__file__).parents[3] / "docs" / "reference" / "brains.md"
 ENDPOINT = 'kind = "openai"\nmodel = "m"\n'
 
 
