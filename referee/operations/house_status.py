@@ -50,7 +50,7 @@ def read_house(data: Path, now: float) -> HouseState:
         first = min(by_player.values(), key=lambda failure: failure.since)
         theirs = {player: reports[player] for player in by_player}
         benched = {p: r.stand_in for p, r in theirs.items() if r.stand_in and r.failures[0].model == model}
-        down = [player for player, report in theirs.items() if report.working_since is None]
+        down = [p for p, r in theirs.items() if r.working_since is None and not r.stand_in]
         failing.append(FailingModel(model, now - first.since, first.error, benched, down))
     return HouseState(failing, dict(stopped), None if (ran := house.last_ran(data)) is None else now - ran)
 

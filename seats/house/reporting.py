@@ -31,7 +31,7 @@ class Reporting:
                 self._stopped.pop(runner, None)
             stopped = str(runner.failure) if runner.failure else self._stopped.get(runner)
             if stopped or leaving or runner.done:
-                report = replace(report, working_since=None, stopped=stopped)
+                report = Report(now, stopped=stopped)
             old = self._written.get(runner)
             if old is None or replace(old, at=now) != report or abs(now - old.at) >= RENEWED_EVERY:
                 write_report(self._data, runner.seat.entrant.address, report)
