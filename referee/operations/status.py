@@ -27,7 +27,6 @@ class Status:
     skew: float = 0
     draining: bool = False
     needs_recovery: bool = False
-    house_silent: float | None = None  # seconds since `seats host` last ran, if a house is expected
     house: HouseState = field(default_factory=HouseState)
     tables: list[TableState] = field(default_factory=list)
     games_ended: int = 0
@@ -60,7 +59,6 @@ def read_status(settings: Settings, now: float) -> Status:
             skew=health.get("skew", 0),
             draining=meta.get(db, meta.DRAINING, False),
             needs_recovery=stale,
-            house_silent=house.silent,
             house=house,
             tables=tables.states(db),
             games_ended=tables.count_ended(db),
