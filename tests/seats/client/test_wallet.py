@@ -84,7 +84,7 @@ def test_a_referee_that_dismisses_and_invites_for_ever_meets_the_cap(world, tmp_
     for number in range(5):
         write_as(world, REFEREE, ada.address, with_line(body, "Ref", f"0x{number:064x}"))
         ada.step()
-        write_as(world, REFEREE, ada.address, 'You are no longer in the lobby "island": it is closed.')
+        write_as(world, REFEREE, ada.address, "The lobby is closed.\n\nFor programs: kind=dismissed\n")
         ada.step()
         ada.restart()
         ada.step()
