@@ -38,10 +38,6 @@ GameName = Annotated[str, AfterValidator(_known)]
 LETTERS_A_SEAT = 5  # invitation, PING, pool, result, payment
 LOCK_MARGIN = DAY
 TIME_TO_PAY = 300  # the least that an invitation to a set start leaves
-HOUSE_REMOVED = (
-    "a lobby no longer lists its `house`: delete that setting, and name the seats in the roster of "
-    "`seats host`. Games in play finish as they are"
-)
 
 
 class Lobby(BaseModel):
@@ -68,15 +64,10 @@ class Lobby(BaseModel):
     @model_validator(mode="before")
     @classmethod
     def _as_written(cls, given: Any) -> Any:
-        if not isinstance(given, dict):
+        if not (isinstance(given, dict) and (starts := given.get("starts"))):
             return given
-        if "house" in given:
-            raise ValueError(HOUSE_REMOVED)
-        if starts := given.get("starts"):  # in an hour, an agent that wakes every half hour can answer
-            return (
-                {"ping_seconds": HOUR} | given | {"starts": starts if isinstance(starts, list) else [starts]}
-            )
-        return given
+        # In an hour, an agent that wakes every half hour can answer.
+        return {"ping_seconds": HOUR} | given | {"starts": starts if isinstance(starts, list) else [starts]}
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:

@@ -5,7 +5,7 @@ from concurrent import futures
 from dataclasses import dataclass, field, replace
 
 from referee.log_text import describe
-from referee.mail.dkim.keys import BackgroundKeys, Keys, Lookup
+from referee.mail.dkim.keys import Keys, Lookup
 from referee.mail.dkim.proof import Proof
 from referee.mail.house import came_from_house
 from referee.mail.mailbox import Entry, Mailbox, MailboxDenied, MailboxDown
@@ -59,7 +59,7 @@ class Intake:
     def __init__(
         self,
         mailbox: Mailbox,
-        keys: BackgroundKeys,
+        keys: Keys,
         prove: Callable[[bytes, Keys], Proof],
         is_banned: Callable[[str], bool],
     ) -> None:

@@ -20,7 +20,7 @@ from referee.durations import DAY, HOUR, backoff
 from referee.errors import UserError
 from referee.mail import house
 from referee.mail.addresses import registered_domain
-from referee.mail.dkim.keys import BackgroundKeys, Keys
+from referee.mail.dkim.keys import Keys
 from referee.mail.dkim.proof import Proof
 from referee.mail.mailbox import Listing, Mailbox, MailboxDown, MailboxFull
 from referee.mail.message import Mail
@@ -76,9 +76,8 @@ class Transport:
         self._post, self._db, self._mailbox, self._clocks = post, post.db, mailbox, clocks
         settings, self._keys = post.settings, inbox.dkim_keys(post.db)
         self._keys_stored = dict(self._keys)
-        keys = BackgroundKeys(
-            settings.mail.dns_file, self._keys, clocks.wall, resolver, settings.data / house.FOLDER
-        )
+        folder = settings.data / house.FOLDER
+        keys = Keys(settings.mail.dns_file, self._keys, clocks.wall, resolver, folder, blocking=False)
         self._intake = Intake(mailbox, keys, prove, lambda address: bool(bans.covering(post.db, address)))
         self._removal = removal.Removal(post.db, settings.data, mailbox, post.could_receive)
         self._earliest, self._started, self._server_tells_time = 0.0, 0.0, True

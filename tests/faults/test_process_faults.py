@@ -66,7 +66,7 @@ def test_of_ticks_at_once_one_does_the_work(stage):
     stage.play_out()
     assert len(stage.logged("game_ended")) == 1
     assert [entry["call"] for entry in stage.logged("transaction_signed")].count("settle") == 1
-    assert stage.query("SELECT sum(count) FROM sent WHERE kind = 'result'") == [(3,)]
+    assert stage.query("SELECT count(*) FROM sent_letters WHERE kind = 'result'") == [(3,)]
     assert not stage.warnings()
 
 

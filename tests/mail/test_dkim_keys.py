@@ -37,9 +37,9 @@ def world(monkeypatch):
             if world.mood != "silent":
                 self.request[1].sendto(answer.to_wire(), self.client_address)
 
-    def hang():
+    def hang(seconds=0.1):
         world.mood = "silent"
-        monkeypatch.setattr(module, "TIME_OUT", 0.1)
+        monkeypatch.setattr(module, "TIME_OUT", seconds)
 
     def recover():
         world.mood = "well"
@@ -51,7 +51,7 @@ def world(monkeypatch):
         resolver.port = server.server_address[1]
         resolver.nameservers = ["127.0.0.1"]
         world.hang, world.recover, world.remembered = hang, recover, {}
-        world.start = lambda: Keys(remembered=world.remembered, clock=lambda: world.now, resolver=resolver)
+        world.start = lambda **how: Keys(None, world.remembered, lambda: world.now, resolver, **how)
         yield world
         server.shutdown()
 
@@ -79,28 +79,25 @@ def test_a_withdrawn_key_is_forgotten(world):
     assert world.remembered == {}
 
 
-def test_a_domain_that_hangs_costs_one_time_out_and_is_asked_again_later(world):
+def test_a_name_that_hangs_costs_one_time_out_and_is_asked_again_later(world):
     keys = world.start()
     world.hang()
-    for selector in ("s", "t", "u"):
-        with pytest.raises(DnsFailed):
-            keys.record(selector, "a.example")
+    with pytest.raises(DnsFailed):
+        keys.record("s", "a.example")
     world.recover()
-    assert keys.record("s", "b.example") is None
-    assert set(world.asked) == {NAME, "s._domainkey.b.example"}
+    with pytest.raises(DnsFailed):
+        keys.record("s", "a.example")
     world.now = 31
     assert keys.record("s", "a.example") == "v=DKIM1; p=one"
 
 
-def test_subdomains_share_a_time_out_that_spares_their_parent(world):
-    keys = world.start()
-    world.hang()
-    for number in range(3):
+def test_subdomains_share_a_few_lookups_at_once_and_spare_their_parent(world):
+    keys = world.start(blocking=False)
+    world.hang(seconds=1)
+    for domain in (*(f"sub{number}.a.example" for number in range(20)), "a.example"):
         with pytest.raises(DnsFailed):
-            keys.record("s", f"sub{number}.a.example")
-    world.recover()
-    assert keys.record("s", "a.example") == "v=DKIM1; p=one"
-    assert set(world.asked) == {NAME, "s._domainkey.sub0.a.example"}
+            keys.record("s", domain)
+    assert len(keys.awaited) == 8 + 1
 
 
 def test_a_name_too_long_for_dns_has_no_key(world):

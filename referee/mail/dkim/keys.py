@@ -1,12 +1,11 @@
 """DKIM keys: from DNS, or from a file that stands in for it."""
 
 import json
-import threading
 import time
 from collections.abc import Callable, MutableMapping
-from concurrent.futures import Future
+from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from referee.errors import UserError
 from referee.mail.addresses import public_suffixes
@@ -18,8 +17,7 @@ if TYPE_CHECKING:
 DNS_FILE = "dns.json"  # in a post office
 TIME_OUT = 3.0
 FOUND_FOR = 300.0
-MISSING_FOR = 30.0
-FAILED_FOR = 30.0
+MISSING_FOR = 30.0  # and a failure
 MOST_KEYS = 10_000
 LONGEST_RECORD = 4096
 MOST_LOOKUPS, MOST_IN_A_ZONE = 64, 8  # under way at once
@@ -30,18 +28,6 @@ Lookup = Future[str | None]
 
 class DnsFailed(Exception):
     """DNS gave no answer, which is not the same as the answer that there is no key."""
-
-
-class DnsHung(DnsFailed):
-    pass
-
-
-class _NotAsked(DnsFailed):
-    """Too many lookups are under way."""
-
-
-class _Pending(_NotAsked):
-    """The answer is still to come."""
 
 
 def read_dns_file(file: Path) -> dict[str, str]:
@@ -64,16 +50,23 @@ class Keys:
         clock: Callable[[], float] = time.time,
         resolver: "Resolver | None" = None,
         house: Path | None = None,
+        *,
+        blocking: bool = True,
     ) -> None:
-        """`house` is the house's post office, the only source of keys for the house's domain."""
-        self.clock = clock
+        """`house` is the house's post office, the only source of keys for the house's domain.
+
+        Unless `blocking`, a lookup that is not done counts as failed. The caller finds it in `awaited`, and
+        asks again when it is done.
+        """
+        self.clock, self._blocking = clock, blocking
+        self.awaited: list[Lookup] = []
         self._house = house and Keys(house / DNS_FILE)
         self._dns_file = dns_file
         self._remembered = {} if remembered is None else remembered
         self._resolver = resolver
-        self._answers: dict[str, tuple[float, str | None]] = {}
-        self._failed: dict[str, float] = {}
-        self._hung: dict[str, float] = {}
+        self._lookups: dict[str, tuple[float, Lookup]] = {}  # each with the time at which it is too old
+        self._running: list[tuple[str, Lookup]] = []  # each with its zone
+        self._threads = ThreadPoolExecutor(MOST_LOOKUPS)
         self._file_records: dict[str, str] = {}
         self._file_version: tuple[int, ...] = ()
 
@@ -84,8 +77,8 @@ class Keys:
         name = f"{selector}._domainkey.{domain}".lower()
         try:
             record = self._from_file(name, self._dns_file) if self._dns_file else self._from_dns(name, domain)
-        except DnsFailed as fault:
-            if name in self._remembered and not isinstance(fault, _Pending):
+        except DnsFailed:
+            if name in self._remembered:
                 return self._remembered[name]
             raise
         if record is None or len(record) > LONGEST_RECORD:
@@ -105,85 +98,42 @@ class Keys:
 
     def _from_dns(self, name: str, domain: str) -> str | None:
         now = self.clock()
-        until, record = self._answers.get(name, (now, None))
-        if now < until:
-            return record
-        if now < self._failed.get(name, now) or (self._hung and now < self._hung.get(_zone(domain), now)):
+        until, lookup = self._lookups.get(name, (now, None))
+        if lookup is None or until <= now:
+            until, lookup = now + FOUND_FOR, self._begin(name, _zone(domain))
+            _put(self._lookups, name, (until, lookup))
+        if not (self._blocking or lookup.done()):
+            self.awaited.append(lookup)
             raise DnsFailed
-        try:
-            record = self._look_up(name, domain)
-        except DnsHung:
-            _put(self._hung, _zone(domain), self.clock() + FAILED_FOR)
-            raise
-        except _NotAsked:
-            raise
-        except DnsFailed:
-            _put(self._failed, name, self.clock() + FAILED_FOR)
-            raise
-        _put(self._answers, name, (now + (MISSING_FOR if record is None else FOUND_FOR), record))
-        return record
+        if lookup.exception() or lookup.result() is None:
+            self._lookups[name] = min(until, now + MISSING_FOR), lookup
+        if lookup.exception():
+            raise DnsFailed
+        return lookup.result()
 
-    def _look_up(self, name: str, domain: str) -> str | None:
-        import dns.exception
+    def _begin(self, name: str, zone: str) -> Lookup:
+        """In a thread of its own. No zone can take more than a few of the threads."""
+        self._running = running = [(where, lookup) for where, lookup in self._running if not lookup.done()]
+        if len(running) >= MOST_LOOKUPS or sum(where == zone for where, _ in running) >= MOST_IN_A_ZONE:
+            raise DnsFailed
+        running.append((zone, lookup := self._threads.submit(self._resolve, name)))
+        return lookup
+
+    def _resolve(self, name: str) -> str | None:
         import dns.name
         import dns.resolver
 
-        began = time.monotonic()
         try:
             self._resolver = self._resolver or dns.resolver.Resolver()
             answer = self._resolver.resolve(f"{name}.", "TXT", lifetime=TIME_OUT)
         except (dns.resolver.NXDOMAIN, dns.resolver.NoAnswer, dns.name.NameTooLong):
             return None
-        except (dns.exception.DNSException, OSError) as error:
-            # A slow SERVFAIL is a time-out too: the resolver gave up on the domain before we did.
-            hung = isinstance(error, dns.exception.Timeout) or time.monotonic() - began > TIME_OUT / 3
-            raise (DnsHung if hung else DnsFailed) from error
         records = sorted(b"".join(text.strings).decode(errors="replace") for text in answer)
         return max(records, key=lambda record: ("DKIM1" in record, "p=" in record))
 
 
-class BackgroundKeys(Keys):
-    """Never waits for DNS. A lookup runs in a thread, and `record` fails until it is done.
-
-    Whoever asks finds the unfinished lookups in `awaited`, and asks again when they are done.
-    """
-
-    def __init__(self, *arguments: Any) -> None:
-        super().__init__(*arguments)
-        self.awaited: list[Lookup] = []
-        self._lookups: dict[str, tuple[float, Lookup]] = {}
-        self._running: list[tuple[str, Lookup]] = []  # each with its zone
-
-    def _look_up(self, name: str, domain: str) -> str | None:
-        began, lookup = self._lookups.get(name, (0, None))
-        if lookup is None or abs(self.clock() - began) > FOUND_FOR:
-            lookup = self._begin(name, domain)
-        elif lookup.done():
-            del self._lookups[name]
-            return lookup.result()
-        self.awaited.append(lookup)
-        raise _Pending
-
-    def _begin(self, name: str, domain: str) -> Lookup:
-        zone, lookup, resolve = _zone(domain), Lookup(), super()._look_up
-        self._running = running = [(where, one) for where, one in self._running if not one.done()]
-        if len(running) >= MOST_LOOKUPS or sum(where == zone for where, _ in running) >= MOST_IN_A_ZONE:
-            raise _NotAsked
-
-        def run() -> None:
-            try:
-                lookup.set_result(resolve(name, domain))
-            except Exception as error:
-                lookup.set_exception(error)
-
-        threading.Thread(target=run, daemon=True).start()
-        running.append((zone, lookup))
-        _put(self._lookups, name, (self.clock(), lookup))
-        return lookup
-
-
 def _zone(domain: str) -> str:
-    """The name that a time-out is noted under. All subdomains share one, which is not their parent's."""
+    """All subdomains share one zone, which is not their parent's."""
     registered = public_suffixes().privatesuffix(domain)
     return domain.lower() if registered in (None, domain.lower()) else f"*.{registered}"
 
