@@ -75,12 +75,8 @@ class Daemon:
     def pause(self) -> float:
         """Seconds until the next poll, after a tick that did nothing."""
         poll, db = self.settings.poll_seconds, self.db
-        asked = tables.open_ids(db) or tickets.any_at(db, "pinged", "invited")
-        return (
-            poll
-            if asked or self.expects_mail or self._transport.has_letters()
-            else min(IDLE_POLLS * poll, 60)
-        )
+        asked = tables.open_ids(db) or tickets.refs_at(db, "pinged") or tickets.refs_at(db, "invited")
+        return poll if asked or self.expects_mail else min(IDLE_POLLS * poll, 60)
 
     def tick(self) -> bool:
         """True if it did something, after which another tick may have more to do at once."""

@@ -43,23 +43,25 @@ TIME_TO_PAY = 300  # the least that an invitation to a set start leaves
 class Lobby(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
-    game: GameName
-    staked: bool = False
-    options: dict[str, Any] = {}
-    invited: list[Address] | None = None  # None is open to all; house seats are always invited
-    show_models: bool = False  # to visitors, while a game is live
-    seats_per_domain: int | None = Field(None, ge=1)  # see domain_limit
-    house_seats: int | None = Field(None, ge=0)  # see house_limit
-    fill_seconds: int = Field(300, ge=0)  # an outsider's wait, after which the house fills its table
-    show: bool = False  # house seats also play among themselves
-    min_seats: int | None = None
-    smaller_seconds: int = Field(1800, ge=0)  # an outsider's wait, after which `min_seats` are enough
-    starts: list[Start] = []  # with none, a table starts as soon as it can
-    zone: Zone = "UTC"  # of the starts
-    pay_seconds: int = Field(DAY, ge=1)
-    ping_seconds: int = Field(900, ge=1)
-    pong_seconds: int = Field(3600, ge=1)  # how long a PONG stays good
-    pool_seconds: int = Field(DAY, ge=1)
+    game: GameName = Field(description="The game: `island` or `mafia`.")
+    staked: bool = Field(False, description="Whether a seat costs one dollar, which needs `[chain]`.")
+    options: dict[str, Any] = Field({}, description="The game's options, as in `{ seats = 5 }`.")
+    invited: list[Address] | None = Field(None, description="The only outsiders who may join; else anyone.")
+    show_models: bool = Field(False, description="Show who plays, during a show or a free, invited game.")
+    seats_per_domain: int | None = Field(None, ge=1, description="The most seats at a table from one domain.")
+    house_seats: int | None = Field(
+        None, ge=0, description="The most house seats at a table; else a third if staked, or all but one."
+    )
+    fill_seconds: int = Field(300, ge=0, description="An outsider's wait before the house fills its table.")
+    show: bool = Field(False, description="Whether house seats also play among themselves, in a free lobby.")
+    min_seats: int | None = Field(None, description="The smallest table that may start; else a full one.")
+    smaller_seconds: int = Field(1800, ge=0, description="An outsider's wait before `min_seats` are enough.")
+    starts: list[Start] = Field([], description='Set starts, such as "18:00" or "Sat 12:00"; else at once.')
+    zone: Zone = Field("UTC", description="The time zone of `starts`.")
+    pay_seconds: int = Field(DAY, ge=1, description="The time that an invitation gives to pay.")
+    ping_seconds: int = Field(900, ge=1, description="The time to answer a PING; with `starts`, 3600.")
+    pong_seconds: int = Field(3600, ge=1, description="How long a PONG stays good.")
+    pool_seconds: int = Field(DAY, ge=1, description="How long a player waits for a table.")
 
     @model_validator(mode="before")
     @classmethod

@@ -3,7 +3,6 @@
 from dataclasses import dataclass, field
 from sqlite3 import Connection
 
-from referee.lobby.ticket import Ticket
 from referee.operations.rendering import render
 from referee.operations.who import find
 from referee.post import overview
@@ -12,6 +11,7 @@ from referee.store import bans, database, journal, people
 
 SENDERS_SHOWN = 10
 EVENTS_SHOWN = 30
+TICKET_SHOWN = ("ref", "lobby", "stage", "due", "name", "wallet", "game", "seat")  # never its secret
 
 
 @dataclass
@@ -25,30 +25,12 @@ class Event:
 
 
 @dataclass(frozen=True)
-class TicketState:
-    """A ticket without its keys."""
-
-    ref: str
-    lobby: str
-    stage: str
-    due: float | None
-    name: str | None
-    wallet: str | None
-    game: str | None
-    seat: str | None
-
-    @classmethod
-    def of(cls, t: Ticket) -> "TicketState":
-        return cls(t.ref, t.lobby, t.stage, t.due, t.name, t.wallet, t.game, t.seat)
-
-
-@dataclass(frozen=True)
 class Sender:
     address: str
     player: str | None  # the published id
     regular: bool  # it has paid or really played
     ban: bans.Ban | None
-    ticket: TicketState | None  # the latest
+    ticket: dict[str, object] | None  # the latest
     unsent: list[str]  # the kinds of the letters that wait in the outbox
     events: list[Event]
 
@@ -79,7 +61,7 @@ def _sender(db: Connection, person: str, player: str | None) -> Sender:
         player=player,
         regular=overview.is_known(db, person),
         ban=bans.covering(db, person, ticket.wallet if ticket else None),
-        ticket=TicketState.of(ticket) if ticket else None,
+        ticket={name: getattr(ticket, name) for name in TICKET_SHOWN} if ticket else None,
         unsent=overview.unsent(db, person),
         events=_without_repeats([*_events(journal.of(db, person)), *unread])[-EVENTS_SHOWN:],
     )

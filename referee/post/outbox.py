@@ -125,10 +125,6 @@ def size(db: Connection) -> int:
     return int(db.execute("SELECT count(*) FROM outbox").fetchone()[0])
 
 
-def any_in_turn(db: Connection) -> bool:
-    return db.execute("SELECT 1 FROM outbox WHERE NOT deferred").fetchone() is not None
-
-
 def ever_written(db: Connection) -> int:
     return int(db.execute("SELECT total(seq) FROM sqlite_sequence WHERE name = 'outbox'").fetchone()[0])
 

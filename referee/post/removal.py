@@ -15,6 +15,7 @@ from collections.abc import Callable
 from hashlib import sha256
 from pathlib import Path
 from sqlite3 import Connection
+from typing import NamedTuple
 
 import structlog
 
@@ -22,8 +23,7 @@ from referee.durations import DAY, HOUR
 from referee.mail.house import came_from_house
 from referee.mail.mailbox import Entry, Mailbox, MailboxDown, MailboxFull, Usage
 from referee.mail.message import MAX_BYTES
-from referee.post import kept_mail
-from referee.post.kept_mail import Kept
+from referee.post import inbox
 from referee.post.mail_health import MailHealth
 from referee.store.database import transaction
 
@@ -35,14 +35,29 @@ EVIDENCE_A_DAY = 50 * 2**20  # of one player; a flood beyond it is not worth the
 LEAST_DISK = 2**30  # evidence never takes the room that the database needs
 GROWTH_BETWEEN_CHECKS = 256 * 1024
 JUST_NOW = 300
+BATCH = 200
+_IN_MAILBOX = """(SELECT size, received, claimed FROM kept_mail WHERE file IS NULL
+                  UNION ALL SELECT size, received, claimed FROM inbox)"""
+_KEPT = "SELECT id, blob, size, received, file FROM kept_mail WHERE"
+_EVIDENCE = f"{_KEPT} file IS NULL AND (evidence_of IS NOT NULL) = 1 ORDER BY size DESC, received"
+_NO_EVIDENCE = f"""{_KEPT} file IS NULL AND (evidence_of IS NOT NULL) = 0
+    UNION ALL SELECT id, blob, size, received, NULL FROM inbox WHERE keyed = 0 ORDER BY size DESC, received"""
+
+
+class Kept(NamedTuple):
+    entry: Entry
+    file: str | None  # None while it is in the mailbox
 
 
 def keep(db: Connection, entry: Entry, player: str | None, *, is_probe: bool) -> None:
     """Notes a mail that has been dealt with. It is evidence if it is proved to be that `player`'s."""
-    if player and kept_mail.evidence_bytes(db, player, entry.received - DAY) >= EVIDENCE_A_DAY:
+    today = "SELECT total(size) FROM kept_mail WHERE evidence_of = ? AND received >= ?"
+    if player and db.execute(today, (player, entry.received - DAY)).fetchone()[0] >= EVIDENCE_A_DAY:
         player = None
     if not came_from_house(entry):
-        kept_mail.add(db, entry, 0 if is_probe else entry.received + KEPT_FOR, player)
+        expires = 0 if is_probe else entry.received + KEPT_FOR
+        row = (entry.id, entry.blob, entry.size, entry.received, expires, player, entry.claimed)
+        db.execute("INSERT OR IGNORE INTO kept_mail VALUES (?, ?, ?, ?, ?, ?, NULL, ?)", row)
 
 
 class Removal:
@@ -77,20 +92,21 @@ class Removal:
         if usage and health.full and not health.receiving.failures:
             health.cannot_receive(MailboxFull(f"the mailbox is full, at {usage.used / 2**20:,.1f} MB"), now)
         if usage is None and health.maybe_full:  # then take it that our own mail has filled it
-            kept = kept_mail.bytes_in_mailbox(self._db)
+            kept = int(self._db.execute(f"SELECT total(size) FROM {_IN_MAILBOX}").fetchone()[0])
             usage = Usage(kept, kept)
         if health.receiving.failures and not health.filled_by:
-            health.filled_by = kept_mail.heaviest_sender(self._db, now - HOUR, MAX_BYTES)
+            query = f"""SELECT claimed FROM {_IN_MAILBOX} WHERE received >= ?
+                        GROUP BY claimed HAVING sum(size) >= ? ORDER BY sum(size) DESC"""
+            (health.filled_by,) = self._db.execute(query, (now - HOUR, MAX_BYTES)).fetchone() or ("",)
         health.usage_guess, health.maybe_full = usage, False
         health.usage_read_at, health.arrived_bytes = now, 0
 
     def _make_room(self, health: MailHealth, now: float, in_time: Callable[[], bool]) -> bool:
         if not (usage := health.usage_guess) or usage.used <= usage.quota / 2:
             return False
-        idle = kept_mail.largest(self._db, evidence=False) + kept_mail.largest_unproved(self._db)
-        mails = _enough(sorted(idle, key=lambda kept: -kept.entry.size), usage.used - usage.quota / 2)
+        mails = _enough(self._select(_NO_EVIDENCE), usage.used - usage.quota / 2)
         if not mails and usage.used > usage.quota * 3 / 4:
-            for kept in _enough(kept_mail.largest(self._db, evidence=True), usage.used - usage.quota * 3 / 4):
+            for kept in _enough(self._select(_EVIDENCE), usage.used - usage.quota * 3 / 4):
                 if (mails and not in_time()) or shutil.disk_usage(self._folder.parent).free < LEAST_DISK:
                     break
                 mails.append(kept._replace(file=self._save(kept.entry)))
@@ -98,14 +114,9 @@ class Removal:
             if health.usage is None:  # a guess must not outlive the failure that it explains
                 health.usage_guess = None
             return False
-        self._mailbox.remove([kept.entry for kept in mails])
-        with transaction(self._db):
-            kept_mail.forget(self._db, [kept.entry for kept in mails if not kept.file])
-            for kept in mails:
-                if kept.file:
-                    kept_mail.moved(self._db, kept.entry, kept.file)
+        self._remove(mails)
         freed = sum(kept.entry.size for kept in mails)
-        log.info("mail_removed_early", mails=len(mails), bytes=freed, saved=mails[0].evidence)
+        log.info("mail_removed_early", mails=len(mails), bytes=freed, saved=bool(mails[0].file))
         health.usage_guess = usage._replace(used=usage.used - freed)
         if health.usage:
             health.usage_read_at = None
@@ -130,19 +141,27 @@ class Removal:
         return name
 
     def _remove_expired(self, health: MailHealth, now: float) -> bool:
-        if not kept_mail.expired(self._db, now, most=1):
+        mails = self._select(f"{_KEPT} expires <= ? ORDER BY expires", now)
+        if not (mails and self._could_receive(now - DAY) and health.received_until >= now - JUST_NOW):
             return False
-        if not self._could_receive(now - DAY) or health.received_until < now - JUST_NOW:
-            return False
-        mails = kept_mail.expired(self._db, now)
-        self._mailbox.remove([kept.entry for kept in mails if not kept.file])
-        for kept in mails:
-            if kept.file:
-                (self._folder / kept.file).unlink(missing_ok=True)
-        with transaction(self._db):
-            kept_mail.forget(self._db, [kept.entry for kept in mails])
+        for file in filter(None, (kept.file for kept in mails)):
+            (self._folder / file).unlink(missing_ok=True)
+        self._remove([Kept(kept.entry, None) for kept in mails])
         health.usage_read_at = health.usage_read_at if health.usage is None else None
         return True
+
+    def _select(self, query: str, *values: object) -> list[Kept]:
+        found = self._db.execute(f"{query} LIMIT {BATCH}", values)
+        return [Kept(Entry(id, blob, size, received, ""), file) for id, blob, size, received, file in found]
+
+    def _remove(self, mails: list[Kept]) -> None:
+        """From the mailbox. Only one that has been saved to a file is remembered."""
+        self._mailbox.remove([kept.entry for kept in mails])
+        with transaction(self._db):
+            for entry, file in mails:
+                self._db.execute("UPDATE kept_mail SET file = ? WHERE id = ?", (file, entry.id))
+                self._db.execute("DELETE FROM kept_mail WHERE id = ? AND file IS NULL", (entry.id,))
+                inbox.finish(self._db, entry)
 
 
 def _time_to_check(health: MailHealth, now: float) -> bool:

@@ -80,7 +80,7 @@ class Transport:
         keys = Keys(settings.mail.dns_file, self._keys, clocks.wall, resolver, folder, blocking=False)
         self._intake = Intake(mailbox, keys, prove, lambda address: bool(bans.covering(post.db, address)))
         self._removal = removal.Removal(post.db, settings.data, mailbox, post.could_receive)
-        self._earliest, self._started, self._server_tells_time = 0.0, 0.0, True
+        self._earliest, self._server_tells_time = 0.0, True
         self._listed_until: float | None = None
         self._fetched: list[tuple[Pending, Outcome]] = []
         self._fetching_failed_at: float | None = None
@@ -102,12 +102,8 @@ class Transport:
     @property
     def expects(self) -> bool:
         """A probe or an answer from DNS is on its way."""
-        health = self._health
-        probing = self._listed_until is not None and health.awaits_probe and not health.receiving.failures
-        return probing or bool(self._intake.resolving)
-
-    def has_letters(self) -> bool:
-        return outbox.any_in_turn(self._db)
+        probing = self._health.awaits_probe and not self._health.receiving.failures
+        return self._listed_until is not None and (probing or bool(self._intake.resolving))
 
     def now(self) -> float:
         """Never earlier than the listing, whatever the clock has done since it was checked."""
@@ -118,7 +114,7 @@ class Transport:
     def collect(self) -> float | None:
         """Lists and fetches mail. Gives the time at which to decide, or None until a probe tells the time."""
         health = self._post.health = mail_health.load(self._db)
-        self._earliest, self._started = 0.0, self._clocks.stopwatch()
+        self._earliest, started = 0.0, self._clocks.stopwatch()
         self._fetched, self._fetching_failed_at, self._probes = [], None, 0
         self._listed_until = self._list()
         if self._listed_until is None:
@@ -135,7 +131,7 @@ class Transport:
             else:
                 self._fetching_failed_at = health.fetching.worked("fetching", now)
         # If our clock has jumped since the listing, no deadline may pass by it.
-        return min(self.now(), self._earliest + self._clocks.stopwatch() - self._started + TOLERATED_SKEW)
+        return min(self.now(), self._earliest + self._clocks.stopwatch() - started + TOLERATED_SKEW)
 
     @contextmanager
     def deciding(self, now: float) -> Iterator[None]:
@@ -148,7 +144,6 @@ class Transport:
         if now // HOUR != (health.ticked_at or 0) // HOUR:
             outbox.drop_stale(db, now - DAY)
             sent.tidy(db, now)
-        if now // DAY != (health.ticked_at or 0) // DAY:
             journal.tidy(db, now)
         health.ticked_at = now
         health.save(db)
@@ -168,9 +163,8 @@ class Transport:
             elif isinstance(outcome, Read) and outcome.proof.retry and now < entry.received + DNS_TRIES_FOR:
                 log.info("dns_failed", mail=entry.id)
                 keyed = inbox.opened(db, entry, bears_key(entry.claimed, outcome.mail))
-                inbox.put_off(
-                    db, entry, "dns", now + (backoff(tries, 2, 10) if keyed else backoff(tries, 10, 600))
-                )
+                pause = backoff(tries, 2, 10) if keyed else backoff(tries, 10, 600)
+                inbox.put_off(db, entry, "dns", now + pause)
             else:
                 if isinstance(outcome, Read) and outcome.report:
                     reports.record(db, outcome.report, now)
@@ -178,18 +172,17 @@ class Transport:
 
     def finish(self, pending: Pending, outcome: Arrived) -> None:
         """The mail has been dealt with. It stays in the mailbox for a time, a player's as evidence."""
-        entry, read = pending.entry, outcome if isinstance(outcome, Read) else None
+        entry, player, is_probe = pending.entry, None, False
         inbox.finish(self._db, entry)
-        if isinstance(outcome, Read | Refused):
+        if isinstance(outcome, Read):
             person = self._post.person(entry.claimed)
-            proved = read and read.proof.sender
-            player = person if proved and (pending.has_ticket or tickets.ref_of(self._db, person)) else None
-            ours = (
-                entry.claimed == self._mailbox.address
-                and read
-                and read.mail.subject.startswith(probe.SUBJECT)
+            if outcome.proof.sender and (pending.has_ticket or tickets.ref_of(self._db, person)):
+                player = person
+            is_probe = entry.claimed == self._mailbox.address and outcome.mail.subject.startswith(
+                probe.SUBJECT
             )
-            removal.keep(self._db, entry, player, is_probe=bool(ours))
+        if outcome:
+            removal.keep(self._db, entry, player, is_probe=is_probe)
 
     def set_aside(self, pending: Pending, retry: float, *, at_fault: bool) -> None:
         """A mail that is not at fault waits for its table or ticket, and its turn waits for it."""
@@ -255,9 +248,7 @@ class Transport:
                     self._set_back(now)
                 waits.outage(db, down_since, now, "the mailbox could not be read")
                 if refused_since is not None:
-                    waits.turned_back(
-                        db, refused_since, now, "the mailbox could not receive", health.filled_by
-                    )
+                    waits.turned_back(db, refused_since, now, health.filled_by)
                     health.filled_by = ""
                 self._note(listing, now)
             self._mailbox.acknowledge(listing.entries)
@@ -335,5 +326,5 @@ class Transport:
                 raise MailboxFull(f"a letter to ourselves was refused: {refusal}")
         except MailboxDown as fault:
             health.cannot_receive(fault, now)
-        with self._saving():
+        with self._saving():  # the probe's count, and the health
             return True

@@ -78,9 +78,10 @@ def outage(db: Connection, since: float | None, now: float, cause: str) -> None:
         extend(db, wait, wait.restored(since or 0, now), cause)
 
 
-def turned_back(db: Connection, since: float, now: float, cause: str, who: str) -> None:
+def turned_back(db: Connection, since: float, now: float, who: str) -> None:
     """The mailbox turned mail back. Senders' servers try again after about as long as that lasted, and not
     for some minutes. The first is time lost. The second is grace, since anyone can fill a mailbox."""
+    cause = "the mailbox could not receive"
     for wait in _select(db, "1"):
         if since < wait.closes:
             extend(db, wait, min(wait.closes + 2 * (now - since), now + wait.length), cause)

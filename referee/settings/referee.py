@@ -81,14 +81,6 @@ class Limits(BaseModel):
     per_hour: int | None = Field(None, ge=1, description="The provider's limit by the hour, if it has one.")
     per_minute: int | None = Field(None, ge=1, description="Its limit by the minute, if it has one.")
 
-    @model_validator(mode="before")
-    @classmethod
-    def _no_removed_setting(cls, given: Any) -> Any:
-        for name in ("strangers", "invitations", "invitations_per_address"):
-            if isinstance(given, dict) and name in given:
-                raise ValueError(f"delete `{name}`: strangers now take turns at a fifth of `quota`")
-        return given
-
 
 class Settings(FileAndEnvironment):
     model_config = SettingsConfigDict(extra="forbid")

@@ -39,11 +39,6 @@ def refs_at(db: Connection, stage: str, lobby: str | None = None) -> list[str]:
     return [row[0] for row in db.execute(query, (stage, lobby))]
 
 
-def any_at(db: Connection, *stages: str) -> bool:
-    query = "SELECT 1 FROM tickets WHERE stage = ?"
-    return any(db.execute(query, (stage,)).fetchone() for stage in stages)
-
-
 def outsiders_by_table(db: Connection) -> list[tuple[str, int]]:
     """For each table in play that has any: its lobby, and its seats that are not the house's."""
     query = f"""SELECT lobby, count(*) FROM tickets WHERE stage = 'seated' AND NOT {IS_HOUSE}

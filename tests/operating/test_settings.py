@@ -63,7 +63,6 @@ def test_a_file_saved_on_windows_reads_the_same(load):
             "lobbies.island.options.turn_second: there is no such setting (did you mean turn_seconds?)",
         ),
         ("staked = true", "options = { seats = 99 }", "lobbies.island.options.seats: Input should be less"),
-        ("staked = true", 'house = { "a@b.test" = { model = "m" } }', "no longer lists its `house`"),
         ("quota = 4000", 'quota = "many"', "limits.quota: Input should be a valid integer"),
         ("[lobbies.island]", "[lobbies.Island]", "lobbies.Island: a lobby's name is up to 40 lower-case"),
         ("[lobbies.island]", "[lobbies]", "lobbies.game: this must be a [section] of settings"),

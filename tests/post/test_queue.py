@@ -238,11 +238,6 @@ def test_a_filled_table_ends_once_its_outsiders_are_silent_and_status_names_them
     assert kind(slow.last) == "turn" and len(tables.open_ids(world.db)) == 1
 
 
-def test_a_setting_that_was_removed_says_what_to_do(tmp_path):
-    with pytest.raises(ValueError, match="delete `invitations`"):
-        World(tmp_path, limits={"invitations": 12})
-
-
 def test_an_agent_that_plays_all_day_is_never_slowed(tmp_path):
     world = World(tmp_path, {"island": SMALL}, limits={"quota": 500})
     agents = [world.agent(f"p{n}@gmail.com") for n in range(3)]

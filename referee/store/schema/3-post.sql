@@ -105,4 +105,5 @@ CREATE INDEX inbox_keyed ON inbox (person) WHERE keyed;
 CREATE INDEX inbox_age ON inbox (received);
 CREATE INDEX inbox_order ON inbox (standing, turn, place);
 CREATE INDEX inbox_lane ON inbox (standing, lane, turn);
+CREATE INDEX journal_age ON journal (time);
 ALTER TABLE kept_mail ADD COLUMN claimed TEXT NOT NULL DEFAULT '';
