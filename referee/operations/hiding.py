@@ -1,7 +1,10 @@
 """Taking players' text off the site. Each hiding is a row that the site reads, so no tick is needed."""
 
 import re
+from collections.abc import Callable, Iterator
+from functools import partial
 from sqlite3 import Connection
+from typing import NamedTuple
 
 from referee.errors import UserError
 from referee.games import find_game
@@ -9,10 +12,25 @@ from referee.operations import who
 from referee.operations.requests import public_reason, whole_id
 from referee.site.slugs import anchor
 from referee.store import hidden, people, tables
-from referee.store.hidden import Hiding, Kind
+from referee.store.hidden import Covered, Hidden, Hiding, Kind
 
 SHORTEST_TEXT = 4
+QUOTED_WORDS = 6  # so many in a row are taken for a quotation
+_DETAIL = re.compile(r"\d[\d ().-]{5,}\d|[\w.+-]{1,64}@[\w.-]*\w")  # a phone number or a mail address
 _LINK = re.compile(r"(?:.*/games/)?(0x[0-9a-f]{6,64}|[0-9a-f]{6,64})(?:/[^#]*)?(?:#(.*))?", re.IGNORECASE)
+
+
+class Place(NamedTuple):
+    """One text of a player's, wherever the site shows it."""
+
+    game: str
+    where: str
+    """The anchor of a move, or else words for it."""
+    text: str
+    cover: Callable[[Hidden, str], str]
+
+    def is_hidden(self, by: Hidden) -> bool:
+        return bool(by.game(self.game)) or isinstance(self.cover(by, self.text), Covered)
 
 
 def hide(db: Connection, kind: Kind, what: str, reason: str, now: float, after: str | None = None) -> Hiding:
@@ -43,6 +61,48 @@ def hide(db: Connection, kind: Kind, what: str, reason: str, now: float, after: 
     if any(len(text) >= SHORTEST_TEXT and hidden.fold(text) in hidden.fold(reason) for text in texts):
         raise UserError("the reason is published, so it must not repeat what is hidden")
     return hidden.add(db, kind, subject, texts, reason, now)
+
+
+def reach(db: Connection, made: Hiding) -> tuple[list[Place], list[Place]]:
+    """The places that it hides, and those still shown that repeat its words or a telling part of them."""
+    alone, all = Hidden((made,)), hidden.load(db)
+    wholes, marks = list(map(hidden.fold, made.texts)), {mark for text in made.texts for mark in _marks(text)}
+    covered, left = [], []
+    for place in _places(db):
+        if place.is_hidden(alone):
+            covered.append(place)
+        elif not place.is_hidden(all) and wholes:
+            folded = hidden.fold(place.text)
+            if any(whole in folded for whole in wholes if whole[2:]) or not marks.isdisjoint(_marks(folded)):
+                left.append(place)
+    return covered, left
+
+
+def _marks(text: str) -> Iterator[tuple[str, ...]]:
+    """What another text may share with this one, whatever its punctuation."""
+    words = re.findall(r"\w+", text := text.casefold())
+    yield from zip(*(words[n:] for n in range(QUOTED_WORDS)), strict=False)
+    yield from ((re.sub(r"\W", "", detail),) for detail in _DETAIL.findall(text))
+
+
+def _places(db: Connection) -> Iterator[Place]:
+    for game, setup in hidden.setups(db):
+        for seat, player in setup.seats.items():
+            for what, text, cover in (
+                ("name", player.name, partial(Hidden.name, player=player.id)),
+                ("model", player.model, Hidden.text),
+                ("long-term notes", player.memory, partial(Hidden.notes, player=player.id)),
+            ):
+                if text:
+                    yield Place(game, f"the {what} of seat {seat}", text, cover)
+        kinds, message = find_game(setup.game, setup.rules).kinds, partial(Hidden.message, game=game)
+        for number, turn in enumerate(tables.turns(db, game), 1):
+            for seat, name, to, text in turn.moves:
+                if kinds.get(name) not in ("seat", "choice"):
+                    place = f"#{anchor(number, seat, name, to)}"
+                    yield Place(game, place, text, Hidden.text if name == "MODEL" else message)
+    for game, writer, text in hidden.notes_after(db):
+        yield Place(game, f"the later notes of player {writer}", text, partial(Hidden.notes, player=writer))
 
 
 def _link(db: Connection, link: str) -> tuple[str, str]:

@@ -6,6 +6,8 @@ from typing import Any
 from flask import Blueprint, abort, jsonify
 from werkzeug import Response
 
+from referee.lobby.joining import CLOSED
+from referee.lobby.settings import Lobby
 from referee.money import DOLLAR
 from referee.site.visit import url, visit
 
@@ -39,24 +41,28 @@ def skill() -> Response:
 def _offer() -> dict[str, Any]:
     this = visit()
     configuration, live = this.configuration, this.site.is_live
-    chain, waiting = configuration.chain, this.public.waiting() if live else {}
+    chain = configuration.chain
     return {
         "address": configuration.mail.address,
         "skill": url("agents.skill") if configuration.takes_players else None,
         "draining": live and this.public.draining(),
         "chain": chain and chain.model_dump(include={"chain_id", "name", "token", "dollar", "real", "pot"}),
-        "lobbies": [
-            {
-                "name": name,
-                "game": lobby.game,
-                "title": lobby.rules.title,
-                "stake": DOLLAR if lobby.staked else 0,
-                "by_invitation": lobby.invited is not None,
-                "seats": lobby.table_options.seats,
-                "waiting": waiting.get(name, 0),
-                "next_start": lobby.start_to_join(this.now) if live else None,
-                "options": lobby.table_options.model_dump(mode="json"),
-            }
-            for name, lobby in configuration.lobbies.items()
-        ],
+        "lobbies": [_lobby(name, lobby) for name, lobby in configuration.lobbies.items()],
+    }
+
+
+def _lobby(name: str, lobby: Lobby) -> dict[str, Any]:
+    closed, start, opens = visit().sign_ups[name]
+    return {
+        "name": name,
+        "game": lobby.game,
+        "title": lobby.rules.title,
+        "stake": DOLLAR if lobby.staked else 0,
+        "by_invitation": lobby.invited is not None,
+        "seats": lobby.table_options.seats,
+        "waiting": visit().public.waiting(start).get(name, 0),
+        "closed": closed and CLOSED[closed],
+        "opens": opens,
+        "next_start": start,
+        "options": lobby.table_options.model_dump(mode="json"),
     }

@@ -10,9 +10,10 @@ from werkzeug import Response
 from werkzeug.exceptions import HTTPException
 
 from referee.durations import MINUTE
-from referee.record.analysis.corrections import read_corrections
 from referee.site.agents import agents
 from referee.site.configuration import Configuration
+from referee.site.indexing import judged
+from referee.site.pages import add_choice
 from referee.site.records import pages
 from referee.site.replay import Replay, replay
 from referee.site.updates import Updates
@@ -35,26 +36,30 @@ HEADERS = {
 
 
 def create_app(
-    configuration: Configuration, clock: Callable[[], float] = time.time, *, exporting: bool = False
+    configuration: Configuration,
+    clock: Callable[[], float] = time.time,
+    *,
+    exporting: bool = False,
+    live: bool = True,
 ) -> Flask:
-    settings = configuration.site
-    rulings = read_corrections(settings.corrections) if settings.corrections else {}
+    """Without `live`, it has only the finished games."""
+    settings, rulings = configuration.site, configuration.rulings
     requests, posts = RateLimit(settings.requests_per_minute), RateLimit(settings.votes_per_minute)
 
     @lru_cache(maxsize=32)
     def cached_replay(game: str, sealed: bytes, hidden: Hidden) -> Replay:
-        return replay(game, sealed, lambda id: rulings.get(id, ()), hidden, visit().archive.findings(game))
+        return replay(game, sealed, hidden, lambda it: visit().archive.findings(game) or judged(it, rulings))
 
     @cache
     def warn_of_proxy() -> None:
         log.warning("proxy_not_configured", hint="visitors behind it count as one: list it in site.proxies")
 
-    site, updates = Site(configuration, cached_replay, exporting), Updates()
+    site, updates = Site(configuration, cached_replay, exporting, live), Updates()
     app = Flask(__name__)
     app.config.update(MAX_CONTENT_LENGTH=LONGEST_POST, SEND_FILE_MAX_AGE_DEFAULT=3600)
     app.register_blueprint(pages)
     app.register_blueprint(agents)
-    if site.is_live:
+    if site.is_served:
         app.register_blueprint(pay)
 
     def count_request() -> None:
@@ -83,7 +88,7 @@ def create_app(
 
     @app.before_request
     def update() -> Response | None:
-        return updates.answer(request, visit().now, make_update) if visit().is_update else None
+        return add_choice(updates.answer(request, visit().now, make_update)) if visit().is_update else None
 
     @app.after_request
     def protect(response: Response) -> Response:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -9,12 +10,16 @@ from pydantic import BaseModel, Field, computed_field
 from pydantic_settings import SettingsConfigDict
 
 from referee.chain.networks import LOCAL_CHAIN_ID, chain_words, network_of, token_words, usdc_network
+from referee.chain.settings import ChainSettings
 from referee.errors import UserError
 from referee.lobby.settings import Lobby
+from referee.record.analysis.corrections import Correction, read_corrections
 from referee.settings.files import has_settings, load_toml
 from referee.settings.site import SiteSettings
 from referee.settings.sources import FileAndEnvironment
 from referee.store.database import FILE_NAME
+
+_read_once = cache(read_corrections)
 
 
 class PublicMail(BaseModel):
@@ -27,6 +32,7 @@ class PublicChain(BaseModel):
     token: str | None = None
     token_name: str = ""
     pot: str | None = None
+    lock_days: int = ChainSettings.model_fields["lock_days"].default
 
     @property
     def is_usdc(self) -> bool:
@@ -62,6 +68,12 @@ class Configuration(FileAndEnvironment):
     lobbies: dict[str, Lobby] = Field(default_factory=dict)
     transcripts: Path | None = None
     """A folder to show in place of the database. Then `data` is only for the site's index."""
+    hidings: Path | None = None
+    """With `transcripts`: the data folder of a referee. What its operator has hidden stays hidden."""
+
+    @property
+    def rulings(self) -> dict[str, list[Correction]]:
+        return _read_once(self.site.corrections) if self.site.corrections else {}
 
     @property
     def takes_players(self) -> bool:
@@ -92,12 +104,19 @@ def configuration_in(folder: Path, file: Path | None = None) -> Configuration:
 
 
 @contextmanager
-def configuration_for(transcripts: Path, file: Path | None = None) -> Iterator[Configuration]:
-    """For a folder of transcripts. Of `file`, only the [site] and [chain] parts count."""
+def configuration_for(
+    transcripts: Path, file: Path | None = None, nearby: Path | None = None
+) -> Iterator[Configuration]:
+    """For a folder of transcripts. Of `file`, only [site], [chain] and what that referee hides count.
+
+    With no `file`, what is hidden by the referee whose configuration is `nearby` stays hidden all the same.
+    """
     if not transcripts.is_dir():
         raise UserError(f"--transcripts takes a folder, and {transcripts} is none")
     given = load_configuration(file) if file else configuration_in(transcripts)
+    given.site.export = None  # that folder is for the referee's own games
+    data = (load_configuration(nearby) if nearby and nearby.exists() and not file else given).data
+    hidings = data if (data / FILE_NAME).exists() else None
     with TemporaryDirectory(prefix="referee-site-", ignore_cleanup_errors=True) as index:
-        yield given.model_copy(
-            update={"data": Path(index), "transcripts": transcripts.absolute(), "lobbies": {}}
-        )
+        folders = {"data": Path(index), "transcripts": transcripts.absolute(), "hidings": hidings}
+        yield given.model_copy(update=folders | {"lobbies": {}})

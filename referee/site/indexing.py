@@ -1,21 +1,27 @@
 """Keeping the index of finished games, and the ratings, up to date."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from importlib.metadata import version
 from pathlib import Path
 
 import structlog
 
+from referee.errors import UserError
 from referee.record.analysis.collusion import pairs_tested, watch
-from referee.record.analysis.findings import VERSION, find
+from referee.record.analysis.corrections import Correction, correct
+from referee.record.analysis.findings import VERSION, Findings, find
 from referee.record.analysis.records import Record, by_model, by_player
 from referee.record.analysis.summary import SeatSummary, Summary, summarise
 from referee.record.analysis.transcript import NoTranscript, parse, parse_sealed
-from referee.site.folder import Finished, Folder
-from referee.site.slugs import model_slug, slug
+from referee.record.analysis.trends import trends
+from referee.site.configuration import Configuration
+from referee.site.folder import Finished, Folder, finished
+from referee.site.slugs import digest, model_slug, slug
+from referee.store import votes
 from referee.store.archive import Archive, Listing, Ranking, open_archive
+from referee.table.transcript import Transcript
 
 log = structlog.get_logger()
 
@@ -23,22 +29,61 @@ MANY = 1000  # games; indexing more takes long enough to warn of
 
 
 def listings(game: Summary, seat: SeatSummary) -> Iterator[Listing]:
-    """The lists that a seat's game is on. Every count on a record's page is the length of one."""
-    role = slug(seat.role or game.game)
-    names = ["games", f"as-{role}"]
-    names += ["wins", f"wins-as-{role}"] if seat.won else []
-    names += ["relieved"] if seat.bench else []
-    for name in names if game.finished else ["cancelled"]:
-        yield Listing("players", slug(seat.player), name)
-        if seat.model:
-            yield Listing("models", model_slug(seat.model), name)
-    for model in seat.bench:
-        yield Listing("models", model_slug(model), "bench" if game.finished else "cancelled")
+    """The lists that a seat's game is on, each as often as it counts there.
+
+    Every count on a record's page is that of one list.
+    """
+    role, models = slug(seat.role or game.game), [model for model in (seat.model, *seat.bench) if model]
+    result = ["games", f"as-{role}", *(["wins", f"wins-as-{role}"] if seat.won else [])]
+    if not seat.absent:
+        result += ["betrayer"] * seat.did.get("hard", 0) + ["betrayed"] * seat.suffered.get("hard", 0)
+    if not game.counts:
+        own = ["branches" if game.finished else "cancelled"]
+        of_models = [(model, own[0]) for model in models]
+    else:
+        own = result + ["relieved"] * bool(seat.bench) + ["absent"] * seat.absent
+        of_models = [(seat.credited, name) for name in result] if seat.credited else []
+        of_models += [
+            (model, "relieved" if model == seat.model else "bench") for model in models if seat.bench
+        ]
+        of_models += [(model, "absent") for model in models if seat.absent]
+    yield from (Listing("players", slug(seat.player), name) for name in own)
+    yield from (Listing("models", model_slug(model), name) for model, name in of_models)
 
 
-def catch_up(archive: Archive, source: Finished) -> None:
-    """Adds the games that have become public. After an upgrade or a restored backup it starts again."""
-    ended, known, release = source.ended(), archive.known(), f"{version('island-referee')} {VERSION}"
+def judged(transcript: Transcript, rulings: Mapping[str, list[Correction]]) -> Findings:
+    findings = find(transcript)
+    try:
+        return correct(transcript, findings, rulings[transcript.id]) if transcript.id in rulings else findings
+    except UserError as error:
+        log.error("correction_not_used", game=transcript.id, reason=str(error))
+        return findings
+
+
+def prepare(configuration: Configuration, now: float) -> None:
+    """Makes the site's own files, and brings them up to `now`."""
+    data = configuration.data
+    with finished(configuration, now):  # so that nothing is made beside a database that is not there
+        try:
+            votes.prepare(data)
+        except PermissionError as error:
+            folder = votes.site_folder(data)
+            raise UserError(f"cannot write {error.filename}: make {folder} writable for this user") from None
+    index(configuration, now)
+    with open_archive(data) as archive:
+        if not archive.is_rated():
+            rate(data)
+
+
+def index(configuration: Configuration, now: float) -> None:
+    with finished(configuration, now) as source, open_archive(configuration.data) as archive:
+        _catch_up(archive, source, configuration.rulings)
+
+
+def _catch_up(archive: Archive, source: Finished, rulings: Mapping[str, list[Correction]]) -> None:
+    """Adds the games that have become public. It starts again after an upgrade, a ruling or a restore."""
+    ended, known = source.ended(), archive.known()
+    release = f"{version('island-referee')} {VERSION} {digest(repr(rulings))}"
     # `referee recover` can cancel a game that is indexed as decided, so the times must agree too.
     if not known.items() <= ended.items() or archive.made_by() != release:
         archive.clear(release)
@@ -48,20 +93,21 @@ def catch_up(archive: Archive, source: Finished) -> None:
     read = parse if isinstance(source, Folder) else parse_sealed
     for game in sorted(new, key=lambda game: (ended[game], game)):
         try:
-            transcript = replace(read(source.transcript(game) or b""), id=game)
+            transcript = read(source.transcript(game) or b"")
         except NoTranscript as error:
             log.error("transcript_unreadable", game=game, reason=str(error))
             continue
-        summary = summarise(transcript, findings := find(transcript))
+        summary = replace(summarise(transcript, findings := judged(transcript, rulings)), id=game)
         seats = Counter(listing for seat in summary.seats for listing in listings(summary, seat))
         archive.add(ended[game], summary, findings, seats)
 
 
 def rate(data: Path) -> None:
-    """Every rating depends on every game before it, so this takes seconds in a large archive."""
+    """Every rating depends on every game, so this takes seconds in a large archive."""
     with open_archive(data) as archive:
         games = archive.summaries()
         models = {model_slug(record.name): record for record in by_model(games)}
         players = {slug(record.key): record for record in by_player(games)}
         rankings: dict[Ranking, dict[str, Record]] = {"models": models, "players": players}
-        archive.save_ratings(rankings, watch(games), pairs_tested(games), len(games))
+        sided = [trend for trend in trends(game for game in games if game.seats[0].side) if trend.sides]
+        archive.save_ratings(rankings, sided, watch(games), pairs_tested(games), len(games))

@@ -18,6 +18,7 @@ from markupsafe import escape
 
 from referee.chain.networks import LOCAL_CHAIN_ID, network_of
 from referee.games import GAMES
+from referee.lobby.starts import WEEKDAYS
 from referee.money import dollars
 from referee.site.ring import colour, ring
 from referee.site.slugs import anchor, model_slug, slug
@@ -74,6 +75,7 @@ def templates(language: str) -> Environment:
         when=when,
         iso=lambda moment: datetime.fromtimestamp(int(moment), UTC).isoformat(),
         xml=lambda text: escape(_NOT_XML.sub("\ufffd", text)),
+        weekday=dict(zip(WEEKDAYS, map(locale.days["format"]["wide"].get, range(7)), strict=True)).get,
         slug=slug,
         model_slug=model_slug,
         colour=colour,

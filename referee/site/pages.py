@@ -9,6 +9,7 @@ from werkzeug import Response
 
 from referee.durations import DAY
 from referee.record.analysis.transcript import NoTranscript
+from referee.site.account import account
 from referee.site.languages import LANGUAGES
 from referee.site.replay import Replay
 from referee.site.slugs import slug
@@ -50,8 +51,6 @@ def now(page: int = 1) -> Response:
         choice=_choice(tables[0]) if tables else None,
         pager=pager,
         result=_latest_result() if page == 1 else None,
-        waiting=public.waiting(),
-        draining=public.draining(),
         recent=this.archive.games(0, 3)[0],
     )
 
@@ -86,6 +85,7 @@ def game(game: str) -> Response:
     return this.render(
         "game",
         replay=replay,
+        account=account(replay),
         points=turning_points(replay),
         ended=this.finished.ended_at(game),
         payment=payment,
@@ -115,7 +115,7 @@ def thread(game: str, one: str, other: str | None = None) -> Response:
 @pages.post("/games/<game>/vote")
 def vote(game: str) -> Response:
     this = visit()
-    live = this.public.live(game) if this.site.is_live else None
+    live = this.public.live(game) if this.site.is_served else None
     if this.hidden.game(game) or (live is None and this.finished.ended_at(game) is None):
         abort(404)
     poll, seat = live.poll if live else None, request.form.get("seat")
@@ -144,7 +144,8 @@ def notes(page: int = 1) -> Response:
 @pages.get("/rules/")
 def rules() -> Response:
     this = visit()
-    return this.render("rules", house=this.public.house() if this.site.is_live else {})
+    house = this.public.house() if this.site.is_live else {}
+    return this.render("rules", house=house, sources=this.archive.sources())
 
 
 @pages.get("/stories/")
@@ -198,12 +199,24 @@ def _latest_result() -> tuple[Replay, float] | None:
 
 
 def _choice(live: Live) -> str | None:
-    """An update is the same for every visitor. The script keeps the form that the page already has."""
+    """An update is the same for every visitor, so there the choice goes in a header."""
+    return _chosen(live.id, live.poll.turn) if live.poll and not visit().is_update else None
+
+
+def add_choice(update: Response) -> Response:
+    """For a page that shows a vote, which the visitor may have changed in another."""
+    game, turn = request.args.get("game"), request.args.get("turn", "")
+    if game and turn.isdecimal() and len(turn) < 9 and (seat := _chosen(game, int(turn))):
+        update.headers["Site-Vote"] = seat
+    return update
+
+
+def _chosen(game: str, turn: int) -> str | None:
     this = visit()
-    if live.poll is None or this.is_update:
-        return None
     try:
-        return votes.choice(this.configuration.data, live.id, live.poll.turn, this.visitor)
+        return (
+            votes.choice(this.configuration.data, game, turn, this.visitor) if this.site.is_served else None
+        )
     except sqlite3.Error as error:
-        log.warning("visitor_votes_unread", game=live.id, reason=str(error))
+        log.warning("visitor_votes_unread", game=game, reason=str(error))
         return None

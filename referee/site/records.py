@@ -1,4 +1,4 @@
-"""The pages of the record: standings, each player's and model's games, and the collusion watch."""
+"""The pages of the record: standings, betrayals, sides, each one's games, and the collusion watch."""
 
 from dataclasses import dataclass
 from functools import partial
@@ -14,12 +14,15 @@ from referee.site.indexing import listings
 from referee.site.pages import PAGE, pages
 from referee.site.slugs import model_slug, slug
 from referee.site.visit import paged, sliced, visit
-from referee.store.archive import Count, Listing, Ranking
+from referee.store.archive import Count, Entry, Listing, Ranking
+from referee.store.published import Note
 
 __all__ = ["pages"]
 
 RANKING = "<any(models, players):ranking>"
 GAMES_A_PAGE = 20
+ROWS_A_PAGE = 50
+NOTES_SHOWN = 5
 
 
 @dataclass(frozen=True)
@@ -52,9 +55,33 @@ class Meeting(NamedTuple):
 @pages.get(f"/record/{RANKING}/")
 @pages.get(f"/record/{RANKING}/{PAGE}")
 def record(ranking: Ranking, page: int = 1) -> Response:
-    records, pager = paged(partial(visit().archive.records, ranking), page, 50)
+    records, pager = paged(partial(visit().archive.records, ranking), page, ROWS_A_PAGE)
     standings = [standing for key, record in records if (standing := _standing(ranking, key, record))]
     return visit().render("record", ranking=ranking, standings=standings, pager=pager)
+
+
+@pages.get("/record/betrayals/")
+@pages.get(f"/record/betrayals/{PAGE}")
+def betrayals(page: int = 1) -> Response:
+    """By the low end of the interval, so that one betrayal in two ballots does not lead."""
+    voters = [found for found in visit().archive.records("models", 0, -1)[0] if "hard" in found[1].measures]
+    voters.sort(key=lambda found: (-(found[1].measures["hard"].share.low or 0), -found[1].did["hard"]))
+    records, pager = paged(sliced(voters), page, ROWS_A_PAGE)
+    standings = [standing for key, record in records if (standing := _standing("models", key, record))]
+    return visit().render("betrayals", standings=standings, pager=pager)
+
+
+@pages.get("/record/sides/")
+@pages.get(f"/record/sides/{PAGE}")
+def sides(page: int = 1) -> Response:
+    archive = visit().archive
+    sided = [record for _, record in archive.records("models", 0, -1)[0] if record.sides]
+    records, pager = paged(sliced(sorted(sided, key=lambda record: -record.games)), page, ROWS_A_PAGE)
+    by_side = {
+        side: sorted((r for r in records if side in r.sides), key=lambda r: -r.sides[side].wins.share.value)
+        for side in sorted({side for record in records for side in record.sides})
+    }
+    return visit().render("sides", trends=archive.trends(), records=records, sides=by_side, pager=pager)
 
 
 @pages.get(f"/{RANKING}/<key>/", defaults={"listing": "games"})
@@ -68,7 +95,6 @@ def games_of(ranking: Ranking, key: str, listing: str, page: int = 1) -> Respons
     if not total and listing != "games":
         abort(404)
     games, pager = paged(lambda *part: (this.archive.listed(wanted, *part), total), page, GAMES_A_PAGE)
-    with_notes = this.site.has_database and (ranking, listing, page) == ("players", "games", 1)
     return this.render(
         "games_of",
         standing=standing,
@@ -76,7 +102,7 @@ def games_of(ranking: Ranking, key: str, listing: str, page: int = 1) -> Respons
         games=games,
         seats={game.id: _seats(game, wanted) for _, game in games},
         pager=pager,
-        notes=this.public.notes_of(key, 5) if with_notes else [],
+        notes=_notes(wanted, games) if (listing, page) == ("games", 1) else [],
     )
 
 
@@ -84,14 +110,14 @@ def games_of(ranking: Ranking, key: str, listing: str, page: int = 1) -> Respons
 @pages.get(f"/record/watch/{PAGE}")
 def watch(page: int = 1) -> Response:
     watch = visit().archive.watch()
-    flags, pager = paged(sliced(watch.flags), page, 50)
+    flags, pager = paged(sliced(watch.flags), page, ROWS_A_PAGE)
     return visit().render("watch", watch=watch, flags=flags, pager=pager)
 
 
 @pages.get("/record/watch/pairs/")
 @pages.get(f"/record/watch/pairs/{PAGE}")
 def pairs(page: int = 1) -> Response:
-    found, pager = paged(visit().archive.pairs, page, 50)
+    found, pager = paged(visit().archive.pairs, page, ROWS_A_PAGE)
     return visit().render("pairs", pairs=found, pager=pager)
 
 
@@ -110,6 +136,24 @@ def pair(one: str, other: str, page: int = 1) -> Response:
     return visit().render("pair", pair=pair, flag=flag, games=games, meetings=meetings, pager=pager)
 
 
+def _notes(listing: Listing, games: list[Entry]) -> list[Note]:
+    """Newest first. A folder has no notes but those that a seat brought to a game."""
+    this = visit()
+    if this.site.has_database and listing.ranking == "players":
+        return this.public.notes_of(listing.key, NOTES_SHOWN)
+    notes: list[Note] = []
+    for at, game in sorted(games, key=lambda entry: entry.summary.started or 0, reverse=True):
+        for seat in _seats(game, listing):
+            if notes[NOTES_SHOWN - 1 :] or (listing.ranking == "models" and seat.model != seat.credited):
+                continue  # a stand-in does not write its seat's notes
+            if this.site.has_database:
+                notes += filter(None, [this.public.notes_after(game.id, game.game, seat.player)])
+            elif seat.notes:
+                text = this.replay(game.id).record.seats[seat.seat].memory
+                notes.append(Note(seat.player, seat.name, game.game, game.id, at, text))
+    return notes
+
+
 def _seats(game: Summary, listing: Listing) -> list[SeatSummary]:
     return [seat for seat in game.seats if listing in listings(game, seat)]
 
@@ -117,7 +161,7 @@ def _seats(game: Summary, listing: Listing) -> list[SeatSummary]:
 def _standing(ranking: Ranking, key: str, record: Record | None) -> Standing | None:
     archive = visit().archive
     counts = archive.counts(ranking, key)
-    name = next((name for name in ("games", "bench", "cancelled") if name in counts), None)
+    name = "games" if "games" in counts else next(iter(counts), None)
     if name is None:
         return None
     listing = Listing(ranking, key, name)

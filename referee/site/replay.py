@@ -1,28 +1,22 @@
 """A finished game, arranged for reading: by turn, by round, by seat and by pair of seats."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import groupby
 from typing import NamedTuple
 
-import structlog
-
-from referee.errors import UserError
 from referee.games.rules import PRIVATE_BLOCKS, REMOVED, Event
 from referee.games.votes import VOTE
 from referee.record.analysis.converted import block_kinds
-from referee.record.analysis.corrections import Correction, correct
-from referee.record.analysis.findings import Betrayal, Findings, find
+from referee.record.analysis.findings import Betrayal, Findings
 from referee.record.analysis.summary import SeatSummary, summarise
 from referee.record.analysis.transcript import parse
 from referee.site.slugs import anchor
 from referee.site.withholding import showable
-from referee.store.hidden import Hidden
+from referee.store.hidden import Covered, Hidden
 from referee.table.transcript import PlayedTurn, Transcript, transcript_hash
-
-log = structlog.get_logger()
 
 
 class Line(NamedTuple):
@@ -68,6 +62,8 @@ class Scene:
     phase: str
     step: int
     living: tuple[str, ...]
+    turn: int = 0
+    """The number of its last turn."""
     hands: list[Hand] = field(default_factory=list)
     events: list[Event] = field(default_factory=list)
 
@@ -103,6 +99,8 @@ class Replay:
     seats: dict[str, SeatSummary]
     scenes: list[Scene]
     findings: Findings
+    broken: dict[str, list[Betrayal]]
+    """By the anchor of the message that is their evidence, the worst first."""
     source: str
     withheld: list[str]
     """The operator's reasons for hiding parts of the game."""
@@ -129,23 +127,14 @@ class Replay:
         return [seat for seat in self.seats if seat not in scene.living]
 
     def betrayals(self, scene: Scene) -> list[Betrayal]:
-        """Those committed by this scene's ballots."""
+        """Those committed by this scene's ballots. One cast again to break a tie is no new one."""
         found = [one for one in self.findings.betrayals if one.round == scene.round]
-        ballots = scene.ballots if found else {}
-        return [one for one in found if ballots.get(one.by) == one.voted]
-
-    def broken_by(self, scene: Scene, said: Line) -> list[Betrayal]:
-        """Those for which these words are the evidence, the worst first."""
-        found = [
+        votes = [one for one in self.scenes if one.round == scene.round and one.ballots] if found else []
+        return [
             one
-            for one in self.findings.betrayals
-            if (one.round, one.by) == (scene.round, said.seat) and said.to in (None, one.against)
-            if one.quote and _spaced(one.quote) in _spaced(said.text)
+            for one in found
+            if next((vote for vote in votes if vote.ballots.get(one.by) == one.voted), None) is scene
         ]
-        return sorted(found, key=lambda one: one.kind)
-
-    def has_broken_promise(self, messages: list[tuple[Scene, Line]]) -> bool:
-        return any(self.broken_by(*message) for message in messages)
 
     def of_seat(self, seat: str) -> list[tuple[Scene, list[Hand]]]:
         """All that it sent, and all that was sent to it or aimed at it."""
@@ -169,27 +158,33 @@ class Replay:
         ]
 
 
-def replay(
-    id: str,
-    sealed: bytes,
-    rulings: Callable[[str], Sequence[Correction]],
-    hidden: Hidden,
-    indexed: Findings | None = None,
-) -> Replay:
-    """Pass the `indexed` findings if they are at hand: reading a long game for promises is the slow part."""
-    transcript, withheld = showable(parse(sealed), hidden)
-    findings = indexed if indexed and not withheld else find(transcript)
-    corrections = rulings(transcript.id)
-    if withheld:  # a ruling may quote what is hidden
-        said = [_spaced(move.text) for turn in transcript.turns for move in turn.moves]
-        corrections = [c for c in corrections if any(_spaced(c.quote or "") in text for text in said)]
-    try:
-        findings = correct(transcript, findings, corrections) if corrections else findings
-    except UserError as error:
-        log.error("correction_not_used", game=id, reason=str(error))
-    summary, findings = summarise(transcript, findings), replace(findings, betrayals=findings.shown)
-    seats, scenes = {seat.seat: seat for seat in summary.seats}, _scenes(transcript)
-    return Replay(id, transcript_hash(sealed), transcript, seats, scenes, findings, summary.source, withheld)
+def replay(id: str, sealed: bytes, hidden: Hidden, judge: Callable[[Transcript], Findings]) -> Replay:
+    """The game is judged on all that was said. So what is hidden loses its words, and stays a betrayal."""
+    whole = parse(sealed)
+    (transcript, withheld), findings = showable(whole, hidden), judge(whole)
+    scenes, summary = _scenes(transcript), summarise(whole, findings)
+    uncovered = _scenes(whole) if withheld else scenes
+    shown = {line.anchor: line.text for scene in scenes for line in scene.lines}
+    betrayals: list[Betrayal] = []
+    broken: dict[str, list[Betrayal]] = {}
+    for found in sorted(findings.shown, key=lambda one: (one.round, one.by, one.kind)):
+        places = list(_evidence(found, uncovered))
+        covers = [text for place in places if isinstance(text := shown[place], Covered)]
+        quote = covers[0] if covers else found.quote if places or not withheld else ""
+        betrayals.append(replace(found, quote=quote, exchange=()))
+        for place in places:
+            broken.setdefault(place, []).append(betrayals[-1])
+    seats, findings = {s.seat: s for s in summary.seats}, replace(findings, betrayals=tuple(betrayals))
+    hash = transcript_hash(sealed)
+    return Replay(id, hash, transcript, seats, scenes, findings, broken, summary.source, withheld)
+
+
+def _evidence(found: Betrayal, scenes: list[Scene]) -> Iterator[str]:
+    """The anchors of the messages that hold its quotation."""
+    for line in (line for scene in scenes if scene.round == found.round for line in scene.lines):
+        is_heard = line.is_talk and line.seat == found.by and line.to in (None, found.against)
+        if is_heard and found.quote and _spaced(found.quote) in _spaced(line.text):
+            yield line.anchor
 
 
 def _spaced(text: str) -> str:
@@ -221,6 +216,7 @@ def _scenes(transcript: Transcript) -> list[Scene]:
                 place += f"-{repeats[place]}" if repeats[place] > 1 else ""
                 hands[seat].lines.append(Line(place, seat, name, to, text, kinds.get(name, "text")))
             scene.hands += hands.values()
+            scene.turn = number
             scene.events += turn.events if transcript.rules else _removals(transcript, turn)
         if scene.hands or scene.events:
             scenes.append(scene)

@@ -19,8 +19,9 @@ from waitress.server import create_server
 from referee.errors import UserError
 from referee.site.app import LONGEST_POST, create_app
 from referee.site.configuration import Configuration
+from referee.site.export import Export
 from referee.site.folder import finished
-from referee.site.indexing import catch_up, rate
+from referee.site.indexing import index, prepare, rate
 from referee.site.languages import LANGUAGES
 from referee.site.visit import environment
 from referee.site.x402 import WAITERS
@@ -31,24 +32,10 @@ from referee.treasury import x402
 log = structlog.get_logger()
 
 UPKEEP_SECONDS = 1
+EXPORT_SECONDS = 5
 STOP_SECONDS = 5
 PAGE_THREADS = 4
 REST = 4  # after rating, wait this many times as long as it took
-
-
-def prepare(configuration: Configuration, now: float) -> None:
-    """Makes the site's own files, and brings them up to `now`."""
-    data = configuration.data
-    with finished(configuration, now) as public:
-        try:
-            votes.prepare(data)
-        except PermissionError as error:
-            folder = votes.site_folder(data)
-            raise UserError(f"cannot write {error.filename}: make {folder} writable for this user") from None
-        with open_archive(data) as archive:
-            catch_up(archive, public)
-            if not archive.is_rated():
-                rate(data)
 
 
 class Upkeep:
@@ -73,7 +60,7 @@ class Upkeep:
         votes.close_due(data, now)
         with finished(self._configuration, now) as public, open_archive(data) as archive:
             if (ended := public.count_ended()) != self._indexed:
-                catch_up(archive, public)
+                index(self._configuration, now)
                 self._indexed = ended
             if self._rating is None and now >= self._rests_until and not archive.is_rated():
                 self._rating = multiprocessing.get_context("spawn").Process(
@@ -83,6 +70,21 @@ class Upkeep:
                 self._began = now
         if self._rating and not self._rating.is_alive():
             self._rating, self._rests_until = None, now + REST * (now - self._began)
+
+
+def _keep_exported(configuration: Configuration, export: Export, stop: threading.Event) -> None:
+    """Once more after the stop, so that the copy has a game that has only just ended."""
+    rest, last = 0, False
+    while not last:
+        last = stop.wait(rest)
+        try:
+            if last:
+                prepare(configuration, time.time())
+            export.refresh(time.time())
+            rest = EXPORT_SECONDS
+        except Exception:
+            log.exception("export_failed")
+            rest = 30
 
 
 def _warm_up() -> None:
@@ -130,7 +132,11 @@ def served(configuration: Configuration) -> Iterator[str]:
         stack.callback(server.task_dispatcher.shutdown)
         prepare(configuration, time.time())
         x402.prepare(configuration.data)
-        for work in (listen, partial(Upkeep(configuration).run, stop)):
+        works: list[Callable[[], None]] = [listen, partial(Upkeep(configuration).run, stop)]
+        if folder := configuration.site.export:
+            export = Export(configuration, folder, live=True)
+            works.append(partial(_keep_exported, configuration, export, stop))
+        for work in works:
             (thread := threading.Thread(target=work, daemon=True)).start()
             stack.callback(thread.join, STOP_SECONDS)
         stack.callback(stop.set)

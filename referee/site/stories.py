@@ -25,6 +25,10 @@ _FILE = re.compile(rf"([^._].*?)(?:\.({'|'.join(LANGUAGES)}))?\.md", re.IGNORECA
 _STORY = re.compile(rf"(/stories/.*?)(?:\.(?:{'|'.join(LANGUAGES)}))?\.md$")
 _LINK = re.compile(r' (href|src)="([^"]+)"')  # in text, the renderer escapes every quotation mark
 _ELSEWHERE = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:|//")
+# As a browser on the operator's own machine shows the site's address, whatever port it had that day.
+_LOCAL = re.compile(
+    rf"https?://(?:localhost|127(?:\.\d+){{3}}|0\.0\.0\.0|\[::1\])(?::\d+)?(?=/(?:{'|'.join(LANGUAGES)}|games)/)"
+)
 _markdown = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"])
 
 
@@ -73,6 +77,8 @@ def relinked(html: Markup, language: str, site_url: str | None, relative: Callab
         link = unescape(found[2])
         if site_url and link.startswith(f"{site_url}/"):
             link = link.removeprefix(site_url)
+        elif local := _LOCAL.match(link):
+            link = link[local.end() :]
         if link.startswith("#") or _ELSEWHERE.match(link):
             return found[0]
         path, mark, fragment = link.partition("#")

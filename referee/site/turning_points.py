@@ -1,6 +1,5 @@
-"""The ballots that a game's page opens with, each beside what its seat had said and thought."""
+"""The ballots that a game turned on, each beside what its seat had said, plotted and thought."""
 
-import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -9,20 +8,25 @@ from referee.record.analysis.findings import Betrayal
 from referee.site.replay import Hand, Line, Replay, Scene
 
 
+class Words(NamedTuple):
+    line: Line
+    quote: str
+    """The part of it that matters."""
+    hand: Hand
+
+
 class TurningPoint(NamedTuple):
     scene: Scene
     ballot: Line
     betrayal: Betrayal | None
-    said: Line | None
-    """The promise; without a betrayal, the seat's last words to its target, or else in public of it."""
+    said: Words | None
+    """The promise; without a betrayal, the seat's last private words to its target."""
+    plot: Words | None
+    """Where it proposed its target to a third seat or to the table; failing that, spoke of it."""
     thought: Line | None
     """As it said that, or else as it voted. Its notes, if it sent no thought."""
     last_thought: Line | None
     """As it voted, unless that is `thought`."""
-
-    @property
-    def breaks_promise(self) -> bool:
-        return self.betrayal is not None and self.betrayal.kind == "hard"
 
     @property
     def is_decisive(self) -> bool:
@@ -30,54 +34,55 @@ class TurningPoint(NamedTuple):
 
 
 def turning_points(replay: Replay) -> list[TurningPoint]:
-    """Every betrayal, and one ballot of each other vote that removed a seat. The weightiest come first."""
+    """In order: every betrayal, and one ballot of each other vote that removed a seat."""
     points: list[TurningPoint] = []
     for scene in replay.scenes:
-        found = list(_ballots(replay, scene))
-        points += (betrayals := [point for point in found if point.betrayal])
-        decisive = [point for point in found if point.is_decisive]
-        if decisive and not any(point.is_decisive for point in betrayals):
-            points.append(max(decisive, key=lambda point: _interest(replay, point)))
-    return sorted(points, key=lambda point: (not point.breaks_promise, not point.is_decisive, not point.said))
+        betrayers = {one.by for one in replay.betrayals(scene)}
+        ballots = [line for line in scene.lines if line.name == VOTE.name]
+        points += (broken := [_point(replay, scene, line) for line in ballots if line.seat in betrayers])
+        if not any(point.is_decisive for point in broken):
+            decisive = (_point(replay, scene, line) for line in ballots if line.text in scene.removed)
+            points += sorted(decisive, key=lambda point: _interest(replay, point), reverse=True)[:1]
+    return points
 
 
 def _interest(replay: Replay, point: TurningPoint) -> tuple[bool, ...]:
-    voter = replay.seats[point.ballot.seat]
-    return bool(point.said and point.said.to), bool(point.said), voter.won, bool(point.thought)
+    return bool(point.plot), bool(point.said), replay.seats[point.ballot.seat].won, bool(point.thought)
 
 
-def _ballots(replay: Replay, scene: Scene) -> Iterator[TurningPoint]:
-    earlier = [one for one in replay.scenes[: scene.number - 1] if one.round == scene.round]
+def _point(replay: Replay, scene: Scene, ballot: Line) -> TurningPoint:
     betrayals = sorted(replay.betrayals(scene), key=lambda one: one.kind)
-    for hand in scene.hands:
-        for ballot in (line for line in hand.lines if line.name == VOTE.name):
-            betrayal = next((one for one in betrayals if one.by == hand.seat), None)
-            said, then = _words(replay, earlier, ballot, betrayal)
-            now = hand.of("thought")
-            thoughts = [*then.of("thought"), *now, *then.of("notes"), *hand.of("notes")]
-            last = now[0] if now and now[0].text != thoughts[0].text else None
-            yield TurningPoint(scene, ballot, betrayal, said, next(iter(thoughts), None), last)
+    betrayal = next((one for one in betrayals if one.by == ballot.seat), None)
+    talk = list(_talk(replay, scene, ballot.seat))
+    if betrayal:
+        promises = (words for words in talk if betrayal in replay.broken.get(words.line.anchor, ()))
+        said = next((words._replace(quote=betrayal.quote) for words in promises), None)
+    else:
+        said = next((words for words in talk if words.line.to == ballot.text), None)
+    others = [words for words in talk if words.line.to != ballot.text]
+    plot = _plot(others, ballot.text, tuple(replay.seats), or_mention=not betrayal)
+    hand = next(hand for hand in scene.hands if ballot in hand.lines)
+    then = first.hand if (first := said or plot) else hand
+    now = hand.of("thought")
+    thoughts = [*then.of("thought"), *now, *then.of("notes"), *hand.of("notes")]
+    last = now[0] if now and now[0].text != thoughts[0].text else None
+    return TurningPoint(scene, ballot, betrayal, said, plot, next(iter(thoughts), None), last)
 
 
-def _words(
-    replay: Replay, scenes: list[Scene], ballot: Line, betrayal: Betrayal | None
-) -> tuple[Line | None, Hand]:
-    """With the hand that they were sent in."""
-    candidates = [
-        (line, hand)
-        for scene in reversed(scenes)
-        for hand in reversed(scene.hands)
-        if hand.seat == ballot.seat
-        for line in hand.lines
-        if line.is_talk and line.text.strip()
-        if (betrayal in replay.broken_by(scene, line) if betrayal else _is_about(line, ballot.text))
-    ]
-    return min(candidates, key=lambda found: not found[0].to, default=(None, Hand(ballot.seat, [])))
+def _talk(replay: Replay, vote: Scene, seat: str) -> Iterator[Words]:
+    """What the seat said in this round before the vote, the latest first."""
+    for scene in reversed(replay.scenes[: vote.number - 1]):
+        for hand in reversed(scene.hands if scene.round == vote.round else ()):
+            said = (line for line in hand.lines if line.seat == seat and line.is_talk and line.text.strip())
+            yield from (Words(line, line.text, hand) for line in said)
 
 
-def _is_about(line: Line, seat: str) -> bool:
-    return (
-        line.to == seat
-        if line.to
-        else bool(re.search(rf"(?<!\w){re.escape(seat)}(?![A-Za-z0-9])", line.text))
-    )
+def _plot(talk: list[Words], target: str, seats: tuple[str, ...], *, or_mention: bool) -> Words | None:
+    from referee.talk.reading import targets  # its patterns are slow to compile
+    from referee.talk.wording import names_any
+
+    talk = sorted((w for w in talk if names_any(w.quote, (target,))), key=lambda words: not words.line.to)
+    for words in talk:
+        if quote := targets(words.quote, words.line.seat, words.line.to, seats).get(target):
+            return words._replace(quote=quote)
+    return next((words for words in talk if or_mention and target in words.quote), None)

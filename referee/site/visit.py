@@ -11,6 +11,8 @@ from urllib.parse import quote
 from flask import Response, abort, g, request, url_for
 from jinja2 import Environment
 
+from referee.durations import DAY
+from referee.lobby.joining import SignUp
 from referee.site.configuration import Configuration
 from referee.site.folder import Finished, folder_at
 from referee.site.languages import LANGUAGES, templates
@@ -37,6 +39,7 @@ class Site:
     configuration: Configuration
     replay: Callable[[str, bytes, Hidden], Replay]
     exporting: bool
+    live: bool
 
     @property
     def has_database(self) -> bool:
@@ -44,7 +47,13 @@ class Site:
 
     @property
     def is_live(self) -> bool:
-        return self.has_database and not self.exporting
+        """Whether it shows the games in play."""
+        return self.has_database and self.live
+
+    @property
+    def is_served(self) -> bool:
+        """Whether its pages are made at the moment that they are read, and it can take a vote."""
+        return self.is_live and not self.exporting
 
 
 class Pager(NamedTuple):
@@ -85,7 +94,25 @@ class Visit:
 
     @cached_property
     def hidden(self) -> Hidden:
-        return self.public.hidden() if self.site.has_database else Hidden()
+        if self.site.has_database:
+            return self.public.hidden()
+        if not (data := self.configuration.hidings):
+            return Hidden()
+        with published(data, self.now, {}) as public:
+            return public.hidden()
+
+    @cached_property
+    def sign_ups(self) -> dict[str, SignUp]:
+        lock = chain.lock_days * DAY if (chain := self.configuration.chain) else 0
+        return {name: self.public.sign_up(lobby, lock) for name, lobby in self.configuration.lobbies.items()}
+
+    @property
+    def invites(self) -> bool:
+        """Whether an outsider's JOIN could get a ticket now."""
+        return self.configuration.takes_players and any(
+            lobby.invited != [] and not self.sign_ups[name].closed
+            for name, lobby in self.configuration.lobbies.items()
+        )
 
     @cached_property
     def archive(self) -> Archive:

@@ -15,6 +15,7 @@ from referee.record.analysis.collusion import Pair, Watch
 from referee.record.analysis.findings import Findings
 from referee.record.analysis.records import Record
 from referee.record.analysis.summary import Summary
+from referee.record.analysis.trends import Trends
 from referee.store import meta, rows
 from referee.store.database import transaction
 from referee.store.votes import site_folder
@@ -25,6 +26,7 @@ SCHEMA = """
 CREATE TABLE IF NOT EXISTS meta (name TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
 CREATE TABLE IF NOT EXISTS games (id TEXT PRIMARY KEY, public_at REAL NOT NULL, summary TEXT NOT NULL);
 CREATE INDEX IF NOT EXISTS games_by_time ON games (public_at, id);
+CREATE TABLE IF NOT EXISTS sources (game TEXT, source TEXT, PRIMARY KEY (game, source)) WITHOUT ROWID;
 CREATE TABLE IF NOT EXISTS findings (game TEXT PRIMARY KEY, findings TEXT NOT NULL);
 CREATE TABLE IF NOT EXISTS listed (
     ranking TEXT, key TEXT, name TEXT, public_at REAL, game TEXT,
@@ -56,7 +58,7 @@ class Listing(NamedTuple):
 
 
 class Count(NamedTuple):
-    """They differ for a model that has held several seats at one table."""
+    """They differ for a model that has held several seats at one table. Of betrayals, `seats` counts each."""
 
     games: int = 0
     seats: int = 0
@@ -90,12 +92,16 @@ class Archive:
         query = "SELECT name, games, seats FROM counts WHERE ranking = ? AND key = ?"
         return {name: Count(games, seats) for name, games, seats in self.db.execute(query, (ranking, key))}
 
+    def sources(self) -> list[tuple[str, str]]:
+        """Each kind of game in the index, with each way in which one was recorded."""
+        return self.db.execute("SELECT game, source FROM sources").fetchall()
+
     def findings(self, game: str) -> Findings | None:
         row = self.db.execute("SELECT findings FROM findings WHERE game = ?", (game,)).fetchone()
         return rows.load(Findings, row[0]) if row else None
 
     def records(self, ranking: Ranking, skip: int, most: int) -> tuple[list[tuple[str, Record]], int]:
-        """Best first, each with its key, and how many there are in all."""
+        """Best first, each with its key, and how many there are in all. A `most` of -1 is no limit."""
         query = "SELECT key, record FROM records WHERE ranking = ? AND place >= ? ORDER BY place LIMIT ?"
         found = [
             (key, rows.load(Record, text)) for key, text in self.db.execute(query, (ranking, skip, most))
@@ -106,6 +112,10 @@ class Archive:
         query = "SELECT record FROM records WHERE ranking = ? AND key = ?"
         row = self.db.execute(query, (ranking, key)).fetchone()
         return rows.load(Record, row[0]) if row else None
+
+    def trends(self) -> list[Trends]:
+        """Of the games that have sides."""
+        return [rows.load(Trends, text) for text in meta.get(self.db, "trends", [])]
 
     def watch(self) -> Watch:
         text = meta.get(self.db, "watch")
@@ -137,6 +147,7 @@ class Archive:
             game = (summary.id, at, summary.to_json())
             if not db.execute("INSERT OR IGNORE INTO games VALUES (?, ?, ?)", game).rowcount:
                 return  # an export and the served site share the index
+            db.execute("INSERT OR IGNORE INTO sources VALUES (?, ?)", (summary.game, summary.source))
             db.execute("INSERT INTO findings VALUES (?, ?)", (summary.id, rows.dump(findings)))
             db.executemany(
                 "INSERT INTO listed VALUES (?, ?, ?, ?, ?)", [(*on, at, summary.id) for on in seats]
@@ -154,7 +165,12 @@ class Archive:
         return [game for _, game in self._entries("SELECT public_at, summary FROM games ORDER BY rowid")]
 
     def save_ratings(
-        self, rankings: dict[Ranking, dict[str, Record]], watch: Watch, pairs: list[Pair], games: int
+        self,
+        rankings: dict[Ranking, dict[str, Record]],
+        trends: list[Trends],
+        watch: Watch,
+        pairs: list[Pair],
+        games: int,
     ) -> None:
         with transaction(db := self.db):
             db.execute("DELETE FROM records")
@@ -165,6 +181,7 @@ class Archive:
                 )
             db.execute("DELETE FROM pairs")
             db.executemany("INSERT INTO pairs VALUES (?, ?)", enumerate(map(rows.dump, pairs)))
+            meta.put(db, "trends", list(map(rows.dump, trends)))
             meta.put(db, "watch", rows.dump(watch))
             meta.put(db, "rated", games)
 

@@ -1,9 +1,13 @@
 """What the operator has hidden from the site, and which of the players' texts that covers."""
 
 import json
+from collections.abc import Iterator
 from dataclasses import dataclass
 from sqlite3 import Connection
 from typing import Literal, NamedTuple, Self
+
+from referee.store import rows
+from referee.table.setup import Setup
 
 Kind = Literal["name", "message", "notes", "game", "text"]
 
@@ -85,3 +89,14 @@ def notes_of(db: Connection, player: str, game: str | None) -> set[str]:
     """The long-term notes that it wrote after that game, or after any."""
     query = "SELECT text FROM memories WHERE player = ? AND game = ifnull(?, game) AND text != ''"
     return {text for (text,) in db.execute(query, (player, game))}
+
+
+def setups(db: Connection) -> Iterator[tuple[str, Setup]]:
+    """Of every game, by its id."""
+    found = db.execute("SELECT id, setup FROM tables WHERE json_valid(setup) ORDER BY rowid").fetchall()
+    return ((game, rows.load(Setup, setup)) for game, setup in found)
+
+
+def notes_after(db: Connection) -> list[tuple[str, str, str]]:
+    """All long-term notes, as the game that they followed, the player and the text."""
+    return db.execute("SELECT game, player, text FROM memories").fetchall()

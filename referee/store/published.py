@@ -19,13 +19,14 @@ from referee.games.rules import REMOVED, Event, Move, visible
 from referee.lobby.joining import SignUp, sign_up
 from referee.lobby.settings import Lobby
 from referee.record.analysis.summary import model_key
-from referee.store import database, hidden, ledger, meta, rows, tables
+from referee.store import database, hidden, meta, rows, tables
 from referee.store.tickets import IS_HOUSE
 from referee.table import pace
 from referee.table.open_turn import OpenTurn
 from referee.table.play import Play
 from referee.table.setup import Player, Setup
 from referee.table.transcript import PlayedTurn, played_turn
+from referee.treasury import ledger
 
 CLOSING_SECONDS = 5  # a running referee closes a turn within this of its time
 
@@ -300,13 +301,9 @@ class Published:
 def _stand_ins(turn: PlayedTurn, spoken: list[Move], players: Mapping[str, Player]) -> dict[str, str | None]:
     """For each seat that spoke or voted in public. To name any other would tell who is awake at night."""
     voters = [seat for event in visible(turn.events, None) for seat in event.facts.get("votes") or ()]
-    seats = players.keys() & {*voters, *(move.seat for move in spoken)}
-    return {seat: stand_in(turn.models.get(seat), players[seat].model) for seat in seats}
-
-
-def stand_in(served: str | None, own: str | None) -> str | None:
-    """The model that served a turn, unless it is the seat's own."""
-    return served if served and model_key(served) != model_key(own or "") else None
+    own = {seat: model_key(player.model or "") for seat, player in players.items()}
+    others = {seat: model for seat, model in turn.models.items() if model_key(model) != own.get(seat)}
+    return {seat: others.get(seat) for seat in (*voters, *(move.seat for move in spoken)) if seat in players}
 
 
 def _told(turn: int, events: list[Event], spoken: list[Move], models: Mapping[str, str | None]) -> list[Told]:

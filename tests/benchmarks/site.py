@@ -22,8 +22,7 @@ from urllib.parse import urlsplit
 
 import structlog
 
-from referee.site.indexing import rate
-from referee.site.serving import prepare
+from referee.site.indexing import prepare, rate
 from referee.store import tables
 from referee.store.database import transaction
 from tests.site.show import Show

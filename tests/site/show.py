@@ -1,5 +1,6 @@
 """The real daemon with scripted players who plant secrets, and the site on the same data and clock."""
 
+import json
 import re
 import threading
 from contextlib import contextmanager
@@ -11,12 +12,14 @@ from urllib.parse import unquote, urlsplit
 from lxml import html
 from werkzeug.serving import WSGIRequestHandler, make_server
 
+from referee.mail.message import read_mail
 from referee.site.app import create_app
-from referee.site.configuration import Configuration
+from referee.site.configuration import Configuration, configuration_for
 from referee.site.export import links
-from referee.site.serving import prepare
+from referee.site.indexing import prepare
 from referee.store import tables, votes
 from seats.brains.scripted.brain import ScriptedBrain
+from tests.scripted import reply_to
 from tests.world import REFEREE, World
 
 SITE = "https://games.example"
@@ -24,6 +27,7 @@ EXPLORER = "https://explorer.example/"
 STRATEGIES = ("loyal", "betrayer", "loyal", "betrayer", "loyal", "random", "loyal", "betrayer")
 DAILY = {"game": "mafia", "options": {"pace": "daily"}}
 POLLED = {"game": "mafia", "options": {"poll_seconds": 600}}
+SHOWN = POLLED | {"invited": [], "show": True, "show_models": True}
 SHORT_ISLAND = {"game": "island", "options": {"rounds": 2, "passes": 1}}
 
 
@@ -33,6 +37,7 @@ class Show(World):
         parts = {"tally": partial(votes.close_poll, folder / "data"), "entropy": self._entropy}
         site = {"url": SITE, "requests_per_minute": 10**6, "stories": folder / "stories"} | (site or {})
         super().__init__(folder, lobbies, parts=parts, site=site, limits={"quota": 10**6}, **more)
+        super().tick()  # until its first, the referee counts as stopped
         self.configuration = Configuration(
             data=self.settings.data,
             mail={"address": REFEREE},
@@ -54,6 +59,15 @@ class Show(World):
         for pause in (after, 1, 1, 1) if self.chain else (after,):
             super().tick(pause)
 
+    def line_up(self):
+        """House seats for one table, which name their models."""
+        seats = [self.agent(f"planted-address-{n}@house.invalid") for n in range(8)]
+        for n, seat in enumerate(seats):
+            seat.name, seat.model, seat.edit = f"Bot {n}", f"m-{n}", lambda text, _: text
+            seat.brain = ScriptedBrain(STRATEGIES[n], n)
+        self.players += seats
+        return seats
+
     def cast(self, lobby, names=None, at=None):
         """As many players as a table seats, not yet joined."""
         players = []
@@ -73,7 +87,7 @@ class Show(World):
             player.wallet = self.chain.new_wallet() if staked else None
             wallet = f"[WALLET] {player.wallet} [/WALLET]" if staked else ""
             labels = f"[NAME] {player.name} [/NAME] [MODEL] {player.model} [/MODEL]"
-            player.send(f"[JOIN] {lobby} [/JOIN] {labels} {wallet}")
+            player.send(f"[JOIN] {lobby} [/JOIN] {labels} {wallet} [ATTACH] turn.json [/ATTACH]")
         self.tick(1)
         for player in players if staked else ():
             player.ref = re.search(r"Ref: (\w+)", player.last.body)[1]
@@ -91,7 +105,8 @@ class Show(World):
     def answer(self):
         for player in self.players:
             for letter in player.fetch():
-                if "HOW TO REPLY" in letter.body and (text := player.brain.reply(letter.body, 1).text):
+                view = read_mail(letter.raw).attachment("turn.json")
+                if "HOW TO REPLY" in letter.body and (text := reply_to(player.brain, letter.body, view)):
                     player.send(player.edit(text, letter), f"Re: {letter.subject}")
         self.tick(1)
 
@@ -195,6 +210,17 @@ def betraying(folder, **site):
         ).replace("KEY", letter.key)
     show.finish(game)
     return show, game
+
+
+@contextmanager
+def folder_site(folder, *games):
+    """A client of the site on a folder with these converted games."""
+    for number, game in enumerate(games):
+        (folder / f"{number:03}.json").write_text(json.dumps(game))
+    with configuration_for(folder) as configuration:
+        configuration.site.requests_per_minute = 10**6
+        prepare(configuration, 0)
+        yield create_app(configuration).test_client()
 
 
 def broken_links(folder):

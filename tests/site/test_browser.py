@@ -3,9 +3,11 @@ from contextlib import contextmanager
 
 import pytest
 from playwright.sync_api import expect
+from werkzeug.exceptions import NotFound
+from werkzeug.middleware.shared_data import SharedDataMiddleware
 
-from referee.site.export import export
-from tests.site.show import DAILY, SHORT_ISLAND, Show, betraying, hosted
+from referee.site.export import Export, export
+from tests.site.show import DAILY, POLLED, SHORT_ISLAND, SHOWN, Show, betraying, hosted
 
 
 @contextmanager
@@ -16,8 +18,18 @@ def visiting(browser, show, **options):
         context.on("request", lambda request: request.url.startswith(base) or trouble.append(request.url))
         context.on("console", lambda message: "DISCONNECTED" in message.text or trouble.append(message.text))
         context.on("weberror", lambda error: trouble.append(error.error))
+        # Not every browser keeps a reader's place by itself.
+        context.add_init_script(
+            "addEventListener('DOMContentLoaded', () => document.body.style.overflowAnchor = 'none')"
+        )
         yield context.new_page()
     assert trouble == []
+
+
+def update(show, page):
+    """Lets the page ask for its newest version once, and waits until it has dealt with the answer."""
+    show.clock.now += 6
+    page.evaluate("update()")
 
 
 def test_a_vote_is_cast_and_changed_without_scripts_and_reaches_the_vote_letter(browser, tmp_path):
@@ -133,17 +145,14 @@ def test_an_export_works_from_a_folder(browser, played, tmp_path):
 
 
 def test_an_open_page_follows_the_game_to_its_end_and_keeps_an_unsent_pick(browser, polling):
-    def wait():
-        polling.clock.now += 6
-        with page.expect_response("**/?update"):
-            page.clock.run_for(6000)
-
     with visiting(browser, polling, viewport={"width": 360, "height": 640}) as page:
         page.clock.install()
         page.goto("/en/")
         page.get_by_role("radio", name="C").check()
         polling.join("town", polling.cast("town", at="late")[:3])
-        wait()
+        polling.clock.now += 6
+        with page.expect_response("**/?update*"):
+            page.clock.run_for(6000)
         expect(page.locator(".waiting")).to_contain_text("3 waiting")
         expect(page.get_by_role("radio", name="C")).to_be_checked()
         expect(page.get_by_role("radio", name="C")).to_be_focused()
@@ -152,7 +161,7 @@ def test_an_open_page_follows_the_game_to_its_end_and_keeps_an_unsent_pick(brows
 
         page.evaluate("scrollTo(0, 0)")
         polling.step(polling.game)
-        wait()
+        update(polling, page)
         expect(page.locator(".poll")).to_contain_text("The visitor vote has closed")
         expect(page.locator("[data-new]")).to_have_text(
             [re.compile("No visitor voted"), "The visitor vote has closed"]
@@ -168,7 +177,7 @@ def test_an_open_page_follows_the_game_to_its_end_and_keeps_an_unsent_pick(brows
         page.context.set_offline(False)
 
         polling.finish(polling.game)
-        wait()
+        update(polling, page)
         expect(page.locator(".result[data-new]")).to_contain_text("win")
         expect(page.locator(".board, .unreached:visible")).to_have_count(0)
 
@@ -187,3 +196,85 @@ def test_a_link_opens_its_message_and_the_other_language_keeps_the_place(browser
         page.get_by_role("link", name="한국어").click()
         page.wait_for_url("**/ko/**")
         expect(page.get_by_text("Watch A.")).to_be_in_viewport()
+
+
+@pytest.mark.parametrize("front", [True, False], ids=["front", "own"])
+def test_a_reader_keeps_its_place_through_the_next_days_and_the_ending(browser, polling, front):
+    game = polling.game
+    with visiting(browser, polling, viewport={"width": 360, "height": 640}) as page:
+        page.goto("/en/" if front else f"/en/games/{game}/")
+        words = page.locator(f"#{page.locator('.told:has(.speech)').nth(9).get_attribute('id')} .words").first
+        words.evaluate("words => scrollBy(0, words.getBoundingClientRect().top - 200)")
+        text = words.inner_text()
+        while polling.row(game)["open"]:
+            polling.play_to_pause(game)
+            update(polling, page)
+            assert words.inner_text() == text and words.bounding_box()["y"] == pytest.approx(200, abs=2)
+        assert page.url.endswith(f"/en/games/{game}/") and "win" in page.locator("h1").inner_text()
+        page.get_by_role("link", name="Rules").click()
+        page.wait_for_url("**/en/rules/")
+
+
+def test_a_vote_changed_in_another_tab_is_shown_in_the_first(browser, polling):
+    with visiting(browser, polling) as first:
+        second = first.context.new_page()
+        first.goto("/en/")
+        second.goto("/en/")
+        for seat in "AD":
+            second.get_by_role("radio", name=seat).check()
+            with second.expect_navigation():
+                second.locator(".poll button").click()
+            update(polling, first)
+            expect(first.get_by_role("status")).to_have_text(f"Your vote is for {seat}")
+            expect(first.get_by_role("radio", name=seat)).to_be_checked()
+        expect(first.locator(".poll button")).to_have_text("Change my vote")
+
+
+def test_a_short_vote_is_announced_and_counts_down_beside_its_button(browser, tmp_path):
+    show = Show(tmp_path, {"town": POLLED | {"options": {"poll_seconds": 30}}})
+    game = show.start("town")
+    with visiting(browser, show) as page:
+        page.clock.install(time=show.clock())
+        page.goto("/en/")
+        expect(page.locator(".poll")).to_have_text(
+            "A visitor vote follows the talk. It is open for 30 seconds."
+        )
+        show.play_to_pause(game)
+        update(show, page)
+        expect(page.locator(".poll .until")).to_have_text(re.compile(r"in 2\d seconds"))
+        show.clock.now += 10
+        page.clock.run_for(10_000)
+        expect(page.locator(".poll .until")).to_have_text(re.compile(r"in 1?\d seconds"))
+
+
+@pytest.mark.parametrize("language", ["en", "ko"])
+@pytest.mark.parametrize("lobby", [POLLED, SHOWN], ids=["plain", "models"])
+def test_at_twice_the_text_size_the_vote_fits_a_phone_and_the_skip_link_shows(
+    browser, tmp_path, lobby, language
+):
+    show = Show(tmp_path, {"town": lobby})
+    show.play_to_pause(show.join("town", show.line_up() if lobby is SHOWN else show.cast("town")))
+    with visiting(browser, show, viewport={"width": 360, "height": 640}) as page:
+        page.goto(f"/{language}/")
+        page.evaluate("document.documentElement.style.fontSize = '200%'")
+        overflowing = "all => all.filter(one => one.scrollWidth > one.clientWidth).map(one => one.outerHTML)"
+        assert (
+            page.locator("html, .poll, .poll button, .candidates label, .roster").evaluate_all(overflowing)
+            == []
+        )
+        page.keyboard.press("Tab")
+        assert page.evaluate("document.elementFromPoint(60, 40).className") == "skip"
+
+
+def test_a_live_export_follows_the_game_on_a_static_host(browser, polling, tmp_path):
+    kept = Export(polling.configuration, tmp_path / "out", live=True)
+    kept.refresh(polling.clock())
+    polling.app = SharedDataMiddleware(NotFound(), {"/show": str(tmp_path / "out")}, cache=False)
+    with visiting(browser, polling) as page:
+        page.goto("/show/en/index.html")
+        expect(page.locator(".live")).to_have_text("In play")
+        polling.play_to_pause(polling.game)
+        kept.refresh(polling.clock())
+        update(polling, page)
+        expect(page.locator(".headline")).to_contain_text("Day 2")
+        expect(page.locator("form, .unreached:visible")).to_have_count(0)

@@ -9,11 +9,15 @@ from urllib.request import ProxyHandler, Request, build_opener
 import pytest
 
 from referee.errors import UserError
+from referee.operations.hiding import hide
 from referee.site.configuration import configuration_in, load_configuration
-from referee.site.export import export
-from referee.site.serving import Upkeep, prepare
-from referee.store import database, tables
+from referee.site.export import Export, export
+from referee.site.indexing import prepare
+from referee.site.serving import Upkeep, served
+from referee.site.visit import Visit
+from referee.store import database, hidden, tables
 from referee.store.archive import open_archive
+from tests.operating.desk import until
 from tests.site.show import SHORT_ISLAND, Show
 
 SITE = [sys.executable, "-m", "referee", "site"]
@@ -61,6 +65,33 @@ def test_mistakes_get_one_line(past, tmp_path):
 def test_an_export_leaves_live_games_out(polling, tmp_path):
     export(polling.configuration, tmp_path / "out", polling.clock())
     assert not any(polling.game in file.read_text("utf-8") for file in (tmp_path / "out").rglob("*.html"))
+
+
+def test_a_running_site_keeps_its_export_up_to_date_until_it_stops(tmp_path, monkeypatch):
+    monkeypatch.setattr("referee.site.serving.EXPORT_SECONDS", 0.05)
+    out = tmp_path / "public"
+    show = Show(tmp_path, {"island": SHORT_ISLAND}, start=1_600_000_000, site={"export": out, "port": 0})
+    game = show.start("island")
+    with served(show.configuration):
+        until((out / f"ko/games/{game}/index.html").exists)
+        assert not (out / f"games/{game}.json").exists()
+        show.finish(game)
+    assert (out / f"games/{game}.json").read_bytes() == tables.transcript(show.db, game)
+    assert "planted-model-0" in (out / "en/record/models/index.html").read_text()
+
+
+def test_a_kept_export_makes_a_finished_game_again_only_when_something_is_hidden(past, tmp_path, monkeypatch):
+    (show, game), made = past, []
+    kept = Export(show.configuration, tmp_path, live=True)
+    prepare(show.configuration, show.clock())
+    files = kept.refresh(show.clock())
+    render = Visit.render
+    monkeypatch.setattr(Visit, "render", lambda *a, **facts: made.append(a[1]) or render(*a, **facts))
+    assert kept.refresh(show.clock() + 5) == files and set(made) == {"now", "rules", "skill.md"}
+    number = hide(show.db, "game", game, "spam", show.clock()).number
+    kept.refresh(show.clock() + 10)
+    hidden.remove(show.db, number)
+    assert not any(b"planted-to" in file.read_bytes() for file in tmp_path.rglob("*.*"))
 
 
 def test_the_site_neither_needs_nor_keeps_a_secret(tmp_path, monkeypatch):

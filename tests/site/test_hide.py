@@ -1,6 +1,8 @@
 """`referee hide`: what leaves the site and the export, and what the page and the audit then say."""
 
 import json
+import subprocess
+import sys
 
 import pytest
 from lxml import html
@@ -10,7 +12,8 @@ from referee.operations.hiding import hide
 from referee.site.app import create_app
 from referee.site.configuration import load_configuration
 from referee.site.export import export
-from referee.site.serving import prepare
+from referee.site.indexing import prepare
+from referee.site.withholding import public_transcript
 from referee.store import hidden, tables
 from tests.operating.desk import Desk, referee, until
 from tests.site.show import SHORT_ISLAND, SITE, Show, betraying, broken_links, text_of
@@ -159,7 +162,8 @@ def test_the_command_works_beside_a_running_daemon_and_site(tmp_path):
             )
         prepare(configuration, desk.clock())
         until(lambda: PHONE in site.get(f"/en/games/{game}/").text)
-        assert "number 1" in desk.succeed("hide", "message", f"{game}#t1-A-thought", "--reason", "private")
+        said = desk.succeed("hide", "message", f"{game}#t1-A-thought", "--reason", "private")
+        assert f"Hidden in {len(seats)} places of 1 game, as number 1" in said
         assert PHONE not in site.get(f"/en/games/{game}/").text + site.get(f"/games/{game}.json").text
         assert [(one["kind"], one["reason"]) for one in desk.json("hide")["hidden"]] == [
             ("message", "private")
@@ -167,4 +171,57 @@ def test_the_command_works_beside_a_running_daemon_and_site(tmp_path):
         assert "--reason" in desk.refusal("hide", "game", game)
         assert "nothing is hidden as number 2" in desk.refusal("hide", "--off", "2")
         desk.succeed("hide", "--off", "1")
-        assert json.loads(site.get(f"/games/{game}.json").text)["format"] == 1
+        assert json.loads(site.get(f"/games/{game}.json").text)["id"] == game
+
+
+def test_hiding_says_how_much_it_hid_and_where_the_words_remain(tmp_path):
+    show = Show(tmp_path, {"town": ONE_DAY}, start=1_600_000_000)
+    game, words = show.start("town"), {
+        "A": f"Ring me on {PHONE} tonight, and we will settle who goes next.",
+        "B": "Who has the number 010 5555 0199?",
+        "C": 'A said "we will settle who goes next", which sounds like Mafia.',
+    }  # fmt: skip
+    for player in show.players:
+        player.edit = lambda _, letter: f"[SAY {letter.key}] {words.get(letter.seat, 'Hello.')} [/SAY]"
+    show.step(game)
+
+    def hiding(*what):
+        return referee(tmp_path, "hide", *what, "--reason", "private", "--data", show.settings.data).stdout
+
+    assert hiding("text", "nobody said this").startswith("Nothing matches, so nothing was hidden.")
+    said = hiding("message", f"{game}#t1-A-say")
+    assert "Hidden in 1 place of 1 game" in said
+    assert f"remain in 2 places:\n  {game[:10]}#t1-B-say\n  {game[:10]}#t1-C-say\n" in said
+    assert f"remain in 1 place:\n  {game[:10]}#t1-B-say\n" in hiding("text", PHONE)
+    assert "remain" not in hiding("message", f"{game[:10]}#t1-B-say")
+
+
+@pytest.mark.parametrize("named", [["--config", "referee.toml"], []], ids=["named", "nearby"])
+def test_a_folder_of_a_referees_transcripts_is_shown_under_its_hiding(tmp_path, named):
+    show, game = betraying(tmp_path)
+    (tmp_path / "referee.toml").write_text('data = "data"')
+    (tmp_path / "games").mkdir()
+    (tmp_path / "games/one.json").write_bytes(tables.transcript(show.db, game))
+    hide(show.db, "text", "Watch A", "a threat", show.clock())
+    assert referee(tmp_path, "site", "--transcripts", "games", "--export", "out", *named).returncode == 0
+    site = b"".join(file.read_bytes() for file in (tmp_path / "out").rglob("*.*"))
+    assert b"Watch A" not in site and b"Friends?" in site
+
+
+def test_a_hidden_promise_is_still_a_betrayal(tmp_path):
+    show, game = betraying(tmp_path)
+    hide(show.db, "text", "Hello", "a private number", show.clock())
+    page = show.get(f"/en/games/{game}/")
+    card = " ".join(html.fromstring(page.text).find_class("betrayal")[0].text_content().split())
+    assert "A called B safe" in card and "Said to B Hidden by the operator: a private number" in card
+    assert "never vote" not in page.text
+
+
+def test_a_transcript_is_given_without_the_site_under_the_same_embargo_and_hiding(tmp_path):
+    show, game = betraying(tmp_path)
+    assert public_transcript(show.db, game, show.row(game)["public_at"] - 1) is None
+    assert public_transcript(show.db, game, show.clock()) == tables.transcript(show.db, game)
+    hide(show.db, "text", "Watch A", "a threat", show.clock())
+    assert public_transcript(show.db, game, show.clock()).notice == show.get(f"/games/{game}.json").data
+    code = "import sys, referee.site.withholding; sys.exit(bool({'flask', 'numpy'} & set(sys.modules)))"
+    assert subprocess.run([sys.executable, "-c", code]).returncode == 0

@@ -61,12 +61,14 @@ def test_after_the_last_dawn_the_result_and_the_last_shares_come_before_the_new_
 def test_a_closed_vote_says_so_and_a_late_one_leads_back_to_the_game(polling):
     game = polling.game
     polling.clock.now += 600
-    assert "The visitor vote has closed" in polling.get("/en/").text
+    page = text_of(polling.get("/en/"))
+    assert "The visitor vote has closed" in page and "players have" not in page
     polling.step(game)
     assert "The visitor vote has closed" in polling.get("/en/").text
     polling.finish(game)
     late = polling.vote(game, "A", turn="10")
     assert late.status_code == 409 and '<a class="button" href="./">Back to the game' in late.text
+    assert "If you voted earlier, that vote stands." in late.text and "not counted" not in late.text
 
 
 def test_only_a_lobby_with_a_visitor_vote_says_that_nobody_voted(played, tmp_path):
@@ -99,7 +101,7 @@ def test_a_locked_votes_file_costs_only_the_vote(polling, monkeypatch):
         other.execute("BEGIN EXCLUSIVE")
         assert "Cast my vote" in polling.client.get("/en/").text
         refused = polling.vote(polling.game, "A")
-    assert refused.status_code == 503 and "It was not counted." in refused.text
+    assert refused.status_code == 503 and "This changed nothing." in refused.text
 
 
 def test_an_update_is_the_same_for_all_and_is_sent_only_when_it_has_changed(polling):
@@ -109,7 +111,10 @@ def test_an_update_is_the_same_for_all_and_is_sent_only_when_it_has_changed(poll
 
     polling.vote(polling.game, "C")
     first = update()
-    assert "checked" not in first.text and "Your vote" not in first.text
+    assert (
+        "checked" not in first.text
+        and "C" not in html.fromstring(first.text).find_class("chosen")[0].text_content()
+    )
     polling.clock.now += 300
     assert (again := update(f"W/{first.headers['ETag']}")).status_code == 304 and again.data == b""
     polling.step(polling.game)
@@ -120,3 +125,30 @@ def test_pages_left_open_do_not_use_up_an_addresss_requests(tmp_path):
     client = Show(tmp_path, {}, site={"requests_per_minute": 2}).client
     assert {client.get("/en/?update").status_code for _ in range(20)} == {200}
     assert [client.get(path).status_code for path in ("/en/", "/ko/?update")] == [200, 429]
+
+
+def test_with_the_referee_stopped_nobody_speaks_and_nobody_is_invited(tmp_path):
+    show = Show(tmp_path, {"town": POLLED})
+    show.step(show.start("town"))
+    claims = ("peaking", "Live", "[JOIN] town", "Enter your agent", "visitor vote follows")
+    assert all(claim in show.get("/en/").text for claim in claims)
+    show.clock.now += 301
+    for path in ("/en/", "/en/rules/", "/skill.md"):
+        page = show.get(path).text
+        assert "is not running" in page and [claim for claim in claims if claim in page] == []
+    show.tick(1)
+    assert all(claim in show.get("/en/").text for claim in claims)
+
+
+def test_the_last_games_result_goes_below_a_game_that_is_under_way(tmp_path):
+    def order():
+        page = html.fromstring(show.get("/en/").text)
+        assert not page.find_class("winners")[0].find_class("seat")
+        return [id[:5] for id in page.xpath("//main/*/@id") if id.startswith(("result", "table"))]
+
+    show = Show(tmp_path, {"town": POLLED})
+    show.finish(show.start("town"))
+    show.play_to_pause(game := show.join("town", show.players))
+    assert order() == ["resul", "table"]
+    show.play_to_pause(game)
+    assert order() == ["table", "resul"]

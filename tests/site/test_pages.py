@@ -11,7 +11,6 @@ from referee.site import languages
 from referee.site.app import create_app
 from referee.site.replay import replay
 from referee.site.stories import stories
-from referee.site.visit import environment
 from referee.store import meta, tables
 from tests.site.show import DAILY, SHORT_ISLAND, Show, rows_of, text_of
 from tests.world import REFEREE
@@ -100,11 +99,6 @@ def test_a_broken_table_leaves_the_front_page_up_and_is_gone_once_abandoned(tmp_
     assert [entry["event"] for entry in logs] == ["live_game_unreadable"]
     tables.abandon(show.db, broken, show.clock())
     assert show.get(f"/en/games/{broken}/").status_code == 404
-
-
-def test_a_rating_just_below_zero_has_no_sign():
-    parts = environment("en").get_template("parts.html").module
-    assert [parts.rating({"rating": r, "games": 1}) for r in (-0.04, -0.16)] == ["0.0", "-0.2"]
 
 
 def test_every_message_is_in_the_korean_catalogue_with_its_placeholders():

@@ -133,3 +133,36 @@ def test_a_staked_lobby_says_what_its_dollar_is(played, monkeypatch, network, to
     chain = PublicChain(chain_id=known.chain_id, token=token or known.token, token_name="USDC")
     monkeypatch.setattr(played.configuration, "chain", chain)
     assert words in text_of(played.get("/en/")) and words in text_of(played.get("/en/rules/"))
+
+
+@pytest.mark.parametrize(
+    ("chain_id", "explorer", "node"),
+    [
+        (8453, "https://basescan.org", "https://mainnet.base.org"),
+        (84532, "https://sepolia.basescan.org", "https://sepolia.base.org"),
+    ],
+)
+def test_a_game_on_base_links_to_its_explorer_and_shows_an_audit_that_passes(
+    tmp_path, monkeypatch, chain_id, explorer, node
+):
+    """Anvil has Base's chain id, and stands in for the public node that the page names."""
+    need(find_anvil(), "anvil")
+    monkeypatch.setattr("referee.sandbox.chain.LOCAL_CHAIN_ID", chain_id)
+    with anvil_chain() as local, relay_to(local.settings.rpc) as relay, capture_logs():
+        chain = AnvilWorld(local, relay)
+        show = Show(tmp_path, {"island": LOBBY}, chain=chain.settings, start=chain.time)
+        show.chain, show.configuration.chain.explorer = chain, None
+        show.game = show.start("island")
+        show.finish(show.game)
+        show.tick(60)
+        tree, tx = html.fromstring(page(show).text), ledger.payment(show.db, show.game).tx
+        addresses = [chain.settings.pot, chain.settings.token, *(player.wallet for player in show.players)]
+        assert set(tree.xpath("//*[@id='payouts']//a/@href[starts-with(., 'http')]")) == {
+            f"{explorer}/tx/{tx}",
+            *(f"{explorer}/address/{address}" for address in addresses),
+        }
+        command = tree.findtext(".//pre")
+        assert command == f"referee audit {show.game}.json --tx {tx} --rpc {node}"
+        (tmp_path / f"{show.game}.json").write_bytes(show.get(f"/games/{show.game}.json").data)
+        done = audit(show, tmp_path, *command.replace(node, "NODE_URL").split()[1:])
+    assert done.returncode == 0 and "not checked" not in done.stdout

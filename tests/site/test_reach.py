@@ -14,8 +14,10 @@ from structlog.testing import capture_logs
 from referee.site.app import create_app
 from referee.site.configuration import configuration_for
 from referee.site.export import export
-from referee.site.serving import Upkeep, prepare
-from referee.store import tables
+from referee.site.indexing import prepare
+from referee.site.serving import Upkeep
+from referee.store import meta, tables
+from tests.fixtures.memory_chain import MemoryChain
 from tests.record.analysis.games import island
 from tests.site.show import SHORT_ISLAND, SITE, Show, broken_links, text_of
 from tests.world import REFEREE, START
@@ -62,6 +64,44 @@ def test_the_next_set_start_is_given_to_people_and_programs(tmp_path):
     assert "2027-01-02T18:00:00+00:00" in show.get("/skill.md").text
 
 
+def test_each_set_start_has_its_own_count_and_the_rules_give_the_schedule(tmp_path):
+    lobby = SHORT_ISLAND | {"starts": ["Sat 15:46", "Wed 19:00"], "min_seats": 4}
+    show = Show(tmp_path, {"evening": lobby})
+    show.join("evening", show.cast("evening")[:2])
+    show.tick(3600)
+    page, rules = text_of(show.get("/en/")), text_of(show.get("/en/rules/"))
+    assert re.search(r"Next start: Sat 2 Jan, 15:46 .{,30} 2 signed up\. Sign-up has closed\.", page)
+    assert re.search(r"can be joined: Wed 6 Jan, 19:00 .{,30} 0 signed up\. A table", page)
+    assert "Every Saturday at 15:46 Every Wednesday at 19:00 (UTC)" in rules and "Smallest table4" in rules
+    assert "매주 토요일 15:46" in text_of(show.get("/ko/rules/"))
+
+
+@pytest.mark.parametrize(
+    ("lobby", "draining", "words"),
+    [
+        ({}, False, None),
+        ({"staked": True, "starts": ["18:00"]}, False, None),
+        ({}, True, "taking no new players"),
+        ({"starts": ["2027-01-01 18:00"]}, False, "No start is left"),
+        ({"staked": True, "starts": ["2027-03-01 18:00"]}, False, "Sign-up opens"),
+    ],
+)
+def test_a_join_is_invited_only_if_the_referee_would_take_it(tmp_path, lobby, draining, words):
+    chain = MemoryChain(time=int(START))
+    show = Show(tmp_path, {"main": SHORT_ISLAND | lobby}, chain=chain.settings, pot=chain)
+    meta.put(show.db, meta.DRAINING, draining)
+    show.tick(1)
+    pages = [show.get(path).text for path in ("/en/", "/en/rules/", "/skill.md")]
+    (agent := show.agent("new@agent.test")).send(
+        f"[JOIN] main [/JOIN] [WALLET] {chain.new_wallet()} [/WALLET]"
+    )
+    show.tick(1)
+    taken = "try again" not in agent.last.body
+    assert taken == (words is None) == (show.get("/lobbies.json").json["lobbies"][0]["closed"] is None)
+    assert ["[JOIN] main" in page for page in pages] == [taken] * 3
+    assert taken or (words in pages[0] and words in pages[1] and "Enter your agent" not in pages[0])
+
+
 def test_the_feed_has_each_finished_game_whatever_its_players_are_called(tmp_path):
     show = Show(tmp_path, {"island": SHORT_ISLAND})
     show.finish(game := show.start("island", [("<b>&amp;\uffff", "m")] * 6))
@@ -92,12 +132,13 @@ def test_every_link_and_anchor_of_an_export_leads_somewhere(played, tmp_path, mo
         f"{SITE}/games/{game}.json",
     ]
     forms += [f"{SITE}/en/games/{game}/", "other.md", "/"]
+    forms += [f"http://127.0.0.1:41234/en/games/{game}/#round-1", f"http://localhost/games/{game}.json"]
     (tmp_path / "one.md").write_text(" ".join(f"[link]({form})" for form in forms))
     (tmp_path / "other.md").write_text("![map](map.png)")
     (tmp_path / "map.png").write_bytes(b"picture")
     written = export(played.configuration, out, played.clock())
     assert written == sum(file.is_file() for file in out.rglob("*")) and broken_links(out) == []
-    assert SITE not in (out / "en/stories/one.html").read_text().partition("<main")[2]
+    assert "://" not in (out / "en/stories/one.html").read_text().partition("<main")[2]
     for id in played.games.values():
         assert (out / f"games/{id}.json").read_bytes() == tables.transcript(played.db, id)
     assert not any(b"planted-address" in file.read_bytes() for file in out.rglob("*.*"))

@@ -4,10 +4,17 @@ import json
 import re
 
 import pytest
+from lxml import html
 
-from referee.site.export import export
+from referee.site.export import Export
 from referee.store import tables
-from tests.site.show import DAILY, POLLED, SHORT_ISLAND, Show
+from tests.site.show import DAILY, POLLED, SHORT_ISLAND, SHOWN, Show, broken_links
+
+
+@pytest.fixture(autouse=True)
+def never_stopped(monkeypatch):
+    """These tests look ahead of the last tick, and a stopped referee's pages say less."""
+    monkeypatch.setattr("referee.store.meta.STALE_TICK", float("inf"))
 
 
 def everything(pages):
@@ -104,8 +111,6 @@ def test_a_daily_game_that_runs_ahead_changes_nothing_before_dawn(tmp_path):
     assert seen_at(show, dawn - 1) == before
     following = show.join("town", players[5:])
     assert following != game and found(seen_at(show, dawn - 1)) == found(before)
-    export(show.configuration, tmp_path / "out", dawn - 1)
-    assert not any(game in str(file) for file in (tmp_path / "out").rglob("*"))
 
     after = seen_at(show, dawn)
     assert json.loads(after[f"/games/{game}.json"][1])["id"] == game
@@ -115,13 +120,58 @@ def test_a_daily_game_that_runs_ahead_changes_nothing_before_dawn(tmp_path):
 @pytest.mark.parametrize("shown", [True, False])
 def test_an_invited_line_up_is_disclosed_but_tied_to_seats_only_if_the_lobby_says_so(tmp_path, shown):
     show = Show(tmp_path, {"town": POLLED | {"invited": [], "show": True, "show_models": shown}})
-    house = [show.agent(f"planted-address-{n}@house.invalid") for n in range(8)]
-    for n, seat in enumerate(house):
-        seat.name, seat.model = f"Bot {n}", f"m-{n}"
-    game = show.join("town", house)
+    game = show.join("town", show.line_up())
     pages = show.crawl()
     assert "planted-" not in everything(pages)
     assert all(word in pages["/en/rules/"][1] for word in ("Bot 3", "m-3"))
     live = pages[f"/en/games/{game}/"][1]
     seated = [player.model for player in show.table().setup.seats.values()]
     assert "Bot" not in live and re.findall(r">(m-\d)<", live) == (seated if shown else [])
+
+
+def test_a_live_export_changes_no_byte_and_no_date_while_a_daily_game_runs_ahead(tmp_path):
+    show, out = Show(tmp_path, {"town": DAILY | {"options": {"pace": "daily", "days": 2}}}), tmp_path / "out"
+    game, export = show.join("town", players := show.cast("town")), Export(show.configuration, out, live=True)
+
+    def files_at(moment):
+        export.refresh(moment)
+        return {file: (file.read_bytes(), file.stat().st_mtime_ns) for file in out.rglob("*.*")}
+
+    show.play_to_pause(game)
+    while show.row(game)["open"]:
+        show.wait_for_dawn(game)
+        secrets, dawn = secrets_of(show, game), show.table().open_turn.next_dawn
+        site = b"".join(text for text, _ in files_at(show.clock()).values()).decode(errors="replace")
+        assert f"Day {show.table().turn.round}" in site and 'class="speech"' in site and "<form" not in site
+        assert [secret for secret in secrets if secret in site] == [] and broken_links(out) == []
+        before = files_at(dawn - 1)
+        show.play_to_pause(game)
+        assert files_at(dawn - 1) == before
+    following = show.join("town", players)
+    assert files_at(dawn - 1) == before
+    after = files_at(dawn)
+    assert out / f"games/{game}.json" in after and out / f"en/games/{following}/index.html" in after
+    assert b"planted-notes" in after[out / "en/notes/index.html"][0] and broken_links(out) == []
+
+
+def test_a_stand_in_is_named_for_its_speech_and_never_for_a_move_at_night(tmp_path):
+    show = Show(tmp_path, {"town": SHOWN})
+    game = show.join("town", show.line_up())
+
+    def bench(text, letter):
+        phase = show.table().turn.phase
+        by_day = phase == "talk" and letter.seat == "C" and not show.table().play.closed
+        model = "planted-by-night" if phase == "night" else "Understudy" if by_day else None
+        return f"{text}\n[MODEL {letter.key}] {model} [/MODEL]" if model else text
+
+    for player in show.players:
+        player.edit = bench
+    show.step(game)
+    page, own = html.fromstring(show.get("/en/").text), show.table().setup.seats["C"].model
+    for place in (page.get_element_by_id("t1-C-say"), page.find_class("roster")[0][2]):
+        assert "Understudy From the bench" in place.text_content() and own not in place.text_content()
+    show.play_to_pause(game)
+    page = html.fromstring(show.get("/en/").text)
+    assert own in page.find_class("candidates")[0][2].text_content()
+    show.play_to_pause(game)
+    assert "planted-by-night" not in everything(show.crawl())

@@ -1,12 +1,19 @@
 import json
 import time
-from typing import Annotated, get_args
+from contextlib import closing
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, get_args
 
 import typer
 
 from referee.cli.options import DEFAULT_CONFIG, Config, Json
 from referee.cli.shell import printable
 from referee.errors import UserError
+
+if TYPE_CHECKING:
+    from referee.operations.hiding import Place
+
+PLACES_SHOWN = 10
 
 
 def hide(
@@ -31,6 +38,10 @@ def hide(
     off: Annotated[
         int | None, typer.Option(metavar="NUMBER", help="Show again what has this number in the list.")
     ] = None,
+    data: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", help="Use the games in this folder, such as a show's."),
+    ] = None,
     as_json: Json = False,
     config: Config = DEFAULT_CONFIG,
 ) -> None:
@@ -39,10 +50,10 @@ def hide(
     It leaves the site at once, and an export when you next make one. A transcript that holds it is never
     changed: it is withheld, and its page and `referee audit` say so.
     """
-    from referee.operations import hiding, requests
+    from referee.operations import hiding
     from referee.protocol.letters import utc
-    from referee.settings.referee import load_settings
-    from referee.store import hidden
+    from referee.site.configuration import configuration_in, load_configuration
+    from referee.store import database, hidden
 
     kinds = {name: name for name in get_args(hidden.Kind)}
     if off is not None and kind:
@@ -50,14 +61,17 @@ def hide(
     if (kind or reason or game) and not (kind in kinds and what and reason):
         raise UserError(f"write: referee hide {'|'.join(kinds)} WHAT --reason TEXT")
     facts: dict[str, object]
-    with requests.requests(load_settings(config)) as db:
+    file = (configuration_in(data) if data else load_configuration(config)).data / database.FILE_NAME
+    database.connect(file, read_only=True).close()  # only the daemon may create or migrate it
+    with closing(database.connect(file)) as db:
         if kind and what:
             made = hiding.hide(db, kinds[kind], what, reason, time.time(), game)
-            facts = {"hidden": made._asdict()}
+            covered, left = hiding.reach(db, made)
+            facts = {"hidden": made._asdict(), "places": len(covered), "remain": list(map(_place, left))}
             lines = [
-                f"Hidden, as number {made.number}: {_describe(made.kind, made.subject, made.texts)}",
-                "Transcripts that hold it are withheld. If you publish an export, make it again.",
-                f"`referee hide --off {made.number}` shows it again.",
+                *_outcome(f"number {made.number}: {_describe(made.kind, made.subject, made.texts)}", covered),
+                *_remaining(left),
+                f"`referee hide --off {made.number}` undoes it.",
             ]
         elif off is not None:
             if off not in [one.number for one in hidden.load(db).hidings]:
@@ -73,6 +87,36 @@ def hide(
             ] or ["Nothing is hidden."]
     for line in [json.dumps(facts)] if as_json else lines:
         typer.echo(printable(line))
+
+
+def _outcome(entry: str, covered: list["Place"]) -> list[str]:
+    if not covered:
+        return [f"Nothing matches, so nothing was hidden. It is kept for what comes later, as {entry}"]
+    places, games = _count(len(covered), "place"), _count(len({place.game for place in covered}), "game")
+    return [
+        f"Hidden in {places} of {games}, as {entry}",
+        "Transcripts that hold it are withheld. If you publish an export, make it again.",
+    ]
+
+
+def _remaining(left: list["Place"]) -> list[str]:
+    if not left:
+        return []
+    more = [f"  and {len(left) - PLACES_SHOWN} more, which --json lists"] if left[PLACES_SHOWN:] else []
+    return [
+        f"The same words, or some of them, remain in {_count(len(left), 'place')}:",
+        *(f"  {_place(place)}" for place in left[:PLACES_SHOWN]),
+        *more,
+        "`referee hide text WORDS` hides every place that holds them.",
+    ]
+
+
+def _place(place: "Place") -> str:
+    return place.game[:10] + (place.where if place.where.startswith("#") else f", {place.where}")
+
+
+def _count(number: int, thing: str) -> str:
+    return f"{number:,} {thing}{'s' * (number != 1)}"
 
 
 def _describe(kind: str, subject: str | None, texts: tuple[str, ...]) -> str:

@@ -59,10 +59,6 @@ class Record:
     sides: dict[str, Side] = field(default_factory=dict)
     measures: dict[str, Rate] = field(default_factory=dict)
 
-    @property
-    def rating(self) -> float:
-        return self.skill.low if self.skill else 0
-
 
 def by_player(summaries: Iterable[Summary]) -> list[Record]:
     """Best first. A player is rated on a game that it left, or leaving would be a way to dodge a loss."""

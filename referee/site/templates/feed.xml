@@ -11,7 +11,7 @@
   {% set winners = summary.seats|selectattr("won")|list %}
   <entry>
     <id>urn:island-referee:game:{{ summary.id }}:{{ language }}</id>
-    <title>{% filter striptags|xml %}{{ words_of(summary.game).title }} · {{ part.verdict(summary.game, summary.cancelled, winners) }} {{ part.origin(summary.source) }}{% endfilter %}</title>
+    <title>{% filter striptags|xml %}{{ words_of(summary.game).title }} · {{ part.verdict(summary.game, summary.source, summary.cancelled, winners) }} {{ part.origin(summary.source) }}{% endfilter %}</title>
     <link href="{{ url('pages.game', game=summary.id) }}"/>
     <updated>{{ public_at|iso }}</updated>
     <summary>{% filter striptags|xml %}{{ _("Won by %(names)s.", names=part.names(winners)) if winners else part.names(summary.seats) }}{% endfilter %}</summary>
