@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from string import ascii_uppercase
-from typing import Any, Generic, Literal, NamedTuple, TypeVar
+from typing import Any, Generic, Literal, NamedTuple, Self, TypeVar
 
 from pydantic import ValidationError
 
@@ -125,6 +125,9 @@ class Game(ABC, Generic[O, S]):
     def resolve(self, state: S, played: Played, draw: Draw) -> tuple[S, list[Event]]: ...
     @abstractmethod
     def outcome(self, state: S) -> Outcome | None: ...
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self
 
     def roles(self, state: S) -> Mapping[str, str]:
         return {}

@@ -56,7 +56,7 @@ class LetterText:
             "kind", "invitation" if self.opening.startswith("You are invited") else ""
         )
         self.phase = self._fields.get("phase", "")
-        self.round = int(round) if (round := self._fields.get("round", "")[:6]).isdecimal() else 0
+        self.round = int(digits) if (digits := self._fields.get("round", "")[:6]).isdecimal() else 0
 
     @property
     def before_0_3(self) -> bool:

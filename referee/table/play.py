@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import astuple, dataclass
 from functools import partial
 from hashlib import sha256
+from json import JSONEncoder
 from json.encoder import c_make_encoder, encode_basestring_ascii  # type: ignore[attr-defined]
 from typing import Annotated, Any, NamedTuple
 
@@ -20,7 +21,9 @@ NOT_ASKED = Reason("no-turn", "nothing is asked of you in this turn")
 Whole = Annotated[int, Field(ge=0, lt=2**53)]
 
 # Made once: `json.dumps` makes a new one for each call, which takes longer than a receipt's encoding.
-_canonical = c_make_encoder(None, repr, encode_basestring_ascii, None, ":", ",", True, False, True)
+_canonical = c_make_encoder(
+    None, JSONEncoder().default, encode_basestring_ascii, None, ":", ",", True, False, True
+)
 
 
 def digest(value: Any) -> str:

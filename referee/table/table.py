@@ -49,7 +49,6 @@ class Table:
         self._site, self.url = url, url and f"{url}/games/{self.id}.json"
         self.cancelled: str | None = None
         self.viewer = Viewer(setup, self.play)
-        self.tell = self.viewer.prompter.tell
         self._vocabulary = vocabulary_of(self.play.game)
 
     @property
@@ -107,7 +106,9 @@ class Table:
         for event in events:
             if event.kind == REMOVED and not self.over:
                 seat = event.facts["seat"]
-                letters.append(self._write("out", seat, news=self.tell(visible(events, None))))
+                letters.append(
+                    self._write("out", seat, news=self.viewer.prompter.tell(visible(events, None)))
+                )
         return letters
 
     def cancel(self, reason: str) -> list[Letter]:
@@ -213,7 +214,7 @@ class Table:
             "hash": transcript.transcript_hash(self.transcript),
             "url": self.url,
             "site": self._site,
-            "story": self.tell(events if self.open_turn else visible(events, None)),
+            "story": self.viewer.prompter.tell(events if self.open_turn else visible(events, None)),
         }
         write = self._ask if self.open_turn else self._write
         attachment = transcript.FILE_NAME, self.transcript

@@ -138,7 +138,7 @@ def _made_when_read(slot: Any) -> property:
 
 
 # A player that only picks among its forms never reads them, and they take longer than the rest of a view.
-View.events = _made_when_read(vars(View)["events"])  # type: ignore[assignment]
+View.events = _made_when_read(vars(View)["events"])  # type: ignore[assignment, misc]
 
 
 @cache

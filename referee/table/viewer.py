@@ -33,6 +33,10 @@ class Viewer:
         # For each seat, how many of the game's events have been through `visible`, and the lasting ones.
         self._known: dict[str, tuple[int, tuple[Event, ...]]] = {}
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A copy of a game starts with empty caches, since they go by the identity of its events."""
+        return Viewer, (self._setup, self._play)
+
     def key(self, seat: str, number: int) -> str:
         """A table with no secret is played without mail, and has no keys."""
         return self._setup.secret and make_key(self._setup.secret, f"{seat} {number}")

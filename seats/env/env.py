@@ -70,7 +70,7 @@ class Env:
 
     def reset(self, seed: int | None = None) -> dict[str, View]:
         """The first turn's views, for the seats that it asks. One seed always deals the same game."""
-        label = digest(["env", secrets.token_hex() if seed is None else seed])
+        label = digest(["env", secrets.token_hex() if seed is None else int(seed)])
         if self._source:
             return self._branch(label)
         players = {seat: self._players[ref] for seat, ref in seating(label, self._players).items()}
@@ -88,7 +88,7 @@ class Env:
             if seat not in views:
                 self.dropped[seat] = [Dropped(WHOLE_MAIL, NOT_ASKED)]
                 continue
-            accepted, dropped = check(views[seat], answer)
+            accepted, dropped = check(views[seat], answer or {})
             moves += accepted
             if dropped or (not accepted and isinstance(answer, str)):
                 self.dropped[seat], slips[seat] = dropped, _BOUNCED

@@ -20,9 +20,12 @@ def test_its_title_block_names_and_words_can_be_read_back_from_a_letter(game):
 
 
 @pytest.mark.parametrize("name", GAMES)
-def test_no_code_names_it_but_its_own_module_and_script(name):
+def test_no_code_names_it_but_its_own_module_and_what_studies_or_plays_it(name):
     naming = re.compile(rf"\b{name}\b(?!.referee|\.test)", re.IGNORECASE)  # not the project's own name
     files = [file for package in ("referee", "seats") for file in (ROOT / package).rglob("*.py")]
+    files = [
+        file for file in files if not {"analysis", "talk", "scripted"} & set(file.relative_to(ROOT).parts)
+    ]
     assert [file for file in files if file.stem != name and naming.search(file.read_text())] == []
 
 

@@ -1,3 +1,4 @@
+import copy
 import json
 import pickle
 import random
@@ -63,6 +64,16 @@ def test_a_view_that_is_read_after_the_game_is_as_it_was_in_its_turn(game):
         views = env.step({seat: at_random(view, dice) for seat, view in views.items()})
     assert late[::-1] == at_once[::-1]
     assert [view.text for view in late[::-7]] == [view.text for view in at_once[::-7]]
+
+
+@pytest.mark.parametrize("duplicate", [copy.deepcopy, lambda env: pickle.loads(pickle.dumps(env))])
+def test_a_copy_of_a_game_in_play_goes_its_own_way(duplicate):
+    env = Env("mafia")
+    views = env.step({seat: {"say": view.text[:3]} for seat, view in env.reset(seed=1).items()} | {"A": None})
+    twin = duplicate(env)
+    first = play_out(twin, views)
+    assert not env.table.over and [v.text for v in play_out(env, views)] == [v.text for v in first]
+    assert env.transcript == twin.transcript
 
 
 def test_moves_are_typed_or_text_and_what_is_dropped_says_why():
