@@ -25,7 +25,7 @@ from referee.treasury.invoice import invoice
 
 log = structlog.get_logger()
 
-LATEST_PING = 900  # after a set start that the referee slept through; any later, nobody would expect it
+LATEST_PING = 900  # seconds after a set start; any later, nobody would expect a PING or wait for one
 TIME_TO_DRAW = 300  # the least that a set start's pool has left when its last PING closes
 EXTRAS_TOLD = 3  # returns from deposit addresses, to one player in a day
 REVIEWED = "lobbies_reviewed"
@@ -163,7 +163,7 @@ class Lobbies:
         self._context.post.end(ticket.ref)
         if window := ticket.window:
             awaited = ticket.start or ticket.pings > 1  # by others, whose table it holds up
-            self._context.post.expect(ticket.ref, window, window.length if awaited else DAY)
+            self._context.post.expect(ticket.ref, window, min(window.length, LATEST_PING) if awaited else DAY)
         self._send(ticket, letter, thread)
 
     def _send(self, ticket: Ticket, letter: Letter, thread: str | None) -> None:

@@ -1,5 +1,7 @@
 """Nobody is refused for what others have used. All of it with default limits, unless a test sets them."""
 
+from itertools import count
+
 import pytest
 
 from referee.durations import DAY, HOUR
@@ -248,3 +250,28 @@ def test_an_agent_that_plays_all_day_is_never_slowed(tmp_path):
             world.tick(1)
         world.tick(DAY / 30)
     assert kinds(agents)["result"] == 3 and tables.count_ended(world.db) == 20
+
+
+def test_the_database_works_no_harder_for_each_join_of_a_flood(tmp_path):
+    def steps(joins):
+        counted, slices = count(), count(step=0.01)  # so a slice takes 30 mails, on any machine
+        parts = {"stopwatch": lambda: next(slices)}
+        world = World(tmp_path / str(joins), parts=parts, limits={"quota": 100})
+        world.db.set_progress_handler(lambda: next(counted) < 0, 100)
+        write(world, [f"a{n}@d{n % 5}.test" for n in range(joins)], JOIN)
+        assert inbox.size(world.db) == 0
+        return next(counted)
+
+    assert steps(1000) < 2.2 * steps(500)
+
+
+def test_a_flood_of_sign_ups_delays_a_set_start_by_15_minutes_at_most(tmp_path):
+    world = World(tmp_path, {"island": SMALL | {"starts": ["16:00"]}}, limits={"quota": 200})
+    honest = write(world, [f"p@d{n}.test" for n in range(3)], JOIN)
+    write(world, [f"a{n}@flood.test" for n in range(40)], JOIN)
+    world.tick(HOUR)
+    for agent in honest:
+        agent.reply("PONG")
+    while not tables.open_ids(world.db):
+        world.tick(60)
+    assert world.clock.now <= START + 2 * HOUR + 17 * 60

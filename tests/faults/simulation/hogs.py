@@ -61,7 +61,7 @@ def let_in(world):
 
 
 class Overtaking:
-    """Counts, for each honest player's letter, the hogs' letters that were offered while it waited."""
+    """Counts, for each honest player's letter, the hogs' letters of no higher rank that overtook it."""
 
     def __init__(self, db):
         self._db, self._offered, self.counts = db, set(), Counter()
@@ -70,8 +70,8 @@ class Overtaking:
         first = letter.message_id not in self._offered
         self._offered.add(letter.message_id)
         if first and is_hog(letter.to):
-            for id, to, kind in self._db.execute(
-                "SELECT message_id, recipient, kind FROM outbox WHERE NOT (tries OR deferred)"
-            ):
+            query = """SELECT message_id, recipient, kind FROM outbox WHERE NOT (tries OR deferred)
+                       AND rank <= (SELECT rank FROM outbox WHERE message_id = ?)"""
+            for id, to, kind in self._db.execute(query, (letter.message_id,)):
                 if id not in self._offered and not is_hog(to) and kind not in ("help", "notice"):
                     self.counts[kind, id] += 1
