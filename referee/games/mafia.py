@@ -19,6 +19,7 @@ from referee.games.rules import (
     Played,
     Turn,
     code_names,
+    packed,
     without,
 )
 
@@ -87,7 +88,7 @@ class Mafia(Game[MafiaOptions, State]):
             if seat in asks and len(mafia) > 1:
                 asks[seat] += (TO.among(without(mafia, seat)),)
         # How soon a night ended would show who is awake in it.
-        return Turn(day, phase, living, asks, phase != "night")
+        return packed(Turn, (day, phase, living, asks, phase != "night", None))
 
     def resolve(self, state: State, played: Played, draw: Draw) -> tuple[State, list[Event]]:
         state, events = PHASES[state.phase](state, played, draw)
@@ -126,13 +127,15 @@ def _talk(state: State, played: Played, draw: Draw) -> tuple[State, list[Event]]
     events = []
     for seat, name, _, text in played.moves:
         if name == "SAY":
-            events.append(Event("said", {"seat": seat, "text": text}))
+            events.append(packed(Event, ("said", {"seat": seat, "text": text}, None, False)))
     if speakers:
         speakers = speakers[1:]
     else:
         speakers = tuple(draw(f"talk {day}", living))
         events.append(Event("order", {"seats": list(speakers)}))
-    return State(options, roles, living, mafia, day, "talk" if speakers else "poll", speakers), events
+    return packed(
+        State, (options, roles, living, mafia, day, "talk" if speakers else "poll", speakers)
+    ), events
 
 
 def _poll(state: State, played: Played, draw: Draw) -> tuple[State, list[Event]]:

@@ -24,6 +24,9 @@ REMOVED = "removed"
 PRIVATE_BLOCKS = ("NOTES", "THOUGHT", "MODEL")
 """Allowed in every turn of every game, and shown to no other seat."""
 
+packed = tuple.__new__
+"""`packed(Move, fields)` is `Move(*fields)` in half the time, for what each turn makes. Give all fields."""
+
 Kind = Literal["text", "addressed", "seat", "choice"]
 """What a block holds: text, text for the seat that its tag names, one seat, or one of some words."""
 

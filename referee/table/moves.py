@@ -7,7 +7,7 @@ from functools import cache
 from typing import Any
 
 from referee.games import find_game
-from referee.games.rules import Form, Move
+from referee.games.rules import Move, packed
 from referee.protocol import reasons
 from referee.protocol.blocks import Block, Dropped, Reading, read_blocks
 from referee.protocol.tags import squeeze
@@ -37,8 +37,16 @@ def check(view: View, answer: Moves | str) -> tuple[list[Move], list[Dropped]]:
         return moves, dropped
     for name, given in answer.items():
         form = view.forms.get(name := name.upper())
-        if form and isinstance(given, str) and form.kind != "addressed" and _is_plain(view, form, given):
-            moves.append(tuple.__new__(Move, (view.seat, name, None, given)))
+        if (
+            form
+            and isinstance(given, str)
+            and (
+                _is_plain(view, name, given)
+                if form.kind == "text"
+                else form.kind != "addressed" and given in form.targets
+            )
+        ):
+            moves.append(packed(Move, (view.seat, name, None, given)))
             continue
         for block in _blocks(name, given):
             if isinstance(read := _read_alone(view, block), Dropped):
@@ -52,11 +60,9 @@ def check(view: View, answer: Moves | str) -> tuple[list[Move], list[Dropped]]:
     return moves, dropped
 
 
-def _is_plain(view: View, form: Form, text: str) -> bool:
+def _is_plain(view: View, name: str, text: str) -> bool:
     """Whether the reader would pass it unchanged and the rules take it, so that neither need be asked."""
-    if form.kind in ("seat", "choice"):
-        return text in form.targets
-    if not _PLAIN(text) or len(text) > view.limits[form.name] or ("[" in text and form.name not in FREE_TEXT):
+    if not _PLAIN(text) or len(text) > view.limits[name] or ("[" in text and name not in FREE_TEXT):
         return False
     return not view.key or view.key[1] not in text or view.key not in squeeze(text).lower()
 
@@ -130,11 +136,8 @@ def _read_alone(view: View, block: Block) -> Block | Dropped:
         return Dropped(re.sub(r"\W", "", block.name)[:20], reasons.UNKNOWN_NAME)
     if block.to and not re.fullmatch("[A-Z]", block.to):
         return Dropped(block.name, reasons.NO_RECIPIENT)
-    if (
-        (form := view.forms.get(block.name))
-        and block.to in form.targets
-        and _is_plain(view, form, block.text)
-    ):
+    form = view.forms.get(block.name)
+    if form and form.kind == "addressed" and block.to and _is_plain(view, block.name, block.text):
         return block
     text = block.written(key).encode(errors="replace").decode()
     blocks, dropped = read_blocks(text, key, vocabulary=vocabulary)

@@ -12,7 +12,7 @@ from pydantic import Field
 
 from referee.games import find_game
 from referee.games.options import Options
-from referee.games.rules import PRIVATE_BLOCKS, Event, Form, Move, Outcome, Played, Turn
+from referee.games.rules import PRIVATE_BLOCKS, Event, Form, Move, Outcome, Played, Turn, packed
 from referee.protocol.reasons import Reason
 
 MODEL_LIMIT = 100
@@ -102,14 +102,14 @@ class Play:
         counted = (
             {seat: tally[seat] for seat in turn.pause.candidates if tally.get(seat)} if turn.pause else {}
         )
-        played = tuple.__new__(Played, (tuple(moves), counted))  # in half the time of Played(...)
+        played = packed(Played, (tuple(moves), counted))
         self.state, events = self.game.resolve(self.state, played, self.draw)
         self.events += events
         for move in moves:
             if move.name == "NOTES":
                 self.notes[move.seat] = move.text
         self.receipt = digest([self.receipt, self.seed, played.moves, counted])
-        self.closed.append(closed := tuple.__new__(Closed, (turn, played, events, self.receipt, slips)))
+        self.closed.append(closed := packed(Closed, (turn, played, events, self.receipt, slips)))
         self.turn = after = self.game.turn(self.state)
         self.step = self.step + 1 if after and after.phase == turn.phase and after.round == turn.round else 1
         return closed

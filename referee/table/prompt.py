@@ -70,7 +70,7 @@ class Prompter(Narration):
         self._records[view.seat] = count, public, secrets, told_after
         if view.memory or view.notes or fresh:
             secrets += passage("prompt", "private")(view.memory, view.notes, fresh)
-        own = _passage("seat", view.seat) + secrets + _passage("ask", tuple(view.forms.values()))
+        own = f"{_passage('seat', view.seat)}{secrets}{_passage('ask', tuple(view.forms.values()))}"
         return entries[: public + 1], _passage("now", view.living, view.heading), own
 
 
