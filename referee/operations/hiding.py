@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from referee.errors import UserError
 from referee.games import find_game
+from referee.games.rules import Move
 from referee.operations import who
 from referee.operations.requests import public_reason, whole_id
 from referee.site.slugs import anchor
@@ -24,8 +25,8 @@ class Place(NamedTuple):
     """One text of a player's, wherever the site shows it."""
 
     game: str
-    where: str
-    """The anchor of a move, or else words for it."""
+    link: str
+    """As `hide message` takes it; for what is no message, in words."""
     text: str
     cover: Callable[[Hidden, str], str]
 
@@ -68,7 +69,7 @@ def reach(db: Connection, made: Hiding) -> tuple[list[Place], list[Place]]:
     alone, all = Hidden((made,)), hidden.load(db)
     wholes, marks = list(map(hidden.fold, made.texts)), {mark for text in made.texts for mark in _marks(text)}
     covered, left = [], []
-    for place in _places(db):
+    for place in (place for place in _places(db) if place.text):
         if place.is_hidden(alone):
             covered.append(place)
         elif not place.is_hidden(all) and wholes:
@@ -90,19 +91,25 @@ def _places(db: Connection) -> Iterator[Place]:
         for seat, player in setup.seats.items():
             for what, text, cover in (
                 ("name", player.name, partial(Hidden.name, player=player.id)),
-                ("model", player.model, Hidden.text),
+                ("model", player.model or "", Hidden.text),
                 ("long-term notes", player.memory, partial(Hidden.notes, player=player.id)),
             ):
-                if text:
-                    yield Place(game, f"the {what} of seat {seat}", text, cover)
-        kinds, message = find_game(setup.game, setup.rules).kinds, partial(Hidden.message, game=game)
-        for number, turn in enumerate(tables.turns(db, game), 1):
-            for seat, name, to, text in turn.moves:
-                if kinds.get(name) not in ("seat", "choice"):
-                    place = f"#{anchor(number, seat, name, to)}"
-                    yield Place(game, place, text, Hidden.text if name == "MODEL" else message)
+                yield Place(game, f"{game[:10]}, the {what} of seat {seat}", text, cover)
+        for place, move, is_pick in _moves(db, game):
+            cover = Hidden.text if move.name == "MODEL" else partial(Hidden.message, game=game)
+            if not is_pick:
+                yield Place(game, f"{game[:10]}#{place}", move.text, cover)
     for game, writer, text in hidden.notes_after(db):
-        yield Place(game, f"the later notes of player {writer}", text, partial(Hidden.notes, player=writer))
+        link = f"{game[:10]}, the later notes of player {writer}"
+        yield Place(game, link, text, partial(Hidden.notes, player=writer))
+
+
+def _moves(db: Connection, game: str) -> Iterator[tuple[str, Move, bool]]:
+    """Each with its anchor, and whether it only picks a seat or a word."""
+    kinds = find_game(*tables.rules_of(db, game)).kinds
+    for number, turn in enumerate(tables.turns(db, game), 1):
+        for move in turn.moves:
+            yield anchor(number, *move[:3]), move, kinds.get(move.name) in ("seat", "choice")
 
 
 def _link(db: Connection, link: str) -> tuple[str, str]:
@@ -114,13 +121,11 @@ def _link(db: Connection, link: str) -> tuple[str, str]:
 def _message(db: Connection, game: str, place: str) -> str:
     if not place:
         raise UserError("give the link of the # beside the message, such as https://…/games/0x…/#t3-A-to-B")
-    kinds = find_game(*tables.rules_of(db, game)).kinds
-    for number, turn in enumerate(tables.turns(db, game), 1):
-        for move in turn.moves:
-            if anchor(number, move.seat, move.name, move.to) == place and move.name != "MODEL":
-                if kinds.get(move.name) in ("seat", "choice"):
-                    raise UserError(f"{place} holds no text of a player's, and the result depends on it")
-                return move.text
+    for found, move, is_pick in _moves(db, game):
+        if found == place and is_pick:
+            raise UserError(f"{place} holds no text of a player's, and the result depends on it")
+        if found == place and move.name != "MODEL":
+            return move.text
     raise UserError(f"game {game} has no message {place!r}; copy the link of the # beside it")
 
 

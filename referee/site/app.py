@@ -88,7 +88,9 @@ def create_app(
 
     @app.before_request
     def update() -> Response | None:
-        return add_choice(updates.answer(request, visit().now, make_update)) if visit().is_update else None
+        if not visit().is_update:
+            return None
+        return add_choice(updates.answer(request, visit().now, make_update))
 
     @app.after_request
     def protect(response: Response) -> Response:

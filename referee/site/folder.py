@@ -20,7 +20,6 @@ log = structlog.get_logger()
 
 
 class Finished(Protocol):
-    def count_ended(self) -> int: ...
     def ended(self) -> dict[str, float]: ...
     def ended_at(self, game: str) -> float | None: ...
     def transcript(self, game: str) -> bytes | None: ...
@@ -40,9 +39,6 @@ class Folder:
         self._path = path
         self._read: dict[tuple[Path, float], _File | None] = {}
         self._games: dict[str, _File] = {}
-
-    def count_ended(self) -> int:
-        return len(self.ended())
 
     def ended(self) -> dict[str, float]:
         """Looks at the folder again, since a simulation may still be writing to it."""

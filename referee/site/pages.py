@@ -1,6 +1,7 @@
 """The pages of games, under their language. `records` adds its own to the same blueprint."""
 
 import sqlite3
+from collections.abc import Callable
 from typing import Any
 
 import structlog
@@ -19,14 +20,20 @@ from referee.site.visit import href, paged, relative, sliced, visit
 from referee.site.withholding import showable_live
 from referee.store import votes
 from referee.store.published import Live
-from referee.table import pace
 
 log = structlog.get_logger()
 
-PAGE = "page/<int(min=2, max=1000000):page>/"
 TABLES_A_PAGE = 13  # one in full, and four rows of three
 
+View = Callable[..., Response]
+
 pages = Blueprint("pages", __name__, url_prefix=f"/<any({', '.join(LANGUAGES)}):language>")
+
+
+def paged_route(rule: str, **options: Any) -> Callable[[View], View]:
+    """A list: its first page is at `rule`, and the others under page/N/."""
+    later = f"{rule}page/<int(min=2, max=1000000):page>/"
+    return lambda view: pages.get(rule, **options)(pages.get(later, **options)(view))
 
 
 @pages.url_value_preprocessor
@@ -36,8 +43,7 @@ def _drop_language(endpoint: str | None, values: dict[str, Any] | None) -> None:
         del values["language"]
 
 
-@pages.get("/")
-@pages.get(f"/{PAGE}")
+@paged_route("/")
 def now(page: int = 1) -> Response:
     this = visit()
     if not this.site.is_live:
@@ -55,8 +61,7 @@ def now(page: int = 1) -> Response:
     )
 
 
-@pages.get("/games/")
-@pages.get(f"/games/{PAGE}")
+@paged_route("/games/")
 def past(page: int = 1) -> Response:
     games, pager = paged(visit().archive.games, page, 25)
     return visit().render("past", games=games, pager=pager)
@@ -87,7 +92,6 @@ def game(game: str) -> Response:
         replay=replay,
         account=account(replay),
         points=turning_points(replay),
-        ended=this.finished.ended_at(game),
         payment=payment,
         notes={code: this.public.notes_after(game, record.game, seat.player) for code, seat in seats},
     )
@@ -133,8 +137,7 @@ def vote(game: str) -> Response:
     return redirect(f"{href('pages.game', game=game)}#vote-{game[2:10]}", 303)
 
 
-@pages.get("/notes/")
-@pages.get(f"/notes/{PAGE}")
+@paged_route("/notes/")
 def notes(page: int = 1) -> Response:
     this = visit()
     found, pager = paged(this.public.newest_notes if this.site.has_database else sliced([]), page, 20)
@@ -186,14 +189,13 @@ def _readable(game: str) -> Live | None:
         return None
 
 
-def _latest_result() -> tuple[Replay, float] | None:
-    """Of the past day. A daily game's goes first, since its audience comes back only once a day."""
+def _latest_result() -> Replay | None:
     this = visit()
-    daily = {name for name, lobby in this.configuration.lobbies.items() if pace.is_daily(lobby.table_options)}
-    ended = [last for last in this.public.last_ended(this.now - DAY) if not this.hidden.game(last.game)]
-    last = max(ended, key=lambda last: (last.lobby in daily, last.public_at), default=None)
+    shown = (
+        this.replay(game) for game in this.public.last_ended(this.now - DAY) if not this.hidden.game(game)
+    )
     try:
-        return (this.replay(last.game), last.public_at) if last else None
+        return next(shown, None)
     except NoTranscript:
         return None  # the indexing has logged it
 

@@ -11,7 +11,7 @@ from referee.record.analysis.collusion import independent, pairs_tested
 from referee.record.analysis.records import Record
 from referee.record.analysis.summary import SeatSummary, Summary
 from referee.site.indexing import listings
-from referee.site.pages import PAGE, pages
+from referee.site.pages import paged_route, pages
 from referee.site.slugs import model_slug, slug
 from referee.site.visit import paged, sliced, visit
 from referee.store.archive import Count, Entry, Listing, Ranking
@@ -52,16 +52,14 @@ class Meeting(NamedTuple):
     against: int
 
 
-@pages.get(f"/record/{RANKING}/")
-@pages.get(f"/record/{RANKING}/{PAGE}")
+@paged_route(f"/record/{RANKING}/")
 def record(ranking: Ranking, page: int = 1) -> Response:
     records, pager = paged(partial(visit().archive.records, ranking), page, ROWS_A_PAGE)
     standings = [standing for key, record in records if (standing := _standing(ranking, key, record))]
     return visit().render("record", ranking=ranking, standings=standings, pager=pager)
 
 
-@pages.get("/record/betrayals/")
-@pages.get(f"/record/betrayals/{PAGE}")
+@paged_route("/record/betrayals/")
 def betrayals(page: int = 1) -> Response:
     """By the low end of the interval, so that one betrayal in two ballots does not lead."""
     voters = [found for found in visit().archive.records("models", 0, -1)[0] if "hard" in found[1].measures]
@@ -71,8 +69,7 @@ def betrayals(page: int = 1) -> Response:
     return visit().render("betrayals", standings=standings, pager=pager)
 
 
-@pages.get("/record/sides/")
-@pages.get(f"/record/sides/{PAGE}")
+@paged_route("/record/sides/")
 def sides(page: int = 1) -> Response:
     archive = visit().archive
     sided = [record for _, record in archive.records("models", 0, -1)[0] if record.sides]
@@ -84,10 +81,8 @@ def sides(page: int = 1) -> Response:
     return visit().render("sides", trends=archive.trends(), records=records, sides=by_side, pager=pager)
 
 
-@pages.get(f"/{RANKING}/<key>/", defaults={"listing": "games"})
-@pages.get(f"/{RANKING}/<key>/{PAGE}", defaults={"listing": "games"})
-@pages.get(f"/{RANKING}/<key>/<listing>/")
-@pages.get(f"/{RANKING}/<key>/<listing>/{PAGE}")
+@paged_route(f"/{RANKING}/<key>/", defaults={"listing": "games"})
+@paged_route(f"/{RANKING}/<key>/<listing>/")
 def games_of(ranking: Ranking, key: str, listing: str, page: int = 1) -> Response:
     this, wanted = visit(), Listing(ranking, key, listing)
     standing = _standing(ranking, key, this.archive.record_of(ranking, key)) or abort(404)
@@ -106,23 +101,20 @@ def games_of(ranking: Ranking, key: str, listing: str, page: int = 1) -> Respons
     )
 
 
-@pages.get("/record/watch/")
-@pages.get(f"/record/watch/{PAGE}")
+@paged_route("/record/watch/")
 def watch(page: int = 1) -> Response:
     watch = visit().archive.watch()
     flags, pager = paged(sliced(watch.flags), page, ROWS_A_PAGE)
     return visit().render("watch", watch=watch, flags=flags, pager=pager)
 
 
-@pages.get("/record/watch/pairs/")
-@pages.get(f"/record/watch/pairs/{PAGE}")
+@paged_route("/record/watch/pairs/")
 def pairs(page: int = 1) -> Response:
-    found, pager = paged(visit().archive.pairs, page, ROWS_A_PAGE)
+    found, pager = paged(sliced(visit().archive.pairs()), page, ROWS_A_PAGE)
     return visit().render("pairs", pairs=found, pager=pager)
 
 
-@pages.get("/record/watch/<one>/<other>/")
-@pages.get(f"/record/watch/<one>/<other>/{PAGE}")
+@paged_route("/record/watch/<one>/<other>/")
 def pair(one: str, other: str, page: int = 1) -> Response:
     archive = visit().archive
     shared = archive.on_both(Listing("players", one, "games"), Listing("players", other, "games"))

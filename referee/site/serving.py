@@ -47,19 +47,11 @@ class Upkeep:
         self._rating: BaseProcess | None = None
         self._began = self._rests_until = 0.0
 
-    def run(self, stop: threading.Event) -> None:
-        while not stop.wait(UPKEEP_SECONDS):
-            try:
-                self.step(time.time())
-            except Exception:
-                log.exception("upkeep_failed")
-                stop.wait(30)
-
     def step(self, now: float) -> None:
         data = self._configuration.data
         votes.close_due(data, now)
         with finished(self._configuration, now) as public, open_archive(data) as archive:
-            if (ended := public.count_ended()) != self._indexed:
+            if (ended := len(public.ended())) != self._indexed:
                 index(self._configuration, now)
                 self._indexed = ended
             if self._rating is None and now >= self._rests_until and not archive.is_rated():
@@ -72,19 +64,20 @@ class Upkeep:
             self._rating, self._rests_until = None, now + REST * (now - self._began)
 
 
+def _repeat(step: Callable[[float], object], seconds: float, stop: threading.Event) -> None:
+    while not stop.wait(seconds):
+        try:
+            step(time.time())
+        except Exception:
+            log.exception("upkeep_failed")
+            stop.wait(30)
+
+
 def _keep_exported(configuration: Configuration, export: Export, stop: threading.Event) -> None:
     """Once more after the stop, so that the copy has a game that has only just ended."""
-    rest, last = 0, False
-    while not last:
-        last = stop.wait(rest)
-        try:
-            if last:
-                prepare(configuration, time.time())
-            export.refresh(time.time())
-            rest = EXPORT_SECONDS
-        except Exception:
-            log.exception("export_failed")
-            rest = 30
+    _repeat(export.refresh, EXPORT_SECONDS, stop)
+    prepare(configuration, now := time.time())
+    export.refresh(now)
 
 
 def _warm_up() -> None:
@@ -132,7 +125,7 @@ def served(configuration: Configuration) -> Iterator[str]:
         stack.callback(server.task_dispatcher.shutdown)
         prepare(configuration, time.time())
         x402.prepare(configuration.data)
-        works: list[Callable[[], None]] = [listen, partial(Upkeep(configuration).run, stop)]
+        works = [listen, partial(_repeat, Upkeep(configuration).step, UPKEEP_SECONDS, stop)]
         if folder := configuration.site.export:
             export = Export(configuration, folder, live=True)
             works.append(partial(_keep_exported, configuration, export, stop))

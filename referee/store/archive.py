@@ -39,7 +39,6 @@ CREATE TABLE IF NOT EXISTS records (
     ranking TEXT, place INTEGER, key TEXT NOT NULL, record TEXT NOT NULL, PRIMARY KEY (ranking, place)
 );
 CREATE INDEX IF NOT EXISTS records_by_key ON records (ranking, key);
-CREATE TABLE IF NOT EXISTS pairs (place INTEGER PRIMARY KEY, pair TEXT NOT NULL);
 """
 _ON_LIST = "ranking = ? AND key = ? AND name = ?"
 
@@ -121,11 +120,9 @@ class Archive:
         text = meta.get(self.db, "watch")
         return rows.load(Watch, text) if text else Watch(0, 0, ())
 
-    def pairs(self, skip: int, most: int) -> tuple[list[Pair], int]:
-        """Those that the watch tested, and how many there are in all."""
-        query = "SELECT pair FROM pairs WHERE place >= ? ORDER BY place LIMIT ?"
-        found = [rows.load(Pair, text) for (text,) in self.db.execute(query, (skip, most))]
-        return found, self._count("pairs")
+    def pairs(self) -> list[Pair]:
+        """Those that the watch tested."""
+        return [rows.load(Pair, text) for text in meta.get(self.db, "pairs", [])]
 
     def known(self) -> dict[str, float]:
         """Every game in the index, with the time at which it became public."""
@@ -179,8 +176,7 @@ class Archive:
                     "INSERT INTO records VALUES (?, ?, ?, ?)",
                     ((ranking, place, key, rows.dump(records[key])) for place, key in enumerate(records)),
                 )
-            db.execute("DELETE FROM pairs")
-            db.executemany("INSERT INTO pairs VALUES (?, ?)", enumerate(map(rows.dump, pairs)))
+            meta.put(db, "pairs", list(map(rows.dump, pairs)))
             meta.put(db, "trends", list(map(rows.dump, trends)))
             meta.put(db, "watch", rows.dump(watch))
             meta.put(db, "rated", games)

@@ -64,7 +64,6 @@ class Live:
     stand_ins: dict[str, str]
     """By seat, if another model made its latest public move."""
     seats: tuple[str, ...]
-    living: tuple[str, ...]
     begun: bool
     events: dict[int, list[Told]]
     """By round."""
@@ -95,12 +94,6 @@ class Live:
         """By seat, what was announced of each that went out before that round."""
         events = (told.event for round, all in self.events.items() if round < before for told in all)
         return {event.facts["seat"]: event.facts for event in events if event.kind == REMOVED}
-
-
-class Ending(NamedTuple):
-    game: str
-    lobby: str | None
-    public_at: float
 
 
 class Note(NamedTuple):
@@ -177,7 +170,6 @@ class Published:
             models={seat: (player.model, player.model_declared) for seat, player in shown.items()},
             stand_ins={seat: model for seat, model in latest.items() if model},
             seats=tuple(sorted(setup.seats)),
-            living=turn.living,
             begun=begun,
             events=events,
             round=turn.round,
@@ -216,8 +208,8 @@ class Published:
 
     def is_stopped(self) -> bool:
         """Whether the referee has missed its ticks, so that nobody reads the mail."""
-        ticked_at = meta.get(self._db, "mail_health", {}).get("ticked_at")
-        return ticked_at is None or self.now - ticked_at > meta.STALE_TICK
+        health = meta.get(self._db, "mail_health", {})
+        return bool(self.now + health.get("skew", 0) - (health.get("ticked_at") or -inf) > meta.STALE_TICK)
 
     def sign_up(self, lobby: Lobby, lock: float) -> SignUp:
         if self.is_stopped():
@@ -225,19 +217,19 @@ class Published:
         takes_stakes = lobby.staked and ledger.may_invite(self._db)
         return sign_up(lobby, self.now, draining=self.draining(), takes_stakes=takes_stakes, lock=lock)
 
-    def count_ended(self) -> int:
-        query = "SELECT count(*) FROM tables WHERE public_at <= ?"
-        return int(self._db.execute(query, (self.now,)).fetchone()[0])
-
     def ended(self) -> dict[str, float]:
         """Every game whose ending is public, with the time from which it is."""
         query = "SELECT id, public_at FROM tables WHERE public_at <= ?"
         return dict(self._db.execute(query, (self.now,)).fetchall())
 
-    def last_ended(self, since: float) -> list[Ending]:
-        """Of each lobby, the newest game that has ended since then."""
-        query = "SELECT id, lobby, max(public_at) FROM tables WHERE public_at BETWEEN ? AND ? GROUP BY lobby"
-        return [Ending(*row) for row in self._db.execute(query, (since, self.now))]
+    def last_ended(self, since: float) -> list[str]:
+        """Of each lobby, the last game since then, newest first. A daily lobby's go before the rest,
+        since their audience comes back only once a day."""
+        query = """SELECT id, lobby, max(public_at) FROM tables WHERE public_at BETWEEN ? AND ?
+                   GROUP BY lobby ORDER BY 3 DESC"""
+        daily = {name for name, lobby in self._lobbies.items() if pace.is_daily(lobby.table_options)}
+        found = sorted(self._db.execute(query, (since, self.now)), key=lambda row: row[1] not in daily)
+        return [row[0] for row in found]
 
     def hidden(self) -> hidden.Hidden:
         return hidden.load(self._db)

@@ -38,7 +38,7 @@ def test_a_game_that_the_referee_has_left_is_not_called_live(tmp_path):
     show.clock.now += 10
     for path in ("/en/", f"/en/games/{game}/"):
         page = text_of(show.get(path))
-        assert "Live" not in page and "Waiting Table" in page and "It was due at Sat 2 Jan, 14:15" in page
+        assert "Live" not in page and "Waiting Table" in page and "was due at Sat 2 Jan, 14:15" in page
 
 
 def test_after_the_last_dawn_the_result_and_the_last_shares_come_before_the_new_game(tmp_path):

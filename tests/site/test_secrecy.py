@@ -14,7 +14,7 @@ from tests.site.show import DAILY, POLLED, SHORT_ISLAND, SHOWN, Show, broken_lin
 @pytest.fixture(autouse=True)
 def never_stopped(monkeypatch):
     """These tests look ahead of the last tick, and a stopped referee's pages say less."""
-    monkeypatch.setattr("referee.store.meta.STALE_TICK", float("inf"))
+    monkeypatch.setattr("referee.store.meta.STALE_TICK", 10**9)
 
 
 def everything(pages):

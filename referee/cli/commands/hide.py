@@ -2,18 +2,13 @@ import json
 import time
 from contextlib import closing
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, get_args
+from typing import Annotated, get_args
 
 import typer
 
 from referee.cli.options import DEFAULT_CONFIG, Config, Json
 from referee.cli.shell import printable
 from referee.errors import UserError
-
-if TYPE_CHECKING:
-    from referee.operations.hiding import Place
-
-PLACES_SHOWN = 10
 
 
 def hide(
@@ -39,8 +34,7 @@ def hide(
         int | None, typer.Option(metavar="NUMBER", help="Show again what has this number in the list.")
     ] = None,
     data: Annotated[
-        Path | None,
-        typer.Option(metavar="DIR", help="Use the games in this folder, such as a show's."),
+        Path | None, typer.Option(metavar="DIR", help="Use the games in this folder, such as a show's.")
     ] = None,
     as_json: Json = False,
     config: Config = DEFAULT_CONFIG,
@@ -51,7 +45,7 @@ def hide(
     changed: it is withheld, and its page and `referee audit` say so.
     """
     from referee.operations import hiding
-    from referee.protocol.letters import utc
+    from referee.operations.rendering import render
     from referee.site.configuration import configuration_in, load_configuration
     from referee.store import database, hidden
 
@@ -67,59 +61,15 @@ def hide(
         if kind and what:
             made = hiding.hide(db, kinds[kind], what, reason, time.time(), game)
             covered, left = hiding.reach(db, made)
-            facts = {"hidden": made._asdict(), "places": len(covered), "remain": list(map(_place, left))}
-            lines = [
-                *_outcome(f"number {made.number}: {_describe(made.kind, made.subject, made.texts)}", covered),
-                *_remaining(left),
-                f"`referee hide --off {made.number}` undoes it.",
-            ]
+            facts = {"hidden": made._asdict(), "places": len(covered), "remain": [one.link for one in left]}
+            text = render("hidden.txt", made=made, covered=covered, left=left)
         elif off is not None:
             if off not in [one.number for one in hidden.load(db).hidings]:
                 raise UserError(f"nothing is hidden as number {off}; `referee hide` prints the list")
             hidden.remove(db, off)
-            facts, lines = {"shown": off}, [f"Number {off} is no longer hidden."]
+            facts, text = {"shown": off}, f"Number {off} is no longer hidden."
         else:
             listed = hidden.load(db).hidings
-            facts = {"hidden": [one._asdict() for one in listed]}
-            lines = [
-                f"{h.number}  {utc(h.since)}  {_describe(h.kind, h.subject, h.texts)}  ({h.reason})"
-                for h in listed
-            ] or ["Nothing is hidden."]
-    for line in [json.dumps(facts)] if as_json else lines:
+            facts, text = {"hidden": [one._asdict() for one in listed]}, render("hidden.txt", listed=listed)
+    for line in [json.dumps(facts)] if as_json else text.splitlines():
         typer.echo(printable(line))
-
-
-def _outcome(entry: str, covered: list["Place"]) -> list[str]:
-    if not covered:
-        return [f"Nothing matches, so nothing was hidden. It is kept for what comes later, as {entry}"]
-    places, games = _count(len(covered), "place"), _count(len({place.game for place in covered}), "game")
-    return [
-        f"Hidden in {places} of {games}, as {entry}",
-        "Transcripts that hold it are withheld. If you publish an export, make it again.",
-    ]
-
-
-def _remaining(left: list["Place"]) -> list[str]:
-    if not left:
-        return []
-    more = [f"  and {len(left) - PLACES_SHOWN} more, which --json lists"] if left[PLACES_SHOWN:] else []
-    return [
-        f"The same words, or some of them, remain in {_count(len(left), 'place')}:",
-        *(f"  {_place(place)}" for place in left[:PLACES_SHOWN]),
-        *more,
-        "`referee hide text WORDS` hides every place that holds them.",
-    ]
-
-
-def _place(place: "Place") -> str:
-    return place.game[:10] + (place.where if place.where.startswith("#") else f", {place.where}")
-
-
-def _count(number: int, thing: str) -> str:
-    return f"{number:,} {thing}{'s' * (number != 1)}"
-
-
-def _describe(kind: str, subject: str | None, texts: tuple[str, ...]) -> str:
-    openings = [repr(text[:40] + "…" * (len(text) > 40)) for text in texts[:3]]
-    where = {"game": "", "message": "in game "}.get(kind, "of player ")
-    return " ".join([kind, *openings, *([where + subject] if subject else [])])
