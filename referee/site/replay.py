@@ -101,7 +101,6 @@ class Replay:
     findings: Findings
     broken: dict[str, list[Betrayal]]
     """By the anchor of the message that is their evidence, the worst first."""
-    source: str
     withheld: list[str]
     """The operator's reasons for hiding parts of the game."""
 
@@ -176,7 +175,7 @@ def replay(id: str, sealed: bytes, hidden: Hidden, judge: Callable[[Transcript],
             broken.setdefault(place, []).append(betrayals[-1])
     seats, findings = {s.seat: s for s in summary.seats}, replace(findings, betrayals=tuple(betrayals))
     hash = transcript_hash(sealed)
-    return Replay(id, hash, transcript, seats, scenes, findings, broken, summary.source, withheld)
+    return Replay(id, hash, transcript, seats, scenes, findings, broken, withheld)
 
 
 def _evidence(found: Betrayal, scenes: list[Scene]) -> Iterator[str]:

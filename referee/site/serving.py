@@ -33,7 +33,7 @@ log = structlog.get_logger()
 
 UPKEEP_SECONDS = 1
 EXPORT_SECONDS = 5
-STOP_SECONDS = 5
+STOP_SECONDS = 50  # for the last export
 PAGE_THREADS = 4
 REST = 4  # after rating, wait this many times as long as it took
 
@@ -137,9 +137,10 @@ def served(configuration: Configuration) -> Iterator[str]:
 
 
 def serve(configuration: Configuration, announce: Callable[[str], None]) -> None:
-    """Until SIGTERM or Ctrl-C."""
+    """Until SIGTERM or Ctrl-C. A SIGTERM during the start waits for it, so that the export is still made."""
+    ended = threading.Event()
+    signal.signal(signal.SIGTERM, lambda *_: ended.set())
     with served(configuration) as url, suppress(KeyboardInterrupt):
         _warm_up()
-        signal.signal(signal.SIGTERM, signal.default_int_handler)
         announce(url)
-        threading.Event().wait()
+        ended.wait()
