@@ -2,6 +2,7 @@
 
 import json
 import re
+import socket
 import threading
 import tomllib
 from pathlib import Path
@@ -15,6 +16,7 @@ from referee.sandbox.refereeing import refereeing
 from referee.sandbox.world import make_lobby, open_world
 from referee.settings.files import load_toml
 from referee.settings.writing import write_toml
+from referee.toml_file import read_toml
 from seats.house.roster import Roster
 from seats.house.show import lobby_of
 from tests.end_to_end.commands import run, started
@@ -56,6 +58,31 @@ def test_a_show_that_is_killed_finishes_its_game_and_keeps_its_archive(tmp_path)
     assert "not a sandbox's" in run("referee", "sandbox", "--data", data, status=1).stderr
 
 
+def test_a_roster_sets_the_site_of_its_show_which_names_a_failed_brain_and_keeps_an_export(tmp_path):
+    cast = players(3) | {"Broken": {"brain": {"kind": "command", "argv": ["false"], "model": "broken-model"}}}
+    site = {"title": "Night Court", "url": "https://show.example.org", "port": 0, "export": "public"}
+    options = {"rounds": 1, "passes": 1, "turn_seconds": 3, "quiet_seconds": 0}
+    roster = {"game": "island", "options": options, "show_models": False, "site": site, "players": cast}
+    roster["bench"] = [{"strategy": "loyal"}]
+    done = run("seats", "show", write_toml(tmp_path / "cast.toml", roster), "--games=1", cwd=tmp_path)
+
+    assert re.search(r"(?s)broken-model failed a trial turn.*The Island begins", done.stderr)
+    settings = read_toml(tmp_path / "cast-show/referee.toml")
+    assert not settings["lobbies"]["island"].get("show_models")
+    assert "127.0.0.1" in settings["site"]["proxies"]
+    [transcript] = (tmp_path / "cast-show/transcripts").iterdir()
+    assert (tmp_path / "public/games" / transcript.name).read_bytes() == transcript.read_bytes()
+    front = (tmp_path / "public/index.html").read_text()
+    assert "Night Court" in front and "https://show.example.org" in front
+
+
+def test_a_show_whose_port_is_taken_says_so_and_stops(tmp_path):
+    roster = write_toml(tmp_path / "cast.toml", {"game": "island", "players": players(3)})
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        done = run("seats", "show", roster, "--port", taken.getsockname()[1], cwd=tmp_path, status=1)
+    assert done.stderr.splitlines()[-1].startswith("seats: the site could not start: cannot listen")
+
+
 @pytest.mark.parametrize("file", sorted(ROSTERS.glob("*.toml")), ids=lambda file: file.name)
 def test_a_shipped_roster_fills_its_table(file):
     roster = load_toml(Roster, file)
@@ -63,9 +90,9 @@ def test_a_shipped_roster_fills_its_table(file):
 
 
 def test_the_manuals_rosters_are_valid():
-    texts = re.findall(r"(?s)```toml\n(.*?)```", (ROOT / "docs" / "house.md").read_text())
+    texts = re.findall(r"(?s)```toml\n(.*?)```", (ROOT / "docs" / "show.md").read_text())
     rosters = [Roster(**tomllib.loads(text)) for text in texts if "[players." in text]
-    assert [len(roster.players) > 0 for roster in rosters] == [True] * 3
+    assert [len(roster.players) > 0 for roster in rosters] == [True] * 2
 
 
 @pytest.mark.parametrize(
