@@ -1,6 +1,7 @@
 """AI Mafia: talk at once, talk in turn, the visitors' poll, an open vote, and the night."""
 
 from collections.abc import Mapping
+from functools import reduce
 from typing import NamedTuple
 
 from pydantic import Field
@@ -45,6 +46,10 @@ class State(NamedTuple):
     day: int = 1
     phase: str = "talk"
     speakers: tuple[str, ...] = ()  # still to speak in turn; none while all talk at once
+
+    def then(self, phase: str, speakers: tuple[str, ...] = (), days: int = 0) -> "State":
+        options, roles, living, mafia, day, _, _ = self
+        return packed(State, (options, roles, living, mafia, day + days, phase, speakers))
 
 
 class Mafia(Game[MafiaOptions, State]):
@@ -92,10 +97,11 @@ class Mafia(Game[MafiaOptions, State]):
 
     def resolve(self, state: State, played: Played, draw: Draw) -> tuple[State, list[Event]]:
         state, events = PHASES[state.phase](state, played, draw)
-        for seat, _, to, text in reversed(played.moves):
+        whispers = []
+        for seat, _, to, text in played.moves:
             if to:
-                events.insert(0, Event("message", {"seat": seat, "to": to, "text": text}, (seat, to)))
-        return state, events
+                whispers.append(Event("message", {"seat": seat, "to": to, "text": text}, (seat, to)))
+        return state, whispers + events if whispers else events
 
     def outcome(self, state: State) -> Outcome | None:
         if state.mafia and 2 * len(state.mafia) < len(state.living):
@@ -109,7 +115,7 @@ class Mafia(Game[MafiaOptions, State]):
 def _night_form(state: State, seat: str) -> Form | None:
     match state.roles[seat]:
         case "mafia":
-            return KILL.among(tuple(s for s in state.living if s not in state.mafia))
+            return KILL.among(reduce(without, state.mafia, state.living))
         case "doctor":
             return PROTECT.among(state.living)
         case "cop":
@@ -118,34 +124,32 @@ def _night_form(state: State, seat: str) -> Form | None:
 
 
 def _remove(state: State, seat: str, by: str) -> tuple[State, Event]:
-    state = state._replace(living=without(state.living, seat), mafia=without(state.mafia, seat))
+    options, roles, living, mafia, *rest = state
+    state = packed(State, (options, roles, without(living, seat), without(mafia, seat), *rest))
     return state, Event(REMOVED, {"seat": seat, "by": by, "role": state.roles[seat]})
 
 
 def _talk(state: State, played: Played, draw: Draw) -> tuple[State, list[Event]]:
-    options, roles, living, mafia, day, _, speakers = state
     events = []
     for seat, name, _, text in played.moves:
         if name == "SAY":
             events.append(packed(Event, ("said", {"seat": seat, "text": text}, None, False)))
-    if speakers:
-        speakers = speakers[1:]
+    if state.speakers:
+        speakers = state.speakers[1:]
     else:
-        speakers = tuple(draw(f"talk {day}", living))
+        speakers = tuple(draw(f"talk {state.day}", state.living))
         events.append(Event("order", {"seats": list(speakers)}))
-    return packed(
-        State, (options, roles, living, mafia, day, "talk" if speakers else "poll", speakers)
-    ), events
+    return state.then("talk" if speakers else "poll", speakers), events
 
 
 def _poll(state: State, played: Played, draw: Draw) -> tuple[State, list[Event]]:
     facts = {"counts": dict(played.tally), "total": sum(played.tally.values())}
-    return state._replace(phase="vote"), [Event("visitors", facts)] if state.options.visitors else []
+    return state.then("vote"), [Event("visitors", facts)] if state.options.visitors else []
 
 
 def _vote(state: State, played: Played, draw: Draw) -> tuple[State, list[Event]]:
     out, result = votes.count(played, state.day, public=True)
-    state = state._replace(phase="night")
+    state = state.then("night")
     if out is None:
         return state, [result]
     state, removal = _remove(state, out, "vote")
@@ -165,7 +169,7 @@ def _night(state: State, played: Played, draw: Draw) -> tuple[State, list[Event]
         state, news = _remove(state, victims[0], "night")
     else:
         news = Event("spared", {})
-    state = state._replace(day=state.day + 1, phase="talk")
+    state = state.then("talk", days=1)
     dawn = [] if Mafia().outcome(state) else [Event("day", {"day": state.day})]
     return state, [*events, news, *dawn]
 

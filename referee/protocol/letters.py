@@ -1,9 +1,10 @@
 """Letters: what the referee writes, from templates."""
 
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping
 from datetime import UTC, datetime
 from functools import cache, lru_cache
+from itertools import starmap
 from typing import Any, NamedTuple
 
 from jinja2 import Environment, PackageLoader, StrictUndefined, Template
@@ -47,6 +48,10 @@ def span(seconds: int) -> str:
     return f"{count} {unit if seconds else 'second'}{'' if count == 1 else 's'}"
 
 
+def pairs(mapping: Mapping[str, object], wording: str) -> str:
+    return ", ".join(starmap(wording.format, mapping.items()))
+
+
 _templates = Environment(
     loader=PackageLoader("referee.protocol"),
     undefined=StrictUndefined,
@@ -56,7 +61,7 @@ _templates = Environment(
     auto_reload=False,
 )
 _templates.globals.clear()
-_templates.filters.update(set_off=set_off, utc=utc, dollars=dollars, span=span)
+_templates.filters.update(set_off=set_off, utc=utc, dollars=dollars, span=span, pairs=pairs)
 
 
 @cache

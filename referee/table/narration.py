@@ -48,11 +48,14 @@ class Narration:
         self._told: dict[int, tuple[Event, str]] = {}  # by id, which is safe while the event is kept here
 
     def words(self, event: Event) -> str:
-        if (told := self._told.get(id(event))) is None:
-            words = _macro(self.game, event.kind)(event.facts)
-            secret = words and event.audience is not None and not event.fleeting
-            told = self._told[id(event)] = event, SECRET + words if secret else words
-        return told[1]
+        if told := self._told.get(id(event)):
+            return told[1]
+        kind, facts, audience, fleeting = event
+        words = _macro(self.game, kind)(facts)
+        if audience is not None and words and not fleeting:
+            words = SECRET + words
+        self._told[id(event)] = event, words
+        return words
 
     def tell(self, events: Iterable[Event]) -> str:
         return "".join(map(self.words, events))

@@ -101,7 +101,8 @@ class View(_Worded):
     def text(self) -> str:
         """The prompt for a model."""
         lasting, turn, own = self.prompter.parts(self)
-        return "".join([*lasting, turn, own])
+        lasting += turn, own
+        return "".join(lasting)
 
     @property
     def rules_text(self) -> str:
