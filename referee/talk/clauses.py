@@ -7,7 +7,7 @@ or clause that comes again is looked up and not read.
 
 import re
 from collections.abc import Iterator
-from enum import Enum, auto
+from enum import Enum, StrEnum, auto
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -17,7 +17,7 @@ from referee.talk.grammar import LISTENER
 REMEMBERED = 8192
 
 
-class Act(Enum):
+class Act(StrEnum):
     # The speaker's own word.
     SPARE = auto()
     VOTE = auto()

@@ -2,18 +2,17 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
 from referee.talk import alliances, answers, framing
-from referee.talk.clauses import Act, Back, Phrase, about, clauses
+from referee.talk.clauses import REMEMBERED, Act, Back, Phrase, about, clauses
 from referee.talk.grammar import LISTENER
 from referee.talk.intents import intents
 from referee.talk.wording import names_any, plain, sentences
 
 
-@dataclass(frozen=True, slots=True)
-class Statement:
+class Statement(NamedTuple):
     act: Act
     seats: frozenset[str]
     quote: str
@@ -98,27 +97,20 @@ class _Reader:
     """Remembers, from sentence to sentence, whom "you" and "them" stand for."""
 
     def __init__(self, speaker: str, to: str | None, seats: tuple[str, ...]) -> None:
-        self._speaker = speaker
-        self._to = to
-        self._seats = seats
+        self._speaker, self._to, self._seats = speaker, to, seats
         self._you = frozenset({to} if to else ())
         self._called = self._you  # by the last sentence; "you" in talk to the table reaches no further
         self._last = ""
         self._previous = ""  # the last clause, for "and that is what I will do"
         self._asking = False  # a lone seat after "Who lied?" answers that, and names no vote
 
-    def _note(self, sentence: str) -> str:
-        """Takes in whom `sentence` is about, and gives it back with its pronouns resolved."""
+    def read(self, sentence: str, quote: str, wants: bool) -> Iterator[Statement]:
         if self._to is None:
             called = framing.VOCATIVE.search(sentence)
             self._you = self._named(called[0]) if called else self._called
             self._called = self._you if called else frozenset()
-        self._asking = sentence.endswith(("?", ":"))
-        return self._resolved(sentence)
-
-    def read(self, sentence: str, quote: str, wants: bool) -> Iterator[Statement]:
-        was_asked = self._asking
-        sentence = self._note(sentence)
+        was_asked, self._asking = self._asking, sentence.endswith(("?", ":"))
+        sentence, self._last = _resolved(sentence, self._last)
         if lone := answers.LONE_SEAT.match(sentence):
             if self._to and not was_asked:
                 yield Statement(Act.VOTE, self._named(about(lone)), quote, self._to)
@@ -127,7 +119,7 @@ class _Reader:
         direct = self._to or (
             self._called and self._named(sentence) == self._called and " but " not in sentence
         )
-        for allies in alliances.standing(sentence, public=not self._to):
+        for allies in alliances.standing(sentence, not self._to):
             if direct or allies != LISTENER:
                 yield Statement(Act.SPARE, self._named(allies), quote, self._to, presumed=True)
         for clause in clauses(sentence):
@@ -142,16 +134,8 @@ class _Reader:
                 self._previous = clause.words
         for phrase in intents(sentence) if wants else ():
             seats = frozenset({self._speaker}) if phrase.about == "me" else self._named(self._about(phrase))
-            source = min(self._named(phrase.source), default=None)
+            source = min(self._named(phrase.source)) if phrase.source else None
             yield Statement(phrase.act, seats, quote, self._to, source=source, role=phrase.role)
-
-    def _resolved(self, sentence: str) -> str:
-        """A pronoun stands for the one seat named before it: "D is a threat, so I am voting them out"."""
-        pronoun = framing.PRONOUN.search(sentence)
-        before = set(_LETTER.findall(sentence, 0, pronoun.start() if pronoun else len(sentence)))
-        if before:
-            self._last = before.pop() if len(before) == 1 else ""
-        return framing.PRONOUN.sub(self._last, sentence) if pronoun and self._last else sentence
 
     def _about(self, phrase: Phrase) -> str:
         match phrase.back:
@@ -166,7 +150,24 @@ class _Reader:
                 return LISTENER if answers.HARM_YOU.search(self._previous) else ""
 
     def _named(self, words: str) -> frozenset[str]:
-        named: set[str] = set()
-        for word in _SEAT.findall(words):
-            named |= self._you if word.startswith("you") else {self._seats[ord(word) - ord("A")]}
-        return frozenset(named)
+        return _named(words, self._seats, self._you)
+
+
+@lru_cache(maxsize=REMEMBERED)
+def _named(words: str, seats: tuple[str, ...], you: frozenset[str]) -> frozenset[str]:
+    named: set[str] = set()
+    for word in _SEAT.findall(words):
+        named |= you if word.startswith("you") else {seats[ord(word) - ord("A")]}
+    return frozenset(named)
+
+
+@lru_cache(maxsize=REMEMBERED)
+def _resolved(sentence: str, last: str) -> tuple[str, str]:
+    """A pronoun stands for the one seat named before it: "D is a threat, so I am voting them out".
+
+    `last` is that seat so far. It is given back as this sentence leaves it.
+    """
+    pronoun = framing.PRONOUN.search(sentence)
+    if before := set(_LETTER.findall(sentence, 0, pronoun.start() if pronoun else len(sentence))):
+        last = before.pop() if len(before) == 1 else ""
+    return framing.PRONOUN.sub(last, sentence) if pronoun and last else sentence, last

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 from referee.games.rules import Move
 from referee.talk import alliances, answers
@@ -116,6 +115,6 @@ class Talk:
         for said in reversed(statements(offers[-1], proposer, speaker, self._seats) if offers else ()):
             quote = f"{assent.quote} [in answer to: {said.quote}]"
             if said.act in (Act.VOTE, Act.PROPOSE) and speaker not in said.seats:
-                yield replace(said, act=Act.VOTE, quote=quote, to=proposer)
+                yield said._replace(act=Act.VOTE, quote=quote, to=proposer)
             elif said.act is Act.OFFER or (said.act is Act.SPARE and said.mutual):
                 yield Statement(Act.SPARE, frozenset({proposer}), quote, proposer)

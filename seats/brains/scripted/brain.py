@@ -13,7 +13,7 @@ from referee.table.moves import Moves
 from referee.table.view import View
 from seats.brains.brain import Question, Reply
 from seats.brains.scripted import phrases
-from seats.brains.scripted.dice import Dice
+from seats.brains.scripted.phrases import Dice
 
 Script = Callable[[View, str, Dice], Moves]
 

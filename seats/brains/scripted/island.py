@@ -14,8 +14,8 @@ from referee.table.view import View
 from referee.talk.clauses import Act
 from referee.talk.reading import Statement, aim, hear
 from seats.brains.scripted import phrases
-from seats.brains.scripted.dice import Dice
 from seats.brains.scripted.mind import ATTACKED, BETRAYED, LIED, MOST_ALLIES, Mind, Opinion
+from seats.brains.scripted.phrases import Dice
 
 REASONS: dict[str, Sequence[str]] = {LIED: phrases.LIAR, BETRAYED: phrases.LIAR, ATTACKED: phrases.GRUDGE}
 

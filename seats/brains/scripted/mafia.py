@@ -15,8 +15,8 @@ from referee.talk.clauses import Act
 from referee.talk.reading import aim
 from referee.talk.wording import names_any
 from seats.brains.scripted import phrases
-from seats.brains.scripted.dice import Dice
 from seats.brains.scripted.evidence import Evidence
+from seats.brains.scripted.phrases import Dice
 
 FALSE_CLAIMS = 0.05  # of a Mafia's speeches after the first day
 FEW_LEFT = 3  # with this many others or fewer, any day may be the last

@@ -9,7 +9,7 @@ from typing import Any
 
 from referee.talk.clauses import Act
 from referee.talk.reading import Statement, aim
-from seats.brains.scripted.dice import Dice
+from seats.brains.scripted.phrases import Dice
 
 # What each deed does to trust. A THOUGHT gives it as the reason.
 KEPT = "voted as it said"
@@ -25,6 +25,11 @@ DEEDS = {HELPED: 1, SPARED: 1, WARNED: 1, KEPT: 2, MISLED: -1, ATTACKED: -3, LIE
 MOST_ALLIES = 2  # nobody can keep faith with more
 FRIENDLY, HOSTILE = 2, -3  # what this round's words add to trust
 STRANGER, BEST_FRIEND = 4, 10  # the weight of such a seat's word
+
+# Said of the seat that listens.
+KIND = frozenset({Act.SPARE, Act.OFFER, Act.CLEAR})
+UNKIND = frozenset({Act.THREAT, Act.INSULT, Act.VOTE, Act.PROPOSE, Act.ACCUSE})
+AIMS = frozenset({Act.VOTE, Act.PROPOSE})
 
 
 @dataclass(slots=True)
@@ -72,39 +77,42 @@ class Mind:
         return about in self.opinions and self.opinions[teller].regard >= max(self.opinions[about].regard, 0)
 
     def listen(self, speaker: str, heard: Sequence[Statement]) -> None:
-        opinion, me = self.opinions[speaker], self.seat
+        opinion = self.opinions[speaker]
         for said in heard:
-            other = min(said.seats - {me}, default="")
-            match said.act:
-                case Act.SPARE | Act.OFFER | Act.CLEAR if me in said.seats:
-                    opinion.friendly = True
-                case Act.THREAT | Act.INSULT | Act.VOTE | Act.PROPOSE | Act.ACCUSE if me in said.seats:
-                    opinion.hostile = True
-                case Act.UNSPARE if me in said.seats:
-                    opinion.friendly = False
-                case Act.UNVOTE:
-                    opinion.target, opinion.firm = "", False
-                case Act.AGREE if said.to:
-                    opinion.friendly |= opinion.promised
-                    if self.plan not in ("", speaker):
-                        opinion.target, opinion.firm = self.plan, True
-                case Act.PLEA | Act.SPARE | Act.CLEAR if other != speaker:
-                    opinion.spares = other
-                case Act.SUSPECT | Act.ACCUSE:
-                    opinion.doubts = other
-                case Act.COURTED if other in self.opinions and speaker not in self.opinions[other].courted:
-                    self.opinions[other].courted += (speaker,)
-                case Act.NEWS if said.source in self.opinions and said.seats:
-                    self._take_news(speaker, said.source, me if me in said.seats else other)
+            at_me = self.seat in said.seats
+            if at_me and said.act in KIND:
+                opinion.friendly = True
+            elif at_me and said.act in UNKIND:
+                opinion.hostile = True
+            elif said.act not in AIMS:  # of those, only one stands at the end
+                self._consider(speaker, said, at_me)
         if named := aim(heard):
             opinion.target = min(named.seats)
             opinion.firm = named.act is Act.VOTE and len(named.seats) == 1
 
-    def _take_news(self, teller: str, plotter: str, target: str) -> None:
-        self.opinions[teller].news = plotter, target
-        if self.believes(teller, plotter):
-            self.opinions[plotter].hostile |= target == self.seat
-            self.opinions[plotter].target = self.opinions[plotter].target or target
+    def _consider(self, speaker: str, said: Statement, at_me: bool) -> None:
+        opinion, other = self.opinions[speaker], min(said.seats - {self.seat}, default="")
+        match said.act:
+            case Act.SUSPECT | Act.ACCUSE:
+                opinion.doubts = other
+            case Act.PLEA | Act.SPARE | Act.CLEAR if other != speaker:
+                opinion.spares = other
+            case Act.UNSPARE if at_me:
+                opinion.friendly = False
+            case Act.UNVOTE:
+                opinion.target, opinion.firm = "", False
+            case Act.AGREE if said.to:
+                opinion.friendly |= opinion.promised
+                if self.plan not in ("", speaker):
+                    opinion.target, opinion.firm = self.plan, True
+            case Act.COURTED if other in self.opinions and speaker not in self.opinions[other].courted:
+                self.opinions[other].courted += (speaker,)
+            case Act.NEWS if said.source in self.opinions and said.seats:
+                opinion.news = said.source, self.seat if at_me else other
+                if self.believes(speaker, said.source):
+                    plotter = self.opinions[said.source]
+                    plotter.hostile |= at_me
+                    plotter.target = plotter.target or opinion.news[1]
 
     def settle(self, vote: Mapping[str, Any]) -> None:
         """Holds the round's words against its ballots, and begins the next round."""

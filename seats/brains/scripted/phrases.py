@@ -1,5 +1,14 @@
 """What scripts say. `{}` stands for a seat. Other scripts hear these words as they hear anyone's."""
 
+from collections.abc import Sequence
+from random import Random
+
+
+class Dice(Random):
+    def say(self, wordings: Sequence[str], seat: str = "") -> str:
+        return self.choice(wordings).replace("{}", seat)
+
+
 OFFER = (
     "Let's be allies, you and me, to the end.",
     "I'd like an alliance with you. I won't vote for you.",
