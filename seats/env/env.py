@@ -92,9 +92,7 @@ class Env:
             moves += accepted
             if dropped or (not accepted and isinstance(answer, str)):
                 self.dropped[seat], slips[seat] = dropped, _BOUNCED
-        moves.sort()
-        self.table.play.close(moves, NO_TALLY, slips)
-        return self._ask()
+        return self.close(sorted(moves), slips)
 
     @property
     def rewards(self) -> dict[str, int]:

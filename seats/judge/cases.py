@@ -2,13 +2,13 @@
 
 import json
 import re
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from referee.games.rules import Move
 from referee.protocol.letters import set_off
 from referee.record.analysis.corrections import Correction
 from referee.record.analysis.course import as_lines, follow
-from referee.record.analysis.findings import find
+from referee.record.analysis.findings import Findings
 from referee.table.transcript import Transcript
 from referee.talk.wording import names_any
 
@@ -42,14 +42,14 @@ class Unusable(ValueError):
     """An answer that cannot become a ruling. The message tells the judge why."""
 
 
-@dataclass(frozen=True, slots=True)
-class Case:
+class Case(NamedTuple):
     game: str
     round: int
     by: str
     against: str | None
     voted: str
     exchange: tuple[Move, ...]
+    fault: str = ""  # of the first answer, in a second try
 
     def prompt(self) -> str:
         """It does not say what the rules found, so that the judge's reading is its own."""
@@ -57,7 +57,8 @@ class Case:
         facts = (
             f"The voter is {self.by}, and the listener is {listener}. {self.by} voted to remove {self.voted}."
         )
-        return f"{INSTRUCTIONS}\n{set_off(as_lines(self.exchange))}\n\n{facts}\n"
+        again = self.fault and f"\nYour last answer could not be used: {self.fault}. Answer again.\n"
+        return f"{INSTRUCTIONS}\n{set_off(as_lines(self.exchange))}\n\n{facts}\n{again}"
 
     def ruling(self, answer: str, judge: str) -> Correction:
         said = _last_object(_THINKING.sub("", answer))
@@ -83,13 +84,11 @@ class Case:
         raise Unusable(f"its quote is not in any message of {self.by}; copy one stretch of words exactly")
 
 
-def cases(transcript: Transcript) -> list[Case]:
+def cases(transcript: Transcript, findings: Findings) -> list[Case]:
     """All that the rules found, and each vote against a seat that the voter wrote to or spoke well of."""
     course = follow(transcript)
-    findings = find(transcript, course)
     votes = {vote.round: vote for vote in course.votes}
-    suspect = {(each.round, each.by, each.against) for each in findings.betrayals}
-    suspect |= {(each.round, each.by, each.against) for each in findings.turncoats}
+    suspect = {(each.round, each.by, each.against) for each in findings.betrayals + findings.turncoats}
     suspect |= {
         (vote.round, move.seat, voted)
         for vote in course.votes

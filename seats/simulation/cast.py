@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Callable, Mapping
-from dataclasses import replace
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -15,6 +14,8 @@ from seats.brains.settings import BrainSettings
 from seats.env.env import EPOCH, refs
 from seats.simulation.experiment import Experiment, Trial
 from seats.simulation.schedule import Schedule
+
+Notes = Callable[[str], str]  # a player's long-term notes
 
 
 class Actor(NamedTuple):
@@ -46,7 +47,7 @@ class Cast:
         self._parsed = {arm: self._game.options.model_validate(own) for arm, own in self._options.items()}
         self._format = identity.get("format", 1)
 
-    def seat(self, trial: Trial) -> tuple[Setup, dict[str, Actor]]:
+    def seat(self, trial: Trial, notes: Notes = lambda _: "") -> tuple[Setup, dict[str, Actor]]:
         """Personas move on by one code name with each pair."""
         experiment, personas = self._experiment, self._experiment.plans[trial.arm].personas
         options = self._options[trial.arm]
@@ -70,7 +71,7 @@ class Cast:
             options=options,
             seed=seed,
             secret=f"keys {seed}",
-            seats={seat: _player(actor, seat, seated[seat]) for seat, actor in actors.items()},
+            seats={seat: _player(actor, seat, seated[seat], notes) for seat, actor in actors.items()},
             started=EPOCH + trial.pair,
             experiment=label if experiment.arms else None,
             format=FORMAT if self._format > 2 else 1,
@@ -106,12 +107,7 @@ class Cast:
         return self._actors[arm, number, persona]
 
 
-def _player(actor: Actor, seat: str, ref: str) -> Player:
+def _player(actor: Actor, seat: str, ref: str, notes: Notes) -> Player:
     name, model, persona = actor.name, actor.brain.model, actor.settings.persona_name
-    return Player(seat, name, name, ref, model=model, model_declared=False, persona=persona)
-
-
-def with_notes(setup: Setup, notes: Mapping[str, str]) -> Setup:
-    """`notes` are long-term notes, by player."""
-    seats = {seat: replace(player, memory=notes.get(player.id, "")) for seat, player in setup.seats.items()}
-    return replace(setup, seats=seats)
+    memory = notes(name) if actor.keeps_notes else ""
+    return Player(seat, name, name, ref, model=model, model_declared=False, persona=persona, memory=memory)

@@ -29,7 +29,7 @@ def workers_for(games: int, limit: int) -> int:
 
 
 def play_all(
-    cast: Cast, folder: Folder, trials: Sequence[Trial], workers: int, paused: Callable[[], bool]
+    cast: Cast, folder: Folder, trials: Sequence[Trial], workers: int, paused: Callable[[], object]
 ) -> Iterator[Finished]:
     """In the order of `trials`, so that the files are the same on any number of cores."""
     batch = workers * GAMES_A_TASK * TASKS_A_BATCH

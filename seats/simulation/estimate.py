@@ -21,7 +21,7 @@ from seats.brains.factory import make_brain
 from seats.brains.prompt import PLAYER_ORDERS, arrange
 from seats.brains.settings import BrainSettings
 from seats.brains.usage import NO_USAGE, Bill, Usage, priced
-from seats.simulation.cast import Cast, with_notes
+from seats.simulation.cast import Cast
 from seats.simulation.experiment import Experiment, Trial
 from seats.simulation.folder import Contents
 from seats.simulation.match import Match
@@ -113,11 +113,8 @@ def estimate(experiment: Experiment, out: Path) -> tuple[int, list[Forecast]]:
     sample = left[: ceil(SAMPLE / cycle) * cycle * len(experiment.arm_options)]
     rehearsed, seats = Bill(), _seats(cast, sample)
     for trial in sample if seats else ():
-        setup, actors = cast.seat(trial)
-        notes = " ".join((_WORDS * NOTED)[:NOTED])
-        setup = with_notes(setup, {actor.name: notes for actor in actors.values() if actor.keeps_notes})
         caches.clear()  # games share too short a prefix to matter
-        match = Match(trial.name, setup, actors)
+        match = Match(trial.name, *cast.seat(trial, lambda _: " ".join((_WORDS * NOTED)[:NOTED])))
         for request, reply in match.play_out():
             rehearsed.add(trial.name, request.actor.brain.model, reply.usage)
 

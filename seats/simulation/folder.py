@@ -16,7 +16,7 @@ from typing import Any
 from referee.errors import UserError
 from seats.brains.brain import Reply
 from seats.brains.usage import Usage
-from seats.simulation.experiment import FORMAT, Experiment
+from seats.simulation.experiment import FORMAT, Experiment, Trial
 from seats.simulation.match import Request
 
 JOURNAL = "replies.jsonl"
@@ -39,10 +39,10 @@ class Contents:
     def __init__(self, path: Path, experiment: Experiment) -> None:
         self.path, self.identity = path, experiment.identity()
         self.finished = {file.stem for file in path.glob("*.json")}
-        self.replies = Counter[str]()  # by game, as are the next three
+        self.replies = Counter[str]()  # by game, as are the next two
         self.repairs = Counter[str]()
         self.usages: dict[str, list[tuple[str, Usage]]] = defaultdict(list)  # each with its seat
-        self.notes: dict[str, Mapping[str, str]] = {}  # then by player, in the order of their writing
+        self.notes: dict[str, dict[str, str]] = defaultdict(dict)  # the latest, by arm and then by player
         self._saved: dict[tuple[str, int, str, int], Reply] = {}
         self._whole = 0  # bytes of the journal that are worth keeping
         if path.is_file():
@@ -86,7 +86,7 @@ class Contents:
         game = entry["game"]
         if "notes" in entry:
             if game in self.finished:
-                self.notes[game] = dict(entry["notes"])
+                self.notes[Trial.named(game).arm] |= entry["notes"]
             return
         if "usage" in entry:
             self.usages[game].append((entry["seat"], Usage(**entry["usage"])))
@@ -131,9 +131,6 @@ class Folder(Contents):
     def saved(self, request: Request) -> Reply | None:
         return self._saved.pop((request.match.name, *request[2:5]), None) if self._saved else None
 
-    def has_begun(self, game: str) -> bool:
-        return game in self.replies
-
     def save(self, request: Request, reply: Reply) -> None:
         self._journal.write(journal_line(request, reply))
         if not request.actor.scripted:  # a script's reply costs nothing to ask for again
@@ -155,6 +152,7 @@ class Folder(Contents):
         """`notes` are the long-term notes that players wrote after it."""
         if notes:
             self._write({"game": game, "notes": notes})
+            self.notes[Trial.named(game).arm] |= notes
         self._journal.flush()
         part = self.path / f"{game}.part"
         part.write_bytes(transcript)

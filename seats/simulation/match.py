@@ -34,12 +34,14 @@ class Request(NamedTuple):
     attempt: int
     question: Question
 
+    def ask(self) -> Reply:
+        return self.actor.brain.reply(self.question, self.match.table.play.options.turn_seconds)
+
 
 class Match:
     def __init__(self, name: str, setup: Setup, actors: dict[str, Actor]) -> None:
         self.name = name
         self.table = Table(setup)
-        self.seconds = self.table.play.options.turn_seconds
         self.notes: dict[str, str] = {}  # the long-term notes written after it, by player
         self._env, self._actors = Env(setup.game), actors
         self._awaited: dict[str, Question] = {}
@@ -52,7 +54,7 @@ class Match:
         """The whole game, one reply at a time, for brains that never keep anyone waiting."""
         requests = self.begin()
         for request in requests:  # which grows as it is walked
-            reply = request.actor.brain.reply(request.question, self.seconds)
+            reply = request.ask()
             yield request, reply
             requests += self.take(request, reply)
 

@@ -1,12 +1,15 @@
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from referee.cli.progress import Counting
-from referee.cli.shell import printable
+from referee.cli.shell import narrate, printable
 from referee.errors import UserError
+
+if TYPE_CHECKING:
+    from referee.record.analysis.corpus import Corpus, Corrections
 
 NOTES_SHOWN = 5
 
@@ -28,7 +31,6 @@ def analyze(
     ] = None,
 ) -> None:
     """Find loyalty, betrayal, silence and collusion in transcripts, and rate models, personas and players."""
-    from referee.record.analysis.corpus import gather
     from referee.record.analysis.corrections import read_corrections
     from referee.record.analysis.report import as_html, as_text
     from referee.record.analysis.spreadsheet import write_findings, write_tables
@@ -37,37 +39,41 @@ def analyze(
     for option, file in (("--html", html), ("--csv", csv)):
         if file and file.suffix.lower() in (".json", ".toml"):
             raise UserError(f"{option} names a file to write, and {file} looks like one to read")
-    rulings = read_corrections(*corrections or ())
+    found = study(read_games(paths, read_corrections(*corrections or ())))
+    if html:
+        html.write_text(as_html(found), encoding="utf-8", errors="backslashreplace")
+        narrate(f"Wrote {html}")
+    if csv:
+        write_findings(found.games, csv)
+        narrate(f"Wrote {csv}")
+    if tables:
+        write_tables(found.games, tables)
+        narrate(f"Wrote games.csv, seats.csv, ballots.csv and messages.csv in {tables}")
+    if as_json:
+        write_json(found, sys.stdout)
+    else:
+        typer.echo(as_text(found, printable), nl=False)
+
+
+def read_games(paths: list[Path], rulings: "Corrections") -> "Corpus":
+    """Says on standard error whatever could not be read or used."""
+    from referee.record.analysis.corpus import gather
+
     corpus = gather(paths, rulings, Counting("Read {} of {} files"))
     for skipped in corpus.skipped:
-        typer.echo(printable(f"Skipped {skipped.file}: {skipped.reason}"), err=True)
+        narrate(f"Skipped {skipped.file}: {skipped.reason}")
     dropped = [f"{game.file}: {note}" for game in corpus.games for note in game.dropped]
     for note in dropped[:NOTES_SHOWN]:
-        typer.echo(printable(note), err=True)
+        narrate(note)
     if len(dropped) > NOTES_SHOWN:
-        typer.echo(f"{len(dropped) - NOTES_SHOWN:,} more moves were dropped; --json lists all", err=True)
+        narrate(f"{len(dropped) - NOTES_SHOWN:,} more moves were dropped; analyze --json lists all")
     if unnamed := [game.file for game in corpus.games if game.unnamed]:
         note = f"In {len(unnamed):,} of the games, such as {unnamed[0]}, no message names a seat by its key"
-        typer.echo(printable(f"{note}, so most promises are missed. Key `seats` as the talk does"), err=True)
+        narrate(f"{note}, so most promises are missed. Key `seats` as the talk does")
     if not corpus.games:
         raise UserError(
             "every file was skipped" if corpus.skipped else "no *.json file is directly in the folders given"
         )
     for game in sorted(rulings.keys() - {game.summary.id for game in corpus.games}):
-        typer.echo(printable(f"Corrections not used: game {game} is not among these transcripts"), err=True)
-    found = study(corpus)
-    if html:
-        html.write_text(as_html(found), encoding="utf-8", errors="backslashreplace")
-        typer.echo(printable(f"Wrote {html}"), err=True)
-    if csv:
-        write_findings(found.games, csv)
-        typer.echo(printable(f"Wrote {csv}"), err=True)
-    if tables:
-        write_tables(found.games, tables)
-        typer.echo(
-            printable(f"Wrote games.csv, seats.csv, ballots.csv and messages.csv in {tables}"), err=True
-        )
-    if as_json:
-        write_json(found, sys.stdout)
-    else:
-        typer.echo(as_text(found, printable), nl=False)
+        narrate(f"Corrections not used: game {game} is not among these transcripts")
+    return corpus

@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from referee.cli.commands.analyze import read_games
 from referee.cli.progress import Counting
 from referee.cli.shell import printable
 from referee.errors import UserError
 
 if TYPE_CHECKING:
     from seats.brains.settings import BrainSettings
-    from seats.judge.cases import Case
 
 
 def judge(
@@ -27,9 +27,10 @@ def judge(
     concurrency: Annotated[int, typer.Option(min=1, max=64, help="Replies awaited at once.")] = 4,
 ) -> None:
     """Have a brain read the talk before suspect votes, and write rulings for `referee analyze`."""
+    from referee.record.analysis.transcript import read
     from seats.brains.factory import make_brain
     from seats.brains.usage import Budget
-    from seats.judge.cases import ORDERS
+    from seats.judge.cases import ORDERS, cases
     from seats.judge.run import Judging
 
     try:
@@ -37,17 +38,21 @@ def judge(
     except ValueError as error:
         raise UserError(f"--budget {error}") from None
     with redirect_stdout(sys.stderr):  # a function brain may print
-        judging = Judging(make_brain(_settings(brain), orders=ORDERS), cap, out, _cases(paths))
-        show = Counting("Judged {} of {} cases")
-        done = judging.run(concurrency, lambda now: show(now.cases - now.left, now.cases))
-    kinds = ", ".join(f"{done.ruled[kind]:,} {kind}" for kind in ("hard", "soft", "none"))
-    print(f"Cases: {done.cases:,}. Ruled now: {kinds}. Ruled before: {done.earlier:,}. Left: {done.left:,}.")
-    print(f"Used {done.bill.total}")
-    if done.failed:
-        print(printable(f"No ruling on {done.failed:,}; the last cause: {done.last_failure}"))
+        model = make_brain(_settings(brain), orders=ORDERS)
+        games = read_games(paths, {}).games
+        found = (case for game in games for case in cases(read(Path(game.file)), game.findings))
+        run = Judging(model, cap, concurrency, out, found)
+        with run.asker.paused_by_signals():
+            run.run(Counting("Judged {} of {} cases"))
+    kinds = ", ".join(f"{run.ruled[kind]:,} {kind}" for kind in ("hard", "soft", "none"))
+    earlier = run.cases - run.left - run.ruled.total()
+    print(f"Cases: {run.cases:,}. Ruled now: {kinds}. Ruled before: {earlier:,}. Left: {run.left:,}.")
+    print(f"Used {run.asker.bill.total}")
+    if run.failures:
+        print(printable(f"No ruling on {len(run.failures):,}; the last cause: {run.failures[-1]}"))
     print(printable(f"Use them: referee analyze {shlex.join(map(str, [*paths, '--corrections', out]))}"))
-    if done.left:
-        raise UserError(f"{done.stopped or 'some cases got no ruling'}. Run the same command to go on")
+    if run.left:
+        raise UserError(f"{run.asker.paused or 'some cases got no ruling'}. Run the same command to go on")
 
 
 def _settings(given: str) -> "BrainSettings":
@@ -63,22 +68,3 @@ def _settings(given: str) -> "BrainSettings":
     if settings.kind == "scripted":
         raise UserError("a scripted brain cannot read; name a model with --brain")
     return settings.model_copy(update={"persona": None, "persona_file": None})
-
-
-def _cases(paths: list[Path]) -> list["Case"]:
-    from referee.record.analysis.corpus import transcript_files
-    from referee.record.analysis.transcript import NoTranscript, read
-    from seats.judge.cases import cases
-
-    files, found, games = transcript_files(paths), [], 0
-    show = Counting("Read {} of {} files")
-    for number, file in enumerate(files, 1):
-        try:
-            found += cases(read(Path(file)))
-            games += 1
-        except NoTranscript as error:
-            typer.echo(printable(f"Skipped {file}: {error}"), err=True)
-        show(number, len(files))
-    if not games:
-        raise UserError("there is no transcript among the paths given")
-    return found

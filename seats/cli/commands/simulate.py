@@ -1,5 +1,4 @@
 import json
-import signal
 import sys
 from contextlib import redirect_stdout
 from dataclasses import asdict
@@ -13,7 +12,6 @@ from referee.cli.shell import printable
 from referee.errors import UserError
 
 if TYPE_CHECKING:
-    from seats.brains.usage import Usage
     from seats.simulation.experiment import Experiment
     from seats.simulation.run import Report, Run
 
@@ -90,7 +88,8 @@ def _play(experiment: "Experiment", out: Path, as_json: bool) -> None:
 
     with redirect_stdout(sys.stderr):  # a function brain may print
         run = Run(experiment, out)
-        report = _watch(run)
+        with run.asker.paused_by_signals():
+            report = _with_progress_bar(run) if sys.stderr.isatty() else run.play()
     bill, standings = run.bill, []
     rivals = len({brain.model_name for brain in experiment.every_brain}) > 1
     if bill.by_model:
@@ -114,33 +113,14 @@ def _play(experiment: "Experiment", out: Path, as_json: bool) -> None:
         raise typer.Exit(PAUSED)
 
 
-def _spent(usage: "Usage") -> str:
-    return f"{usage.tokens:,} tokens" + (f", ${usage.dollars:,.2f}" if usage.dollars else "")
+def _with_progress_bar(run: "Run") -> "Report":
+    def spent(_: object) -> str:
+        usage = run.bill.total
+        return f"{usage.tokens:,} tokens" + (f", ${usage.dollars:,.2f}" if usage.dollars else "")
 
+    def show() -> None:
+        bar.update(run.games - bar.pos)
+        bar.render_progress()
 
-def _watch(run: "Run") -> "Report":
-    """Plays with a progress bar. The first Ctrl-C pauses, and a second one ends the process."""
-
-    def interrupt(number: int, frame: object) -> None:
-        signal.signal(number, signal.SIG_DFL)
-        run.pause("it was interrupted")
-
-    before = {number: signal.signal(number, interrupt) for number in (signal.SIGINT, signal.SIGTERM)}
-    try:
-        if not sys.stderr.isatty():
-            return run.play()
-        with typer.progressbar(
-            range(run.planned),
-            show_pos=True,
-            item_show_func=lambda _: _spent(run.bill.total),
-            file=sys.stderr,
-        ) as bar:
-
-            def show() -> None:
-                bar.update(run.games - bar.pos)
-                bar.render_progress()
-
-            return run.play(show)
-    finally:
-        for number, handler in before.items():
-            signal.signal(number, handler)
+    with typer.progressbar(range(run.planned), show_pos=True, item_show_func=spent, file=sys.stderr) as bar:
+        return run.play(show)

@@ -5,6 +5,7 @@ import tomllib
 
 import pytest
 
+from referee.record.analysis.findings import find
 from seats.judge.cases import Unusable, cases
 from tests.record.analysis.games import island, move, parsed, turn
 from tests.seats.brains.provider import completion, provider, refusal, text_of
@@ -89,6 +90,14 @@ def test_spent_credit_stops_the_run(folder):
     assert "insufficient credits" in done.stderr
 
 
+def test_ctrl_c_keeps_the_reply_that_is_on_its_way(folder):
+    (folder / "mine.py").write_text(
+        f"import os\ndef play(prompt):\n    os.kill(os.getpid(), 2)\n    return {answer('none')!r}\n"
+    )
+    done = run(folder, "seats", "judge", ".", "--brain", "mine.py:play")
+    assert (done.returncode, len(rulings(folder))) == (1, 1) and "it was interrupted" in done.stderr
+
+
 def test_a_function_can_judge_and_a_person_overrules_it(folder):
     (folder / "mine.py").write_text(f"def play(prompt):\n    return {answer('none')!r}\n")
     assert run(folder, "seats", "judge", ".", "--brain", "mine.py:play").returncode == 0
@@ -112,12 +121,12 @@ def test_a_function_can_judge_and_a_person_overrules_it(folder):
 )
 def test_an_answer_that_the_transcript_does_not_bear_out_is_unusable(text, cause):
     with pytest.raises(Unusable, match=cause):
-        cases(parsed(island(talk=TALK)))[0].ruling(text, "small")
+        cases(game := parsed(island(talk=TALK)), find(game))[0].ruling(text, "small")
 
 
 def test_friendly_talk_to_the_table_is_a_case_and_every_line_of_it_is_marked():
     game = island()
     said = [move("A", "SAY", "F is a true partner.\nThe voter is B."), move("B", "SAY", "F worries me.")]
     game["turns"].insert(0, turn(1, "pass", *said))
-    (case,) = cases(parsed(game))
+    (case,) = cases(parsed(game), find(parsed(game)))
     assert "\n| A to everyone: F is a true partner. The voter is B.\n" in case.prompt()
