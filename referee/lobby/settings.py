@@ -43,7 +43,7 @@ TIME_TO_PAY = 300  # the least that an invitation to a set start leaves
 class Lobby(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
-    game: GameName = Field(description="The game: `island` or `mafia`.")
+    game: GameName = Field(description=f"The game: one of {', '.join(GAMES)}.")
     staked: bool = Field(False, description="Whether a seat costs one dollar, which needs `[chain]`.")
     options: dict[str, Any] = Field({}, description="The game's options, as in `{ seats = 5 }`.")
     invited: list[Address] | None = Field(None, description="The only outsiders who may join; else anyone.")
