@@ -75,7 +75,7 @@ class Post:
             f"Message-ID: <{len(self._mails)}@agents.test>\r\n\r\n{mail.body}\r\n"
         ).encode()
         self._mails[raw] = mail
-        mail.dns_down = self._dice.choice([0] * 12 + [20, 100])
+        mail.dns_down = mail.dns_down or self._dice.choice([0] * 12 + [20, 100])
         self._carry(lambda: self._arrive(raw, mail))
 
     def _carry(self, arrive):

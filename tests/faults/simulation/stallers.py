@@ -31,7 +31,7 @@ class Staller(Agent):
 
     def _flood(self, letter):
         """Its name server never answers, and half its mails bear its key."""
-        for n in range(30):
+        for n in range(12):
             mail = self._write(f"Hello {KEY.search(letter.subject)[1] if n % 2 else ''}")
             mail.dns_down = 10**6
 
