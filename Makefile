@@ -3,7 +3,7 @@ BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --quiet --constraint .ci/constraints.txt --editable
 PYTEST := $(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist worksteal
 # These start whole processes, or play hundreds of games.
-SLOW := contracts end_to_end faults operating sandbox toy_game test_wheel.py
+SLOW := contracts end_to_end faults manual/test_guides.py operating sandbox toy_game test_wheel.py
 
 .PHONY: demo show check test lint tools bench
 

@@ -1,4 +1,4 @@
-"""What docs/playing.md has a newcomer do."""
+"""What docs/play.md has a newcomer do."""
 
 import json
 import re
@@ -10,7 +10,7 @@ import pytest
 from seats.client.settings import SeatSettings
 from tests.end_to_end.commands import run, started
 
-PAGE = (Path(__file__).parents[2] / "docs" / "playing.md").read_text()
+PAGE = (Path(__file__).parents[2] / "docs" / "play.md").read_text()
 KEY = "AB" * 32
 SEAT = (
     'referee = "r@r.test"\nlobby = "island"\n[mail]\naddress = "a@a.test"\nkind = "maildir"\nfolder = "."\n'

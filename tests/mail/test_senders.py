@@ -1,5 +1,4 @@
 import base64
-from pathlib import Path
 
 import pytest
 from Crypto.PublicKey import RSA
@@ -130,10 +129,8 @@ BROKEN = {
 }
 
 
-def test_every_rule_has_a_test_and_a_line_in_the_manual():
+def test_every_rule_has_a_test():
     assert list(BROKEN) == list(dict.fromkeys(RULES))
-    manual = (Path(__file__).parents[2] / "docs" / "senders.md").read_text()
-    assert [name for name in RULES if f"| `{name}` |" not in manual] == []
 
 
 @pytest.mark.parametrize(

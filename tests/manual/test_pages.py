@@ -3,10 +3,17 @@ from pathlib import Path
 
 import pytest
 
+from referee.games import GAMES
 from referee.protocol.blocks import read_blocks
+from tests.manual import reference
 
-ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", ROOT / "seats" / "SKILL.md", *sorted(ROOT.glob("docs/*.md"))]
+ROOT = Path(__file__).parents[2]
+PAGES = [
+    ROOT / "README.md",
+    ROOT / "CHANGELOG.md",
+    ROOT / "seats/SKILL.md",
+    *sorted(ROOT.glob("docs/**/*.md")),
+]
 
 
 def test_the_readme_shows_a_real_letter_and_a_reply_that_stands():
@@ -25,3 +32,20 @@ def test_every_link_leads_to_a_file_and_a_heading(page):
         if anchor:
             headings = re.findall(r"(?m)^#+ (.*)", target.read_text("utf-8"))
             assert anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]
+
+
+def test_the_readme_leads_to_every_page():
+    linked = set(re.findall(r"\]\((docs/[^)#]*)", (ROOT / "README.md").read_text("utf-8")))
+    assert {page.relative_to(ROOT).as_posix() for page in ROOT.glob("docs/**/*.md")} <= linked
+
+
+@pytest.mark.parametrize("name", reference.PAGES)
+def test_the_reference_is_what_the_code_describes(name):
+    """To write it again: python -m tests.manual.reference"""
+    assert (reference.FOLDER / name).read_text("utf-8") == reference.PAGES[name]()
+
+
+def test_every_option_of_a_game_is_in_the_reference():
+    page = (reference.FOLDER / "games.md").read_text("utf-8")
+    options = {name for game in GAMES.values() for name in game.options.model_fields}
+    assert {name for name in options if f"`{name}`" not in page} == set()
