@@ -27,7 +27,7 @@ class Account(NamedTuple):
     living: list[str]
     """At the end."""
     ending: Ending | None
-    """None if nobody won."""
+    """None if nobody won. "parity" explains a win only for a side whose game says so."""
 
 
 def account(replay: Replay) -> Account:
@@ -53,4 +53,4 @@ def _ending(replay: Replay, living: list[str]) -> Ending | None:
     standing = [seat for seat in living if replay.seats[seat].side in sides]
     if standing == living:
         return "side"
-    return "parity" if sides == {"mafia"} and 2 * len(standing) >= len(living) else "unrecorded"
+    return "parity" if 2 * len(standing) >= len(living) else "unrecorded"

@@ -125,7 +125,8 @@ def served(configuration: Configuration) -> Iterator[str]:
         stack.callback(server.task_dispatcher.shutdown)
         prepare(configuration, time.time())
         x402.prepare(configuration.data)
-        works = [listen, partial(_repeat, Upkeep(configuration).step, UPKEEP_SECONDS, stop)]
+        upkeep = partial(_repeat, Upkeep(configuration).step, UPKEEP_SECONDS, stop)
+        works: list[Callable[[], None]] = [listen, upkeep]
         if folder := configuration.site.export:
             export = Export(configuration, folder, live=True)
             works.append(partial(_keep_exported, configuration, export, stop))

@@ -41,13 +41,18 @@ def turning_points(replay: Replay) -> list[TurningPoint]:
         ballots = [line for line in scene.lines if line.name == VOTE.name]
         points += (broken := [_point(replay, scene, line) for line in ballots if line.seat in betrayers])
         if not any(point.is_decisive for point in broken):
-            decisive = (_point(replay, scene, line) for line in ballots if line.text in scene.removed)
-            points += sorted(decisive, key=lambda point: _interest(replay, point), reverse=True)[:1]
+            points += _telling(replay, scene, [line for line in ballots if line.text in scene.removed])
     return points
 
 
-def _interest(replay: Replay, point: TurningPoint) -> tuple[bool, ...]:
-    return bool(point.plot), bool(point.said), replay.seats[point.ballot.seat].won, bool(point.thought)
+def _telling(replay: Replay, scene: Scene, ballots: list[Line]) -> list[TurningPoint]:
+    """One of these ballots: a winner's for choice, and one whose seat had spoken of its target."""
+    found = []
+    for ballot in sorted(ballots, key=lambda line: not replay.seats[line.seat].won):
+        found.append(point := _point(replay, scene, ballot))
+        if point.plot:
+            return [point]
+    return found[:1]
 
 
 def _point(replay: Replay, scene: Scene, ballot: Line) -> TurningPoint:
