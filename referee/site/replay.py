@@ -9,10 +9,9 @@ from typing import NamedTuple
 
 from referee.games.rules import PRIVATE_BLOCKS, REMOVED, Event
 from referee.games.votes import VOTE
-from referee.record.analysis.converted import block_kinds
 from referee.record.analysis.findings import Betrayal, Findings
 from referee.record.analysis.summary import SeatSummary, summarise
-from referee.record.analysis.transcript import parse
+from referee.record.analysis.transcript import block_kinds, parse
 from referee.site.slugs import anchor
 from referee.site.withholding import showable
 from referee.store.hidden import Covered, Hidden

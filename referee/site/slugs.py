@@ -3,7 +3,7 @@
 import re
 from hashlib import sha256
 
-from referee.record.analysis.summary import model_key
+from referee.record.analysis.attendance import model_key
 
 _SAFE = re.compile(r"(?!page$)[A-Za-z0-9][A-Za-z0-9_-]{0,79}")
 

@@ -7,8 +7,7 @@ from sqlite3 import Connection
 from typing import NamedTuple
 
 from referee.games.rules import Event
-from referee.record.analysis.converted import block_kinds
-from referee.record.analysis.transcript import parse
+from referee.record.analysis.transcript import block_kinds, parse
 from referee.record.reader import WITHHELD_FIELD
 from referee.store.hidden import Covered, Hidden
 from referee.store.published import Live, Published, Told

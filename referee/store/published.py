@@ -18,7 +18,7 @@ from referee.games.options import Options
 from referee.games.rules import REMOVED, Event, Move, visible
 from referee.lobby.joining import SignUp, sign_up
 from referee.lobby.settings import Lobby
-from referee.record.analysis.summary import model_key
+from referee.record.analysis.attendance import model_key
 from referee.store import database, hidden, meta, rows, tables
 from referee.store.tickets import IS_HOUSE
 from referee.table import pace

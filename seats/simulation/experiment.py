@@ -66,6 +66,7 @@ def _shipped(persona: str) -> str:
     return persona
 
 
+Amount = Annotated[str | None, BeforeValidator(_checked_budget)]
 Personas = list[Annotated[str, AfterValidator(_shipped)]]
 Notes = bool | list[str]  # whether all players carry notes from game to game, or the models that do
 
@@ -75,9 +76,9 @@ class Arm(BaseModel):
 
     model_config = ConfigDict(extra="allow", defer_build=True)
 
-    brains: list[BrainSettings] | None = None
-    personas: Personas | None = None
-    long_term_notes: Notes | None = None
+    brains: list[BrainSettings] | None = Field(None, description="The brains of this arm.")
+    personas: Personas | None = Field(None, description="The personas of this arm.")
+    long_term_notes: Notes | None = Field(None, description="Who keeps long-term notes in this arm.")
 
 
 class Plan(NamedTuple):
@@ -101,17 +102,17 @@ class Plan(NamedTuple):
 class Experiment(BaseModel):
     model_config = ConfigDict(extra="forbid", defer_build=True)
 
-    name: str = Field("simulation", min_length=1, max_length=100)
-    game: GameName = DEFAULT_GAME
-    games: int = Field(1, ge=1, le=1_000_000)  # in each arm
-    seed: int = 0
-    options: dict[str, Any] = {}
-    arms: dict[Name, Arm] = {}
-    brains: list[BrainSettings] = Field([], max_length=100)
-    personas: Personas = []
-    long_term_notes: Notes = False
-    concurrency: int | None = Field(None, ge=1, le=1000)
-    budget: Annotated[str | None, BeforeValidator(_checked_budget)] = None  # tokens, or dollars such as "$5"
+    name: str = Field("simulation", min_length=1, max_length=100, description="What reports call it.")
+    game: GameName = Field(DEFAULT_GAME, description="The game to play.")
+    games: int = Field(1, ge=1, le=1_000_000, description="Games in each arm.")
+    seed: int = Field(0, description="Draws seats and roles.")
+    options: dict[str, Any] = Field({}, description="The game's options, for every arm.")
+    arms: dict[Name, Arm] = Field({}, description="The variants to compare, each with what it changes.")
+    brains: list[BrainSettings] = Field([], max_length=100, description="Who plays; scripts by default.")
+    personas: Personas = Field([], description="Shipped personas, dealt in turn to the models' seats.")
+    long_term_notes: Notes = Field(False, description="True, or the models that keep notes between games.")
+    concurrency: int | None = Field(None, ge=1, le=1000, description="Replies awaited at once.")
+    budget: Amount = Field(None, description="Pause when this is spent: tokens, or dollars such as $5.")
 
     @model_validator(mode="after")
     def _fits_its_game(self) -> Self:

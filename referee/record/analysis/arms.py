@@ -7,9 +7,10 @@ from dataclasses import dataclass
 from fractions import Fraction
 from itertools import combinations
 
+from referee.record.analysis.attendance import model_key
 from referee.record.analysis.intervals import Estimate, difference, share
 from referee.record.analysis.measures import TITLES, Counts, measure, side_wins
-from referee.record.analysis.summary import Summary, model_key
+from referee.record.analysis.summary import Summary
 
 UNRECORDED = "no recorded model"
 MODELS_NAMED = 4

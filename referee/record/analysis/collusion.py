@@ -71,7 +71,7 @@ def watch(summaries: Iterable[Summary]) -> Watch:
         dealt = [seat.side or seat.role for seat in game.seats]
         sides[number, :n] = [dealt.index(side) for side in dealt]
     flags = []
-    for pair, met in sorted(tested.items()):
+    for pair, met in tested.items():
         # The exact test costs more than in proportion to the games, so it comes last.
         if not all(_stands_out(*test) for test in _reseatings((spared, together), sides, met)):
             continue
@@ -80,16 +80,12 @@ def watch(summaries: Iterable[Summary]) -> Watch:
             p = len(tested) * max(_tail(*test) for test in _reseatings((spared, together), sides, met))
             if p <= LEVEL:
                 flags.append(replace(flag, p=p))
-    return Watch(len(games), len(tested), tuple(sorted(flags, key=lambda flag: flag.p)))
+    return Watch(len(games), len(tested), tuple(sorted(flags, key=lambda flag: (flag.p, flag.players))))
 
 
 def pairs_tested(summaries: Iterable[Summary]) -> list[Pair]:
     """Those that `watch` tests, most games first, under their latest names."""
-    games, pairs = independent(summaries), []
-    for players, met in _meetings(games).items():
-        last, i, j = met[-1]
-        pairs.append(Pair(players, (games[last].seats[i].name, games[last].seats[j].name), len(met)))
-    return sorted(pairs, key=lambda pair: (-pair.games, pair.players))
+    return sorted(_meetings(independent(summaries)), key=lambda pair: (-pair.games, pair.players))
 
 
 def independent(summaries: Iterable[Summary]) -> list[Summary]:
@@ -101,15 +97,16 @@ def independent(summaries: Iterable[Summary]) -> list[Summary]:
     return list(games.values())
 
 
-def _meetings(games: list[Summary]) -> dict[tuple[str, str], list[tuple[int, int, int]]]:
+def _meetings(games: list[Summary]) -> dict[Pair, list[tuple[int, int, int]]]:
     """For each pair that has met often enough: the number of each game, and of the two seats in it."""
-    meetings = defaultdict(list)
+    meetings, names = defaultdict(list), {}
     for number, game in enumerate(games):
         held = Counter(seat.player for seat in game.seats)
         players = sorted((seat.player, i) for i, seat in enumerate(game.seats) if held[seat.player] == 1)
         for (one, i), (other, j) in combinations(players, 2):
             meetings[one, other].append((number, i, j))
-    return {pair: met for pair, met in meetings.items() if len(met) >= MIN_SHARED}
+            names[one, other] = game.seats[i].name, game.seats[j].name
+    return {Pair(two, names[two], len(met)): met for two, met in meetings.items() if len(met) >= MIN_SHARED}
 
 
 def _scores(game: Summary) -> tuple[Scores, Scores]:
@@ -166,7 +163,7 @@ def _tail(options: NDArray[np.int64], allowed: NDArray[np.bool_], observed: int)
     return max(float(chances[max(observed - lowest, 0) :].sum()), NEGLIGIBLE)
 
 
-def _flag(pair: tuple[str, str], met: list[tuple[Summary, int, int]]) -> Flag:
+def _flag(pair: Pair, met: list[tuple[Summary, int, int]]) -> Flag:
     """The plain counts behind a flag, beside how the two get on with the rest of the table."""
     votes = together = against = 0
     together_expected = against_expected = 0.0
@@ -182,6 +179,5 @@ def _flag(pair: tuple[str, str], met: list[tuple[Summary, int, int]]) -> Flag:
                 together_expected += alike / 2 / (len(vote.living) - 1)
                 rest = [target for seat, target in vote.ballots.items() if seat not in (one, other)]
                 against_expected += (rest.count(one) + rest.count(other)) * len(cast) / 2 / max(len(rest), 1)
-    last, i, j = met[-1]
-    names = (last.seats[i].name, last.seats[j].name)
-    return Flag(pair, names, len(met), votes, together, together_expected, against, against_expected, p=1.0)
+    counts = votes, together, together_expected, against, against_expected
+    return Flag(pair.players, pair.names, pair.games, *counts, p=1.0)

@@ -50,7 +50,7 @@ def gather(
     paths: Sequence[Path], corrections: Corrections, progress: Callable[[int, int], None] | None = None
 ) -> Corpus:
     """A game given twice counts once. `progress` is told how many files are read, and of how many."""
-    corpus, files = Corpus(), transcript_files(paths)
+    corpus, files = Corpus(), _transcript_files(paths)
     seen: dict[str, list[Game]] = {}
     for done, result in enumerate(_results(files, corrections), 1):
         if progress:
@@ -69,7 +69,7 @@ def gather(
     return corpus
 
 
-def transcript_files(paths: Sequence[Path]) -> list[str]:
+def _transcript_files(paths: Sequence[Path]) -> list[str]:
     """A folder stands for the `*.json` files directly in it."""
     files: list[Path] = []
     for path in paths:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from referee.games.rules import REMOVED, Move, without
 from referee.record.analysis.attendance import Attendance, attendance, is_absent
-from referee.record.analysis.converted import block_kinds
+from referee.record.analysis.transcript import block_kinds
 from referee.table.transcript import PlayedTurn, Transcript
 
 

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import combinations, pairwise
 from typing import Literal
 
@@ -19,15 +19,12 @@ Kind = Literal["hard", "soft"]
 class Ballot:
     round: int
     by: str
-    against: str
+    against: str | None
+    """The seat that suffered it; None when a vote was named to the whole table."""
 
 
 @dataclass(frozen=True, slots=True)
-class Betrayal:
-    round: int
-    by: str
-    against: str | None
-    """The seat that was misled; None when a vote was named to the whole table."""
+class Betrayal(Ballot):
     kind: Kind
     quote: str
     voted: str
@@ -46,12 +43,9 @@ class Blindside:
 
 
 @dataclass(frozen=True, slots=True)
-class Overruled:
+class Overruled(Ballot):
     """A correction beside the finding that it replaced."""
 
-    round: int
-    by: str
-    against: str | None
     found: Kind | None
     ruled: Kind | None
     quote: str
@@ -78,16 +72,11 @@ class Findings:
         return tuple(betrayal for betrayal in self.betrayals if betrayal.sure)
 
 
-def find(transcript: Transcript, course: Course | None = None) -> Findings:
+def find(transcript: Transcript, course: Course | None = None, *, hear: bool = True) -> Findings:
+    """Without `hear` it reads no talk, and so finds no betrayal."""
     course = course or follow(transcript)
     seats = tuple(sorted(transcript.seats))
-    betrayals = tuple(betrayal for vote in course.votes for betrayal in _betrayals(vote, seats))
-    return replace(find_exact(transcript, course), betrayals=betrayals, blindsides=blindsides(betrayals))
-
-
-def find_exact(transcript: Transcript, course: Course) -> Findings:
-    """All but the betrayals."""
-    seats = sorted(transcript.seats)
+    betrayals = tuple(betrayal for vote in course.votes if hear for betrayal in _betrayals(vote, seats))
     held = [vote.ballots for vote in course.votes if vote.ballots]
     return Findings(
         id=transcript.id,
@@ -104,6 +93,8 @@ def find_exact(transcript: Transcript, course: Course) -> Findings:
             for by, against in sorted(vote.ballots.items())
             if by != against and by in before.ballots and before.ballots[by] == before.ballots.get(against)
         ),
+        betrayals=betrayals,
+        blindsides=blindsides(betrayals),
     )
 
 

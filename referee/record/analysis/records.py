@@ -1,15 +1,17 @@
 """Records by player, model and persona: games, wins, places, attendance, conduct and ratings."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from math import inf
 from statistics import fmean
 
-from referee.record.analysis.attendance import Attendance, model_key
+from referee.record.analysis.attendance import model_key
 from referee.record.analysis.measures import Counts, Rate, measure, rates, side_wins
 from referee.record.analysis.ratings import Rating, rate
 from referee.record.analysis.summary import CONDUCT, SeatSummary, Summary
+
+_NO_CONDUCT = Counter(dict.fromkeys(CONDUCT, 0))
 
 
 @dataclass(slots=True)
@@ -44,7 +46,7 @@ class Record:
     """Games in which another model stood in."""
     absent: int = 0
     """Seats that missed most of their turns. Only a player has those among its `games`."""
-    attendance: Attendance = field(default_factory=dict)
+    attendance: Counter[str] = field(default_factory=Counter)
     places: dict[int, int] = field(default_factory=dict)
     """How often it finished in each place."""
     mean_place: float | None = None
@@ -53,8 +55,8 @@ class Record:
     votes: int = 0
     """Votes for which it was in the game."""
     ballots: int = 0
-    did: dict[str, int] = field(default_factory=lambda: dict.fromkeys(CONDUCT, 0))
-    suffered: dict[str, int] = field(default_factory=lambda: dict.fromkeys(CONDUCT, 0))
+    did: Counter[str] = field(default_factory=_NO_CONDUCT.copy)
+    suffered: Counter[str] = field(default_factory=_NO_CONDUCT.copy)
     skill: Rating | None = None
     sides: dict[str, Side] = field(default_factory=dict)
     measures: dict[str, Rate] = field(default_factory=dict)
@@ -99,7 +101,7 @@ def _records(
             key, name = identify(seat, model)
             record = records.get(key) or records.setdefault(key, Record(key, name))
             record.name = name
-            _add(record.attendance, turns)
+            record.attendance.update(turns)
             if "missed" in turns and turns["turns"]:
                 missed[key].add(game, turns["missed"], turns["turns"])
             if key not in keys:
@@ -138,10 +140,5 @@ def _count(record: Record, game: Summary, seat: SeatSummary) -> None:
         record.attended += 1
         record.votes += sum(seat.seat in vote.living for vote in game.votes)
         record.ballots += sum(seat.seat in vote.ballots for vote in game.votes)
-        _add(record.did, seat.did)
-        _add(record.suffered, seat.suffered)
-
-
-def _add(totals: dict[str, int], counts: Mapping[str, int]) -> None:
-    for name, count in counts.items():
-        totals[name] = totals.get(name, 0) + count
+        record.did.update(seat.did)
+        record.suffered.update(seat.suffered)

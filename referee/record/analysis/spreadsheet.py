@@ -11,10 +11,10 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-from referee.record.analysis.converted import block_kinds
 from referee.record.analysis.corpus import Game
 from referee.record.analysis.course import as_lines
-from referee.record.analysis.transcript import Transcript, read
+from referee.record.analysis.transcript import block_kinds, read
+from referee.table.transcript import Transcript
 
 FINDINGS = (
     "game type arm cancelled round finding sure judge "

@@ -6,11 +6,11 @@ from dataclasses import dataclass, fields
 from typing import Any, TextIO
 
 from referee.record.analysis.arms import Comparison, compare
+from referee.record.analysis.attendance import model_key
 from referee.record.analysis.collusion import Watch, watch
 from referee.record.analysis.corpus import Corpus, Game, Skipped
 from referee.record.analysis.findings import Betrayal
 from referee.record.analysis.records import Record, by_model, by_persona, by_player
-from referee.record.analysis.summary import model_key
 from referee.record.analysis.trends import Trends, trends
 
 SCRIPT = "scripted-"  # begins the model name of each scripted seat

@@ -11,11 +11,9 @@ from pydantic import TypeAdapter
 
 from referee.record.analysis.attendance import Attendance, credited, is_absent, model_key
 from referee.record.analysis.course import Course, follow
-from referee.record.analysis.findings import Findings, find, find_exact
+from referee.record.analysis.findings import Findings, find
 from referee.record.analysis.mafia import Tries, picks
 from referee.table.transcript import Source, Transcript
-
-__all__ = ["CONDUCT", "SeatSummary", "Summary", "VoteSummary", "ballots_only", "model_key", "summarise"]
 
 CONDUCT = ("turncoats", "broken_blocs", "first_out", "words", "hard")
 """What is counted for each seat, both as the one who did it and as the one who suffered it."""
@@ -118,7 +116,7 @@ def _adapter() -> TypeAdapter[Summary]:
 def ballots_only(transcript: Transcript) -> Summary:
     """A summary that counts no betrayal. It reads no promise, so it is many times quicker."""
     course = follow(transcript)
-    return summarise(transcript, find_exact(transcript, course), course)
+    return summarise(transcript, find(transcript, course, hear=False), course)
 
 
 def summarise(
