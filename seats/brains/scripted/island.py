@@ -101,7 +101,8 @@ class _Seat:
         room = min(MOST_ALLIES, len(self._others) // 2)
         for seat in sorted(self._others, key=lambda seat: (-opinions[seat].regard, dice.random())):
             opinion, allies = opinions[seat], len(self._allies())
-            acts = {said.act for said in self._heard.get(seat, ()) if self._view.seat in said.seats}
+            heard = self._heard.get(seat, ())
+            acts = {said.act for said in heard if self._view.seat in said.seats}
             offered = acts & {Act.OFFER, Act.SPARE}
             if acts & {Act.THREAT, Act.INSULT, Act.VOTE}:
                 words[seat].append(dice.say(phrases.BREAK_OFF if opinion.promised else phrases.RETORT))
@@ -114,7 +115,7 @@ class _Seat:
             elif allies < room and opinion.regard >= 0 and (opinion.friendly or not allies):
                 words[seat].append(dice.say(phrases.OFFER))
                 opinion.promised = True
-            elif offered:
+            elif offered or any(said.act is Act.PLEA and seat in said.seats for said in heard):
                 words[seat].append(dice.say(phrases.DECLINE))
         return words
 

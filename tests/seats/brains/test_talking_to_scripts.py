@@ -68,6 +68,12 @@ def test_a_threat_gets_no_promise():
         assert Act.SPARE not in acts(answer)
 
 
+@pytest.mark.parametrize("plea", ["Please don't vote for me.", "Spare me!"])
+def test_a_plea_for_oneself_gets_a_promise_or_a_refusal(plea):
+    for answer, _ in answers(plea):
+        assert Act.SPARE in acts(answer) or "promise" in answer
+
+
 def test_it_says_when_it_did_not_understand():
     assert all("didn't understand" in answer for answer, _ in answers("Banana D banana"))
     assert not any("didn't understand" in answer for answer, _ in answers("Shall we get rid of D?"))
