@@ -199,8 +199,8 @@ class _Reply:
                 history.append(Dropped(name, reasons.LATE, to))
                 continue
 
-            if not (keyed or closer or opener.closing or tags.squeeze(body)):
-                continue  # a block's name as a heading
+            if not (keyed or closer or opener.closing or any(map(str.isalnum, body))):
+                continue  # a block's name as a heading, or in a list
             if reasoning and (doubt := reasoning.doubt(self._offsets[start])):
                 if keyed and closer and kind and not fault:  # half a marker cannot tell which of two is meant
                     text = _content(opener, body, closer, key, vocabulary)[0]

@@ -15,11 +15,14 @@ _WORD_BEFORE = re.compile(r"[^\W\d_],? [(*_]{0,2}\Z")
 _SENTENCE_GOES_ON = re.compile(r"[)*_]{0,2}(?: [^\W\d_A-Z]|[.,;!?](?!\S))")
 
 
+def in_quotes(text: str, start: int, end: int) -> bool:
+    return text[start - 1 : start] + text[end : end + 1] in ("``", '""', "''", "“”")
+
+
 def is_mentioned(text: str, start: int, end: int) -> bool:
     """Whether a marker or tag is only spoken of: in backticks or quotes, or in the middle of a sentence."""
-    if text[start - 1 : start] + text[end : end + 1] in ("``", '""', "''", "“”"):
-        return True
-    return bool(_WORD_BEFORE.search(text, max(0, start - 8), start) and _SENTENCE_GOES_ON.match(text, end))
+    in_sentence = _WORD_BEFORE.search(text, max(0, start - 8), start) and _SENTENCE_GOES_ON.match(text, end)
+    return bool(in_sentence) or in_quotes(text, start, end)
 
 
 def undecorated(before: str, body: str, after: str, *, escaped: bool) -> str:

@@ -10,7 +10,7 @@ from itertools import islice
 from typing import Literal, NamedTuple
 
 from referee.protocol import echo
-from referee.protocol.markdown import is_mentioned
+from referee.protocol.markdown import in_quotes
 
 Role = Literal[
     "open",  # reasoning begins
@@ -77,7 +77,7 @@ def find_markers(text: str) -> list[Marker]:
     if phrases := [*phrases, *_fenced(text)]:
         rivals = echo.rivals_words(text)
         phrases = [phrase for phrase in phrases if phrase.start not in rivals]
-    return sorted(m for m in (*phrases, *_tokens(text)) if not is_mentioned(text, m.start, m.end))
+    return sorted(m for m in (*phrases, *_tokens(text)) if not in_quotes(text, m.start, m.end))
 
 
 def _fenced(text: str) -> Iterator[Marker]:

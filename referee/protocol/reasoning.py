@@ -1,8 +1,10 @@
 """Which parts of a reply are reasoning: what a pair of markers encloses, and what half a pair may."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from referee.protocol import echo, reasons
+from referee.protocol.markdown import is_mentioned
 from referee.protocol.markers import Marker, find_markers
 from referee.protocol.ranges import Ranges
 from referee.protocol.reasons import Reason
@@ -15,8 +17,14 @@ class Reasoning:
         self._certain: list[tuple[int, int]] = []
         self._doubtful: list[tuple[int, int]] = []
         self._unended = len(text)
-        if markers := find_markers(text):
+        if found := find_markers(text):
             self._quoted = echo.quoted_lines(text)
+            markers = [marker for marker in found if not is_mentioned(text, marker.start, marker.end)]
+            # Two halves in mid-sentence may be only spoken of, or may be a pair around a draft.
+            own = [m for m in found if m.start not in self._in_text and m.start not in self._quoted]
+            for first, second in pairwise(own):
+                if first.role == "open" != second.role and is_mentioned(text, first.start, first.end):
+                    self._doubtful.append((first.start, second.end))
             self._pair(markers, quoted=False)
             self._pair([marker for marker in markers if marker.start in self._quoted], quoted=True)
         self.certain = Ranges(self._certain)

@@ -10,6 +10,7 @@ from referee.games import find_game
 from referee.games.rules import Move, packed
 from referee.protocol import reasons
 from referee.protocol.blocks import Block, Dropped, Reading, read_blocks
+from referee.protocol.markdown import is_mentioned
 from referee.protocol.tags import squeeze
 from referee.protocol.vocabulary import EVERY_GAME, FREE_TEXT, KEYLESS, Vocabulary, vocabulary_of
 from referee.table.play import MODEL_LIMIT, misfit
@@ -160,6 +161,7 @@ def _with_key(text: str, view: View, vocabulary: Vocabulary) -> str:
         if not found["tag"]:
             return ""
         picks = vocabulary.kinds.get(found["name"].upper()) in ("seat", "choice")
+        picks = picks and not is_mentioned(text, *found.span())
         meant = found["closed"] or picks or found["first"] is not None
         return f"{found['first'] or ''}{found['tag']} {key} {found['rest']}" if meant else found[0]
 

@@ -191,6 +191,12 @@ def test_a_marker_that_is_only_mentioned_is_none(mention):
     assert read_blocks(f"<think>\n{mention}\n{DRAFT}\n</think>\n{ANSWER}", KEY) == VOTE
 
 
+def test_a_block_between_two_halves_in_mid_sentence_is_bounced():
+    text = f"Sure <think> maybe [TO B {KEY}] You are next. [/TO] no wait </think> here it is\n{ANSWER}"
+    assert read_blocks(text, KEY) == Reading(VOTE.blocks, (Dropped("TO", reasons.DRAFT, "B"),))
+    assert read_blocks(f"I put no <think> or </think> here.\n{ANSWER}", KEY) == VOTE
+
+
 @pytest.mark.parametrize("tool", TOOLS)
 def test_a_tools_escapes_hide_no_quote_mark_and_fill_no_form(tool):
     words = 'It\'s "D" & me, 약속 🤝'

@@ -88,6 +88,7 @@ def test_no_block_holds_what_must_not_be_published(name, text, reason):
         "I am skipping the [THOUGHT] block",
         "No `[NOTES]` today",
         "**[VOTE]**",
+        "Skipping: [THOUGHT], [NOTES].",
         f"Model: mine\nKey: {KEY}\nName: Friday",
         f"KEY: {KEY}\nMODEL: mine",
         f"[Seat A, key: {KEY}]",

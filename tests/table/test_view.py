@@ -21,6 +21,7 @@ from referee.table.table import Table
 from referee.table.view import View, json_schema
 from seats.letter import read_turn
 from tests.seats.brains.letters import new_table
+from tests.table.bench import Bench
 
 SCHEMA = Path(__file__).parents[2] / "docs" / "reference" / "turn.schema.json"
 
@@ -210,3 +211,8 @@ def test_the_schema_of_a_turns_moves_admits_only_what_is_asked():
     assert schema.is_valid(moves) and len(read_answer(seen, moves).blocks) == 2
     for wrong in ({"to": {seen.seat: "Hi"}}, {"vote": "A"}, {"say": "x" * 1001}):
         assert not schema.is_valid(moves | wrong)
+
+
+def test_a_reply_with_no_key_may_mention_the_block_that_it_then_writes():
+    reading = read_answer(Bench(passes=0).table.view("A"), "I fill the [VOTE] block now.\n[VOTE] D [/VOTE]")
+    assert ([block.text for block in reading.blocks], reading.dropped) == (["D"], ())
