@@ -17,9 +17,8 @@ from referee.log_text import describe, without_addresses
 from referee.mail.mailbox import Mailbox, MailboxDenied, MailboxDown, Outgoing, Throttled
 from referee.post import outbox, sent, waits
 from referee.post.outbox import Queued, Rank
-from referee.protocol.addressee import with_addressee
 from referee.protocol.addresses import is_house
-from referee.protocol.letters import with_deadline
+from referee.protocol.letters import with_addressee, with_deadline
 from referee.store import journal
 from referee.table import view
 

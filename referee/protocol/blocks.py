@@ -16,6 +16,7 @@ from referee.protocol.hazards import hazard
 from referee.protocol.ranges import Ranges
 from referee.protocol.reasoning import Reasoning
 from referee.protocol.reasons import Reason
+from referee.protocol.spans import Span
 from referee.protocol.tags import Tag
 from referee.protocol.vocabulary import EVERY_GAME, KEYLESS, Vocabulary
 
@@ -86,9 +87,9 @@ def read_bodies(
 def written_blocks(text: str, key: str, vocabulary: Vocabulary) -> Iterator[Block]:
     """Every closed block with the key, even one that is a draft or would be dropped. For the audit."""
     for reply in filter(None, (_Reply(text, key, vocabulary), _Reply.of(text, key, vocabulary))):
-        for opener, start, closer, end, _ in reply.spans:
-            if opener.live and closer and (body := _body(reply.pieces, start, end, closed=True)):
-                yield Block(opener.name, opener.seat, _content(opener, body, closer, key, vocabulary)[0])
+        for span in reply.spans:
+            if (tag := span.opener).live and span.closer and (body := _body(reply.pieces, span)):
+                yield Block(tag.name, tag.seat, _content(tag, body, span.closer, key, vocabulary)[0])
 
 
 class _Reply:
@@ -115,14 +116,9 @@ class _Reply:
             if not (escape := next((escape for escape in found if escape not in undone), None)):
                 return None if found and reply._marks else reply
             undone.append(escape)
-            ends = (
-                reply._offsets[end]
-                for _, start, closer, end, _ in reply.spans
-                if closer and reply._is_filled(start, end)
-            )
-            if escape.spared.search(frame, 0, found[escape]) or escape.spared.search(
-                reply.text, 0, max(ends, default=0)
-            ):
+            ends = [reply._offsets[span.end] for span in reply.spans if span.closer and reply._is_own(span)]
+            spared = escape.spared.search
+            if spared(frame, 0, found[escape]) or spared(reply.text, 0, max(ends, default=0)):
                 reply = cls(escapes.unshielded(escape.undo(frame), shields), key, vocabulary)
             else:
                 reply = cls(escape.undo(reply.text), key, vocabulary)
@@ -148,8 +144,13 @@ class _Reply:
         """Where in the text those pieces begin and end."""
         return self._offsets[first], self._offsets[last + 1]
 
-    def _is_filled(self, start: int, end: int) -> bool:
-        return start not in self._quoted and _body(self.pieces, start, end, closed=True) is not None
+    def _is_own(self, span: Span) -> bool:
+        """Whether it is neither quoted nor an unfilled form."""
+        return span.start not in self._quoted and _body(self.pieces, span) is not None
+
+    @cached_property
+    def _joins(self) -> bool:
+        return any(span.opener.name == "JOIN" and self._is_own(span) for span in self.spans)
 
     def _frame(self, shields: dict[str, str]) -> str:
         """The body with a mark in place of each block's text, which goes into `shields`."""
@@ -175,10 +176,10 @@ class _Reply:
         copies: dict[tuple[str, str | None], set[str]] = {}
         dropped: list[Dropped] = []
         history: list[Dropped] = []  # reported only when the mail has nothing else
-        quoted, joins = self._quoted, None
-        for opener, start, closer, end, fault in self.spans:
-            body = _body(pieces, start, end, closed=closer is not None)
-            name = opener.name
+        quoted = self._quoted
+        for span in self.spans:
+            opener, start, closer, _, fault = span
+            name, body = opener.name, _body(pieces, span)
             kind = vocabulary.kinds.get(name)
             if body is None:
                 filled = opener.seat if kind == "seat" else kind == "choice" and opener.surplus
@@ -186,10 +187,7 @@ class _Reply:
                     dropped.append(Dropped(name, reasons.SURPLUS))  # the form was filled in, but in its tag
                 continue
             to = opener.seat if kind == "addressed" else None
-            keyed = opener.live or name in KEYLESS
-            if not keyed and name == "MODEL":
-                joins = _joins(pieces, self.spans, quoted) if joins is None else joins
-                keyed = joins
+            keyed = opener.live or name in KEYLESS or (name == "MODEL" and self._joins)
             if start in quoted:
                 # With the key of this turn it may be an answer that Markdown pulled into the quotation.
                 (dropped if opener.live else history).append(Dropped(name, reasons.QUOTED, to))
@@ -236,14 +234,11 @@ class _Reply:
         kept = [mark for mark in self._marks if self._offsets[mark[0]] not in reasoning]
         if len(kept) == len(self._marks):
             return []
+        within = [span for span in self.spans if self._offsets[span.start] in reasoning]
         drafts = [
-            Dropped(
-                opener.name, reasons.DRAFT, opener.seat if opener.name in self._vocabulary.addressed else None
-            )
-            for opener, start, closer, end, _ in self.spans
-            if (opener.live or opener.name in KEYLESS)
-            and self._offsets[start] in reasoning
-            and _body(self.pieces, start, end, closed=bool(closer)) is not None
+            Dropped(tag.name, reasons.DRAFT, tag.seat if tag.name in self._vocabulary.addressed else None)
+            for span in within
+            if ((tag := span.opener).live or tag.name in KEYLESS) and _body(self.pieces, span) is not None
         ]
         self._marks, self._drafts = kept, len(drafts)
         self._pair()
@@ -251,7 +246,7 @@ class _Reply:
 
     def _miswritten(self, key: str, reasoning: Reasoning) -> Iterator[Dropped]:
         read = Ranges(
-            self._extent(start, end if closer else start) for _, start, closer, end, _ in self.spans
+            self._extent(span.start, span.end if span.closer else span.start) for span in self.spans
         )
         prose = read.blanked(self.text, "\0")
         for offset, name, to in tags.miswritten(prose, key, self._vocabulary):
@@ -259,8 +254,9 @@ class _Reply:
                 yield Dropped(name, reasons.BRACKETS, to)
 
 
-def _body(pieces: list[str], start: int, end: int, *, closed: bool) -> str | None:
+def _body(pieces: list[str], span: Span) -> str | None:
     """What stands between two tags, or None in a form that was not filled in."""
+    _, start, closed, end, _ = span
     raw = pieces[start + 1] if end == start + 2 else "".join(pieces[start + 1 : end])
     body = raw.strip()
     if not body:
@@ -275,15 +271,6 @@ def _body(pieces: list[str], start: int, end: int, *, closed: bool) -> str | Non
         if not squeezed and not "".join(body.split()).strip(echo.INVISIBLE):
             return ""
     return body
-
-
-def _joins(pieces: list[str], found: list[spans.Span], quoted: Container[int]) -> bool:
-    return any(
-        tag.name == "JOIN"
-        and start not in quoted
-        and _body(pieces, start, end, closed=bool(closer)) is not None
-        for tag, start, closer, end, _ in found
-    )
 
 
 def _key_fault(opener: Tag, key: str | None) -> Reason:
@@ -320,12 +307,7 @@ def _content(
         body = word
     else:
         fault = hazard(body, vocabulary, opener.name)
-        if (
-            not fault
-            and kind == "addressed"
-            and ("[" in body or "<" in body)
-            and tags.runs_on(body, opener.name)
-        ):
+        if not fault and kind == "addressed" and tags.runs_on(body, opener.name):
             fault = reasons.HOLDS_TAG  # what follows was meant for another seat
     # Most texts lack one of the key's digits, and need no squeezing.
     if key and not fault and key[1] in body and key[3] in body and key in tags.squeeze(body).lower():

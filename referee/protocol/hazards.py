@@ -1,7 +1,7 @@
 """Which text is safe to show to a rival, and to publish.
 
-The invariant that makes an echo harmless: whatever `tags.read_tag` calls a firm tag, or `markers` a token of
-reasoning, under any key and after any re-wrapping or unescaping, `hazard` finds in the text beforehand.
+The invariant that makes an echo harmless: whatever `tags.read_tag` calls a firm tag, or `reasoning` a token,
+under any key and after any re-wrapping or unescaping, `hazard` finds in the text beforehand.
 A seat's own notes are the exception, and `echo.echoed_notes` knows them by their place in the letter.
 """
 
@@ -13,7 +13,7 @@ from referee.protocol import reasons, tags
 from referee.protocol.echo import INVISIBLE
 from referee.protocol.escapes import unbackslash
 from referee.protocol.html import unescape
-from referee.protocol.markers import begins_marker
+from referee.protocol.reasoning import begins_marker
 from referee.protocol.reasons import Reason
 from referee.protocol.vocabulary import FREE_TEXT, Vocabulary
 

@@ -9,7 +9,7 @@ import html as references
 import re
 from collections.abc import Iterator
 
-from referee.protocol.markers import names_reasoning
+from referee.protocol.reasoning import names_reasoning
 
 _MARKUP = re.compile(
     r"""<(?:!--|[!?][^<>]*+>|(/?)([a-z][a-z0-9:-]*+)(?=[\s/>])(?:=\s*+"[^"<]*+"|=\s*+'[^'<]*+'|[^<>])*+>)""",

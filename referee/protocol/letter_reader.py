@@ -11,7 +11,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from referee.games.rules import Form, Kind
-from referee.protocol.letters import FOR_PROGRAMS
+from referee.protocol.letters import FOR_PROGRAMS, address_mark
 
 _HASH = "(0x[0-9a-f]{64})"
 _OPENING = re.compile(r"(?:Your key is (\w{8})\. )?((?:You (?:are|were) seat ([A-Z]) in ([^:.,\n]+))?.*)")
@@ -57,15 +57,20 @@ class LetterText:
         )
         self.phase = self._fields.get("phase", "")
         self.round = int(digits) if (digits := self._fields.get("round", "")[:6]).isdecimal() else 0
+        self.reasons = self._fields["reasons"].split(",") if "reasons" in self._fields else []
+        # The last match, since a provider that wraps lines can bring a player's words to the margin.
+        self.game, number, self.receipt = next(reversed(_GAME.findall(body)), ("", "", ""))
+        self.number = int(number or 0)  # of the turn, counting from 1
 
     @property
     def before_0_3(self) -> bool:
         """Of a letter with forms: whether a release wrote it whose reader took other blocks than today's."""
         return "deadline" not in self._fields
 
-    @property
-    def reasons(self) -> list[str]:
-        return self._fields["reasons"].split(",") if "reasons" in self._fields else []
+    def is_for_another(self, address: str) -> bool:
+        """The last mark counts, since a player's words come before the referee's last line."""
+        marks = re.findall(r"\sto=([0-9a-f]{20})\b", self.body)
+        return bool(marks) and marks[-1] != address_mark(address)
 
     @property
     def dropped(self) -> list[Cause]:
@@ -120,19 +125,6 @@ class LetterText:
         return self._find(r'[^|\n]* the lobby "([^"]+)"')
 
     @property
-    def game(self) -> str:
-        return self._closing[0]
-
-    @property
-    def number(self) -> int:
-        """Of the turn, counting from 1."""
-        return int(self._closing[1] or 0)
-
-    @property
-    def receipt(self) -> str:
-        return self._closing[2]
-
-    @property
     def verdict(self) -> str:
         """The line of a result that says how the game ended."""
         return self._find(r"(You (?:won|lost)\. .*|It is a draw\.|It was cancelled: .*)")
@@ -156,11 +148,6 @@ class LetterText:
             if (start := self.body.find(f"\n\n{heading}\n")) >= 0:
                 return self._paragraph(start + len(heading) + 2)
         return ""
-
-    @cached_property
-    def _closing(self) -> tuple[str, str, str]:
-        """The last match, since a provider that wraps lines can bring a player's words to the margin."""
-        return next(reversed(_GAME.findall(self.body)), ("", "", ""))
 
     def _paragraph(self, start: int) -> str:
         end = self.body.find("\n\n", start)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Collection, Mapping
 from datetime import UTC, datetime
 from functools import cache, lru_cache
+from hashlib import sha256
 from itertools import starmap
 from typing import Any, NamedTuple
 
@@ -39,6 +40,19 @@ def with_deadline(body: str, deadline: float) -> str:
     """A letter that is leaving late, with the deadline that now holds. No player's line can match."""
     body = re.sub(rf"(?m)^({FOR_PROGRAMS}.* deadline=)[0-9]+", rf"\g<1>{deadline:.0f}", body)
     return re.sub(r"(?m)^Reply by [-0-9]+ [:0-9]+ UTC", f"Reply by {utc(deadline)}", body)
+
+
+def address_mark(address: str) -> str:
+    """Whom a letter is for, as a hash, since models read it.
+
+    Some providers sign no To header, so a rival could pass its letter on to a seat. A body is signed.
+    """
+    return sha256(address.lower().encode()).hexdigest()[:20]
+
+
+def with_addressee(body: str, address: str) -> str:
+    """Adds the field `to` to the line for programs. Letters queued by the first release have none."""
+    return f"{body.rstrip()} to={address_mark(address)}\n" if f"\n{FOR_PROGRAMS}" in body else body
 
 
 @lru_cache(maxsize=64)

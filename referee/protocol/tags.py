@@ -173,7 +173,8 @@ def usual_tags(vocabulary: Vocabulary) -> dict[str, Tag | None]:
 
 def runs_on(text: str, name: str) -> bool:
     """Whether the text of an addressed block holds a loosely written tag of that block, such as `[to C]`."""
-    return bool(re.search(rf"(?i)[\[<](?:/{name}\b|{name}:? [a-z][\]>])", text))
+    tag = rf"(?i)[\[<](?:/{name}\b|{name}:? [a-z][\]>])"
+    return ("[" in text or "<" in text) and bool(re.search(tag, text))
 
 
 def closed_in_other_brackets(text: str, name: str) -> bool:

@@ -19,7 +19,6 @@ from referee.protocol.letters import Letter, write
 from referee.protocol.reasons import QUOTED, Reason
 from referee.protocol.vocabulary import KEYLESS, vocabulary_of
 from referee.table import pace, transcript
-from referee.table.letters import letter
 from referee.table.open_turn import ANSWERS_A_TURN, MAILS_A_TURN, OpenTurn
 from referee.table.play import Play, Slips, refusal
 from referee.table.setup import Setup
@@ -105,10 +104,8 @@ class Table:
         letters = self._open(now, open_turn.next_dawn)
         for event in events:
             if event.kind == REMOVED and not self.over:
-                seat = event.facts["seat"]
-                letters.append(
-                    self._write("out", seat, news=self.viewer.prompter.tell(visible(events, None)))
-                )
+                seat, news = event.facts["seat"], self.viewer.prompter.tell(visible(events, None))
+                letters.append(self._write("out", seat, news=news))
         return letters
 
     def cancel(self, reason: str) -> list[Letter]:
@@ -179,11 +176,8 @@ class Table:
         if not key:
             out = not self.over and seat not in self.turn.living
             return self._write("bounce", seat, dropped=dropped, out=out)
-        kind, standing = (
-            "bounce" if dropped or self.over else "reminder",
-            self.open_turn.hand(seat).standing(),
-        )
-        return self._ask(kind, seat, dropped=dropped, standing=standing)
+        kind = "bounce" if dropped or self.over else "reminder"
+        return self._ask(kind, seat, dropped=dropped, standing=self.open_turn.hand(seat).standing())
 
     def _open(self, now: float, dawn: float) -> list[Letter]:
         play, turn = self.play, self.play.turn
@@ -204,7 +198,7 @@ class Table:
 
     def _ask(self, kind: str, seat: str, **facts: Any) -> Letter:
         player, view = self.setup.seats[seat], self.view(seat)
-        written = letter(kind, player.address, view, **facts)
+        written = view.letter(kind, player.address, **facts)
         return written._replace(attachment=(FILE_NAME, view.to_json())) if player.wants_view else written
 
     def _results(self) -> list[Letter]:

@@ -1,7 +1,7 @@
 """The view: one seat's turn as data. Its letter, its prompt and its `turn.json` are all drawn from it."""
 
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields, replace
 from functools import cache
 from typing import Annotated, Any, TypeAlias
@@ -10,7 +10,8 @@ from pydantic import ConfigDict, PlainSerializer, TypeAdapter, with_config
 from typing_extensions import TypedDict
 
 from referee.games import find_game
-from referee.games.rules import Event, Form
+from referee.games.rules import Event, Form, Move
+from referee.protocol.letters import Letter, passage, write
 from referee.table.narration import purposes, rules_text
 from referee.table.prompt import Prompt, Prompter
 
@@ -116,6 +117,13 @@ class View(_Worded):
     def tell(self, events: Iterable[Event]) -> str:
         """Those events in a letter's words."""
         return self.prompter.tell(events) if self.game else ""
+
+    def letter(self, kind: str, to: str, standing: Sequence[Move] | None = None, **facts: Any) -> Letter:
+        """A turn, a reminder, a bounce, or a result that asks for notes."""
+        game = self.prompter.game
+        facts |= {"title": game.title, "kinds": game.kinds, "forms": passage("parts", "forms")(self)}
+        facts |= {"id": self.id, "seat": self.seat, "key": self.key, "deadline": self.deadline}
+        return write(kind, to, view=self, standing=standing, **facts)
 
     def to_json(self) -> bytes:
         text = json.dumps(_adapter().dump_python(self), ensure_ascii=False)

@@ -6,11 +6,11 @@ from urllib.parse import urlsplit
 
 from pydantic import AliasChoices, AliasPath, BaseModel, Field
 
+from referee.table.prompt import Prompt
 from seats.brains import caching
 from seats.brains.brain import CutOff, Refused
 from seats.brains.constraint import limited
 from seats.brains.failures import brain_error
-from seats.brains.prompt import Prompt
 from seats.brains.settings import BrainSettings
 from seats.brains.usage import CHARACTERS_A_TOKEN, NO_USAGE, Usage
 

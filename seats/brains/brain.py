@@ -5,10 +5,15 @@ from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
 from referee.protocol.letters import passage
-from referee.table.letters import letter as write_letter
 from referee.table.moves import Moves
+from referee.table.prompt import Prompt
 from referee.table.view import View
 from seats.brains.usage import NO_USAGE, Usage
+
+PLAYER_ORDERS = """\
+You are a player in a game of deception. Bluffing is part of the game. Play to win.
+All that you write goes to the referee, which reads only the blocks that it asks for.
+"""
 
 
 @dataclass(slots=True)
@@ -27,8 +32,20 @@ class Question:
     @property
     def letter(self) -> str:
         """For a function, or a command of one's own. A repair is the turn, the reply and the bounce."""
-        turn = self.text or (write_letter("turn", "", self.view).body if self.view else "")
+        turn = self.text or (self.view.letter("turn", "").body if self.view else "")
         return turn if self.earlier is None else passage("prompt", "by_mail")(turn, self.earlier, self.bounce)
+
+    def prompt(self, persona: str = "", *, as_json: bool = False) -> Prompt:
+        """For a model. Text that came with no view of a known game stays as it is, after the persona."""
+        view, earlier = self.view, self.earlier
+        prompt = view.prompt if view and view.game else Prompt((), "", self.letter, view.id if view else "")
+        own = f"\n{persona}\n{prompt.own}" if persona else prompt.own
+        if view and view.game and earlier is not None:
+            shown = earlier.replace(f" {view.key}", "") if view.key else earlier
+            own += passage("prompt", "repair")(shown, self.faults)
+        if view and as_json:
+            own += passage("prompt", "as_json")(view.forms)
+        return prompt._replace(own=own.encode(errors="replace").decode())
 
 
 class Reply(NamedTuple):

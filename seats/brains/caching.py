@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from threading import Event
 from typing import Any, Literal
 
-from seats.brains.prompt import Prompt
+from referee.table.prompt import Prompt
 
 Marks = Literal["cache_control", "prompt_cache_breakpoint"]
 

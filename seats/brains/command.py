@@ -12,7 +12,6 @@ from seats.brains.apis import Answer
 from seats.brains.brain import BrainError, Question, Reply
 from seats.brains.failures import brain_error, hide
 from seats.brains.presets import PRESETS, Program
-from seats.brains.prompt import arrange
 from seats.brains.settings import BrainSettings
 
 # Enough to find programs, a saved login, the keyring and the network. Nothing else is inherited.
@@ -52,7 +51,7 @@ class CommandBrain:
     def reply(self, question: Question, seconds: float) -> Reply:
         program = self._program
         if self._preset:
-            text = f"{self._orders}\n{arrange(question, self._persona).text}"
+            text = f"{self._orders}\n{question.prompt(self._persona).text}"
         else:  # a program of the user's own may read the letter by pattern
             text = f"{self._orders}\n{self._persona}\n\n" * bool(self._persona) + question.letter
         # Coding agents read the file that "@path" names into their prompt, even with every tool off.

@@ -12,13 +12,13 @@ from pydantic import ValidationError
 
 from referee.errors import UserError
 from referee.table.play import MODEL_LIMIT
+from referee.table.prompt import Prompt
 from seats.brains.apis import APIS, Answer
 from seats.brains.background import within
 from seats.brains.brain import BrainError, OutOfUsage, Question, Reply
 from seats.brains.caching import after_the_first
 from seats.brains.constraint import Constraint
 from seats.brains.failures import brain_error
-from seats.brains.prompt import Prompt, arrange
 from seats.brains.settings import BrainSettings
 from seats.brains.usage import NO_USAGE, Usage
 
@@ -49,7 +49,7 @@ class EndpointBrain:
         )
 
     def reply(self, question: Question, seconds: float) -> Reply:
-        deadline, prompt, pauses = monotonic() + seconds, arrange(question, self._persona), iter(PAUSES)
+        deadline, prompt, pauses = monotonic() + seconds, question.prompt(self._persona), iter(PAUSES)
         tries: list[Usage] = []
         with after_the_first((self._settings.base_url, self.model), prompt, patience=seconds / 4):
             while True:
@@ -86,7 +86,7 @@ class EndpointBrain:
     def _post(self, question: Question, prompt: Prompt, deadline: float) -> tuple[Answer, bool]:
         """The answer, and whether it was held to a schema. What a server rejects is not sent again."""
         api, hints, schema = self._api, self._hints, self._constraint.schema(question.view)
-        asked = arrange(question, self._persona, as_json=True) if schema else prompt
+        asked = question.prompt(self._persona, as_json=True) if schema else prompt
         request = api.request(self._settings, self._orders, asked, schema, hints=hints)
         request |= {"model": self.model, "temperature": self._settings.temperature}
         body = {name: value for name, value in request.items() if value is not None}

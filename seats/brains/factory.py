@@ -1,7 +1,6 @@
 """Making the kind of brain that the settings name. Only that kind's libraries are loaded."""
 
-from seats.brains.brain import Brain, BrainError, Question, Reply
-from seats.brains.prompt import PLAYER_ORDERS
+from seats.brains.brain import PLAYER_ORDERS, Brain, BrainError, Question, Reply
 from seats.brains.settings import BrainSettings
 from seats.brains.usage import Prices, Usage, priced
 

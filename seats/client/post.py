@@ -11,7 +11,6 @@ from referee.mail.dkim.keys import Keys
 from referee.mail.dkim.senders import prove
 from referee.mail.mailbox import Entry, Mailbox, Outgoing
 from referee.mail.message import Unreadable, read_mail
-from referee.protocol.addressee import is_for_another
 from referee.protocol.addresses import is_house
 from referee.table import transcript, view
 from seats.client.copies import Copies
@@ -115,19 +114,18 @@ class Post:
         except Unreadable as reason:
             self._warn(f"ignored a letter: {reason}")
             return []
-        body = next(mail.bodies(), "")
-        if not proof.recipients and is_for_another(body, self._mailbox.address):
-            self._warn("ignored a letter that the referee wrote to another address")
-            return []
         letter = Received(
             mail.subject,
-            body,
+            next(mail.bodies(), ""),
             entry.received if proof.date is None else proof.date,
             proof.fingerprint,
             mail.message_id,
             mail.attachment(transcript.FILE_NAME),
             mail.attachment(view.FILE_NAME),
         )
+        if not proof.recipients and letter.is_for_another(self._mailbox.address):
+            self._warn("ignored a letter that the referee wrote to another address")
+            return []
         if self._copies:
             self._copies.keep(raw)
             self._audit(self._copies, letter)

@@ -15,10 +15,9 @@ from pathlib import Path
 from random import Random
 
 from referee.games.rules import Form
-from seats.brains.brain import Brain, Question, Reply
+from seats.brains.brain import PLAYER_ORDERS, Brain, Question, Reply
 from seats.brains.caching import marks_for
 from seats.brains.factory import make_brain
-from seats.brains.prompt import PLAYER_ORDERS, arrange
 from seats.brains.settings import BrainSettings
 from seats.brains.usage import NO_USAGE, Bill, Usage, priced
 from seats.simulation.cast import Cast
@@ -76,7 +75,7 @@ class _StandIn:
 
     def reply(self, question: Question, seconds: float) -> Reply:
         assert question.view
-        prompt = arrange(question, self._persona)
+        prompt = question.prompt(self._persona)
         text = chatter(question.view.forms, question.view.key, SAID, NOTED, THOUGHT)
         whole, cached, written = PLAYER_ORDERS + prompt.text, 0, 0
         if self._settings.is_endpoint:

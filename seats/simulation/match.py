@@ -8,7 +8,6 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from referee.protocol.blocks import label
-from referee.table.letters import letter
 from referee.table.moves import check, written
 from referee.table.open_turn import OpenTurn
 from referee.table.play import MODEL_LIMIT
@@ -75,7 +74,7 @@ class Match:
         hand.cut += reply.cut
         if bounced and request.attempt < REPAIRS:
             bounce = (
-                letter("bounce", seat, view, hand.standing(), dropped=dropped).body if dropped else NO_BLOCK
+                view.letter("bounce", seat, hand.standing(), dropped=dropped).body if dropped else NO_BLOCK
             )
             faults = [f"{label(entry)}: {entry.reason}" for entry in dropped]
             question = self._awaited[seat].repair(reply.text or written(view, reply.answer), faults, bounce)

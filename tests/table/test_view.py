@@ -15,7 +15,6 @@ from referee.protocol.blocks import Block, read_blocks
 from referee.protocol.incoming import Incoming
 from referee.protocol.letters import with_deadline
 from referee.table import play, view
-from referee.table.letters import letter
 from referee.table.moves import moves_schema, read_answer, written
 from referee.table.table import Table
 from referee.table.view import View, json_schema
@@ -54,7 +53,7 @@ def test_turn_json_fits_its_schema_and_alone_gives_the_whole_letter(game):
                 name, data = sent.attachment
                 schema.validate(json.loads(data))
                 assert name == "turn.json" and View.from_json(data) == seen
-                assert letter("turn", sent.to, View.from_json(data)).body == sent.body
+                assert View.from_json(data).letter("turn", sent.to).body == sent.body
             assert read_turn(sent.body).forms == seen.forms
             assert all(event.audience is None or sent.to in event.audience for event in seen.events)
             name, form = next(iter(seen.forms.items()))

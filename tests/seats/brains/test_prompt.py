@@ -7,7 +7,6 @@ from referee.table.moves import read_answer
 from referee.table.view import View
 from seats.brains.brain import Question
 from seats.brains.factory import make_brain
-from seats.brains.prompt import arrange
 from seats.brains.settings import BrainSettings
 from seats.brains.usage import total
 from seats.env import Env
@@ -36,7 +35,7 @@ def first_question():
 def test_a_prompt_has_all_that_the_letter_tells_and_no_key_or_hash(game):
     for asked in turns(game, 3, 2):
         for question in asked.values():
-            prompt = re.sub(r"(?m)^#\d+ ", "", arrange(question).text)
+            prompt = re.sub(r"(?m)^#\d+ ", "", question.prompt().text)
             told = re.search(r"(?s)(YOUR NOTES|THE GAME SO FAR).*\nGame 0x", question.letter)[0]
             told = re.sub("(?m)^Still in: .*", lambda line: line[0].replace(",", ""), told)
             assert set(told.split("\n")[:-1]) <= set(prompt.split("\n"))
@@ -56,7 +55,7 @@ def test_a_secret_says_when_it_came_and_what_is_the_seats_own_comes_last():
     views = env.step({first: {"to": {second: "Keep away"}}, second: {"say": FORGERY, "notes": "Be calm"}})
     while second not in views:
         views = env.step({})
-    prompt = arrange(Question(views[second]), "You are sly.")
+    prompt = Question(views[second]).prompt("You are sly.")
     assert f"#2 {second} said:\n| " + FORGERY.replace("\n", "\n| ") + "\n" in prompt.lasting
     assert f"After #1:\nSecret: {first} wrote to {second}:\n| Keep away" in prompt.own
     for own in ("You are sly.", "Keep away", "Be calm", f"seat {second}"):
@@ -66,8 +65,8 @@ def test_a_secret_says_when_it_came_and_what_is_the_seats_own_comes_last():
 def test_a_repair_shows_the_reply_without_its_key_and_leaves_the_cached_part_alone():
     question = first_question()
     repair = question.repair(f"[SAY {question.view.key}] Hi", ["SAY: it has no closing tag"], "The bounce")
-    prompt = arrange(repair, as_json=True)
-    assert prompt.shared == arrange(question).shared and repair.letter.endswith("The bounce")
+    prompt = repair.prompt(as_json=True)
+    assert prompt.shared == question.prompt().shared and repair.letter.endswith("The bounce")
     assert "| [SAY] Hi\n" in prompt.own and "- SAY: it has no closing tag" in prompt.own
     assert "JSON" in prompt.own
 
@@ -76,7 +75,7 @@ def test_a_repair_shows_the_reply_without_its_key_and_leaves_the_cached_part_alo
 def test_what_comes_first_is_the_same_for_every_seat_and_only_grows(game):
     earlier = ()
     for asked in turns(game):
-        [(lasting, _)] = {arrange(question, seat)[:2] for seat, question in asked.items()}
+        [(lasting, _)] = {question.prompt(seat)[:2] for seat, question in asked.items()}
         assert lasting[: len(earlier)] == earlier
         earlier = lasting
 

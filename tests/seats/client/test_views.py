@@ -7,7 +7,6 @@ from pathlib import Path
 import pytest
 
 from referee.store import tables
-from seats.brains.prompt import arrange
 from seats.letter import view_of
 from tests.seats.brains.letters import new_table
 from tests.seats.client.rig import SHORT, Player, Recorded, play
@@ -47,7 +46,7 @@ def test_a_state_file_of_the_second_release_goes_on_with_its_repair(tmp_path):
     assert question.view.forms["VOTE"].targets == question.view.living[1:] == ("B", "C")
     assert question.faults == ["VOTE: it must name one of these seats: B, C"]
     for words in ("I have your back", "| [VOTE x9n2m5v6] A", "it must name one of"):
-        assert words in arrange(question).text
+        assert words in question.prompt().text
 
 
 @pytest.mark.parametrize("change", [(b"{", b""), (b'"island"', b'"chess"'), (b'"rules": 1', b'"rules": 99')])
