@@ -19,5 +19,5 @@ def read_dollars(text: str) -> int:
     return units
 
 
-def ether(wei: int) -> str:
-    return f"{wei / 10**18:.6f} ETH"
+def ether(wei: int, decimals: int = 6) -> str:
+    return f"{wei / 10**18:.{decimals}f} ETH"

@@ -1,4 +1,4 @@
-"""What the `referee` and `seats` commands share: command discovery, and mistakes as one line."""
+"""What the `referee` and `seats` commands share: command discovery, the log, and mistakes as one line."""
 
 import atexit
 import gc
@@ -68,6 +68,24 @@ def printable(text: str) -> str:
 
 def narrate(line: str) -> None:
     print(printable(line), file=sys.stderr, flush=True)
+
+
+def start_logging(verbose: bool = False) -> None:
+    """One JSON line an event. Without `verbose` it logs only trouble, so a good tick leaves cron silent."""
+    import logging
+
+    import structlog
+
+    structlog.configure(
+        processors=[
+            structlog.processors.add_log_level,
+            structlog.processors.TimeStamper(fmt="iso", utc=True),
+            structlog.processors.format_exc_info,
+            structlog.processors.JSONRenderer(),
+        ],
+        wrapper_class=structlog.make_filtering_bound_logger(logging.INFO if verbose else logging.WARNING),
+        logger_factory=structlog.PrintLoggerFactory(sys.stderr),
+    )
 
 
 def launch(app: typer.Typer, name: str) -> None:

@@ -9,6 +9,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from jinja2 import Environment, PackageLoader, StrictUndefined
 from pydantic import ValidationError
 
 from referee.chain.key import KEY_VARIABLE, PASSWORD_VARIABLE, operator_account
@@ -17,7 +18,6 @@ from referee.errors import UserError
 from referee.mail import house
 from referee.mail.providers import provider_at
 from referee.mail.settings import MailSettings
-from referee.operations.rendering import render
 from referee.settings.files import mistakes
 from referee.settings.referee import Settings
 from referee.settings.writing import create
@@ -27,6 +27,14 @@ MAIL_VARIABLE = "REFEREE_MAIL_SECRET"
 ROSTER = "roster.toml"
 SECRETS = "secrets"
 KEY_FILES = {"key_file": f"{SECRETS}/operator.key", "keystore": f"{SECRETS}/operator.json"}
+
+_templates = Environment(
+    loader=PackageLoader("referee.operations"),
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    keep_trailing_newline=True,
+)
+_templates.filters["toml"] = lambda text: json.dumps(text, ensure_ascii=False)
 
 
 @dataclass(frozen=True)
@@ -61,27 +69,14 @@ def refuse_example(mail: MailSettings) -> None:
 
 def configuration(wishes: Wishes) -> str:
     """The commented file. A secret that is already in the environment is left to it."""
-    url = wishes.url or EXAMPLE_URL
-    mail = {
-        "address": wishes.address or EXAMPLE_ADDRESS,
-        "kind": "imap" if url.startswith("imap") else "jmap",
-        "url": url,
-        "smtp_url": wishes.smtp_url,
-        "user": wishes.user,
-        "secret_file": not os.environ.get(MAIL_VARIABLE),
-    }
-    kinds = ["keystore"] if wishes.keystore else [] if os.environ.get(KEY_VARIABLE) else ["key_file"]
-    rpc = wishes.rpc or (wishes.network and wishes.network.rpc)
-    key = {kind: KEY_FILES[kind] for kind in kinds}
-    provider = provider_at(wishes.smtp_url or url)
-    return render(
-        "referee.toml",
-        owner=wishes.owner,
-        mail=mail,
-        provider=provider,
-        network=wishes.network,
-        rpc=rpc,
-        key=key,
+    key = "keystore" if wishes.keystore else None if os.environ.get(KEY_VARIABLE) else "key_file"
+    return _templates.get_template("referee.toml").render(
+        vars(wishes),
+        address=wishes.address or EXAMPLE_ADDRESS,
+        url=wishes.url or EXAMPLE_URL,
+        provider=provider_at(wishes.smtp_url or wishes.url or EXAMPLE_URL),
+        secret_file=not os.environ.get(MAIL_VARIABLE),
+        key={key: KEY_FILES[key]} if key else {},
     )
 
 
@@ -110,7 +105,7 @@ def create_referee(file: Path, wishes: Wishes) -> Created:
     folder.mkdir(parents=True, exist_ok=True)
     create(file, text, 0o640)
     with suppress(FileExistsError):
-        create(folder / ROSTER, render(ROSTER, data=str(settings.data)), 0o644)
+        create(folder / ROSTER, _templates.get_template(ROSTER).render(data=str(settings.data)), 0o644)
     (folder / settings.data).mkdir(mode=0o750, parents=True, exist_ok=True)
     house.note_running(folder / settings.data, when=0)  # so that `status` misses the house until it starts
     return Created(settings, operator, key, key_is_new, mail_secret)

@@ -1,9 +1,8 @@
 """What `referee why` tells of a sender: its recent mail, what became of each, and its ticket."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from sqlite3 import Connection
 
-from referee.operations.rendering import render
 from referee.operations.who import find
 from referee.post import overview
 from referee.settings.referee import Settings
@@ -35,22 +34,13 @@ class Sender:
     events: list[Event]
 
 
-@dataclass(frozen=True)
-class Why:
-    senders: list[Sender]
-    others: list[str] = field(default_factory=list)  # further addresses that fit
-
-
-def why(settings: Settings, who: str) -> Why:
+def senders_like(settings: Settings, who: str) -> dict[str, object]:
+    """The first few that fit, and the addresses of the others."""
     with database.reading(settings.data) as db:
         database.freeze(db)
         found, ids = find(db, who), {seat.person: seat.id for seat in people.seats(db)}
         senders = [_sender(db, person, ids.get(person)) for person in found[:SENDERS_SHOWN]]
-    return Why(senders, found[SENDERS_SHOWN:])
-
-
-def as_lines(told: Why) -> list[str]:
-    return render("why.txt", senders=told.senders, others=told.others).splitlines()
+    return {"senders": senders, "others": found[SENDERS_SHOWN:]}
 
 
 def _sender(db: Connection, person: str, player: str | None) -> Sender:

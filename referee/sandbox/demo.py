@@ -2,7 +2,6 @@
 
 import threading
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -20,16 +19,6 @@ from referee.table.transcript import transcript_hash
 PATIENCE = 120
 
 
-@dataclass(frozen=True)
-class Report:
-    transcript: Path
-    mails_sent: int
-    gas_used: int  # by the deposits and the settlement
-    transcript_hash: str
-    paid: dict[str, int]
-    mail: Path
-
-
 def pace(game: str, real: bool) -> dict[str, Any]:
     """A turn closes as soon as all have answered, unless the game's rules make it take its whole time."""
     return {"quiet_seconds": 0, "turn_seconds": 30 if find_game(game).closes_early else 4 if real else 2}
@@ -44,7 +33,7 @@ def play_demo(
     real: bool = False,
     by_mail: bool = False,
     options: Mapping[str, Any] | None = None,
-) -> Report:
+) -> dict[str, Any]:
     lobby = make_lobby(game, True, pace(game, real) | dict(options or {}))
     say(f"Starting {'Cyrus and anvil' if real else 'a local post office and chain'}, and deploying the pot")
     with open_world(data, lobby, real=real) as world, refereeing(world, say, secrets=True) as referee:
@@ -60,9 +49,15 @@ def play_demo(
             raise UserError(f"stopped before the game ended. Its files are in {world.folder}")
         [transcript] = referee.finished.values()
         assert world.chain
-        sealed, sent = transcript.read_bytes(), sum(outbox.sent_by_kind(referee.db).values())
-        paid, gas = audited_payouts(world.chain, sealed), _gas_used(world.chain)
-        return Report(transcript, sent, gas, transcript_hash(sealed), paid, world.keep_mail())
+        sealed = transcript.read_bytes()
+        return {
+            "transcript": str(transcript),
+            "mails_sent": sum(outbox.sent_by_kind(referee.db).values()),
+            "gas_used": _gas_used(world.chain),  # by the deposits and the settlement
+            "transcript_hash": transcript_hash(sealed),
+            "paid": audited_payouts(world.chain, sealed),
+            "mail": world.keep_mail(),
+        }
 
 
 def audited_payouts(chain: LocalChain, sealed: bytes) -> dict[str, int]:

@@ -1,6 +1,5 @@
 """The free seats of a sandbox, and how an author's agent connects to one."""
 
-import shlex
 from typing import Any
 
 from referee.mail.maildir import maildir_of
@@ -33,22 +32,3 @@ def _guest(world: World, name: str) -> dict[str, Any]:
     if world.chain:
         facts |= {"wallet": world.wallets[address], "key_file": config.with_suffix(".key")}
     return {label: str(value) for label, value in facts.items()}
-
-
-def directions(facts: dict[str, Any]) -> str:
-    lines = [f"The referee is {facts['referee']}, and its lobby is {facts['lobby']}."]
-    lines.append(f"The site is at {facts['site']}")
-    if facts["rpc"]:
-        lines.append(f"The chain is at {facts['rpc']}.")
-    for seat in facts["seats"]:
-        config = shlex.quote(seat["config"])
-        lines += [
-            "",
-            "A seat is free. In another terminal:",
-            f"  seats play {config} --brain random",
-            "Or give your agent this MCP server:",
-            f"  seats mcp {config}",
-            "Its mailbox" + (" and wallet:" if facts["rpc"] else ":"),
-            *(f"  {label.replace('_', ' ')}: {value}" for label, value in seat.items() if label != "config"),
-        ]
-    return "\n".join([*lines, "", "Ctrl-C stops the sandbox.", ""])

@@ -14,7 +14,7 @@ from contextlib import ExitStack, closing
 from pathlib import Path
 from statistics import median, quantiles
 
-from referee.cli.logs import start_logging
+from referee.cli.shell import start_logging
 from referee.daemon.tick import Daemon
 from referee.lobby.ticket import Ticket
 from referee.mail.compose import compose

@@ -4,13 +4,13 @@ import re
 
 import pytest
 
-from referee.operations.display import as_lines
 from referee.operations.problems import problems
 from referee.operations.status import read_status
 from referee.store import tickets
 from referee.store.published import Published
 from referee.treasury import ledger
 from tests.daemon.test_lobby import DOLLAR, SMALL, Staked, games
+from tests.operating.desk import status_lines
 from tests.world import REFEREE, START, World
 
 HOUR, DAY = 3600, 86_400
@@ -44,7 +44,7 @@ def answer_pings(world, agents):
 
 def status(world):
     state = read_status(world.settings, world.clock())
-    return "\n".join(as_lines(state)), [found.text for found in problems(state) if found.kind == "lobby"]
+    return "\n".join(status_lines(state)), [found.text for found in problems(state) if found.kind == "lobby"]
 
 
 def signed_up(world, addresses):

@@ -4,12 +4,12 @@ import re
 
 import pytest
 
-from referee.operations.display import as_lines
 from referee.operations.problems import problems
 from referee.operations.status import read_status
 from referee.store import tables
 from referee.store.house_health import Failure, Report, write_report
 from tests.fixtures.memory_chain import MemoryChain
+from tests.operating.desk import status_lines
 from tests.world import START, World
 
 SHOW = {"game": "island", "show": True, "options": {"seats": 3, "rounds": 1, "passes": 0, "turn_seconds": 60}}
@@ -135,7 +135,7 @@ def test_status_names_a_benched_model_at_once_and_as_a_problem_once_it_lasts(sho
     facts = {"working_since": START, "failures": (Failure("opus", START, "out of credit"),)}
     world.clock.now += 120
     report(world, seats[:1], stand_in="small", **facts)
-    [line] = [line for line in as_lines(read_status(world.settings, world.clock())) if "opus" in line]
+    [line] = [line for line in status_lines(read_status(world.settings, world.clock())) if "opus" in line]
     assert "for 2 min; small plays for h0; last error: out" in line
     assert not house_problems(world)
     world.clock.now += 600

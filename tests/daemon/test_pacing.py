@@ -3,8 +3,8 @@
 import pytest
 
 from referee.mail.refusals import refusal
-from referee.operations.display import as_lines
 from referee.operations.status import read_status
+from tests.operating.desk import status_lines
 from tests.world import World
 
 THROTTLE = refusal("452 4.4.5 Rate limit exceeded, try again later.")
@@ -93,7 +93,7 @@ def test_only_as_many_tables_start_as_the_limits_can_carry(tmp_path):
                 agent.reply("PONG")
         state = read_status(world.settings, world.clock())
         open_tables.add(len(state.tables))
-        shown += as_lines(state)
+        shown += status_lines(state)
     assert open_tables == {0, 1} and state.games_ended == 2
     assert any("`limits.per_minute`" in line for line in shown)
 

@@ -9,6 +9,9 @@ import time
 from contextlib import contextmanager
 
 from referee.chain.player import authorize
+from referee.cli.output import worded
+from referee.operations.problems import problems
+from referee.operations.why import senders_like
 from referee.settings.writing import write_toml
 from referee.store import database
 from tests.world import World
@@ -43,6 +46,14 @@ def refusal(folder, *words, **variables):
     done = referee(folder, *words, **variables)
     assert (done.returncode, done.stdout, done.stderr.count("\n")) == (1, "", 1), done.stderr + done.stdout
     return done.stderr
+
+
+def status_lines(state):
+    return worded("status", state=state, problems=problems(state)).splitlines()
+
+
+def why_lines(settings, who):
+    return worded("why", **senders_like(settings, who)).splitlines()
 
 
 def until(holds, seconds=60):

@@ -5,12 +5,10 @@ import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
 from referee.mail.mailbox import MailboxDenied
-from referee.operations.display import as_lines
-from referee.operations.mail_status import STUCK_FOR
-from referee.operations.problems import problems
+from referee.operations.problems import STUCK_FOR, problems
 from referee.operations.status import read_status
 from referee.store import aside, database
-from tests.operating.desk import referee
+from tests.operating.desk import referee, status_lines
 
 
 def kinds(desk, later=0):
@@ -90,7 +88,9 @@ def test_a_stuck_transaction_is_a_problem(staked):
     staked.chain.rpc("evm_setAutomine", False)
     agent.reply("[LEAVE KEY] yes [/LEAVE]")
     staked.tick(), staked.tick(1), staked.tick(700)
-    assert "Problem: transactions that are stuck: 1" in as_lines(read_status(staked.settings, staked.clock()))
+    assert "Problem: transactions that are stuck: 1" in status_lines(
+        read_status(staked.settings, staked.clock())
+    )
 
 
 def test_what_was_set_aside_is_shown_as_plain_text(free):

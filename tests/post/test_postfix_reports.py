@@ -10,10 +10,9 @@ from referee.mail.mailbox import Outgoing
 from referee.mail.post_office import Domains
 from referee.operations.problems import problems
 from referee.operations.status import read_status
-from referee.operations.why import as_lines, why
 from referee.settings.referee import Settings
 from tests.end_to_end.mail_servers import MailServer, need_mail_servers
-from tests.operating.desk import until
+from tests.operating.desk import until, why_lines
 from tests.world import REFEREE
 
 # The shipped waits are 30 s and a minute.
@@ -41,7 +40,7 @@ def test_a_refusal_and_a_delay_behind_our_postfix_are_matched_to_their_letters(t
         def story(address):
             daemon.tick()
             known = daemon.db.execute("SELECT 1 FROM journal WHERE person = ?", (address,)).fetchone()
-            return "\n".join(as_lines(why(settings, address))) if known else ""
+            return "\n".join(why_lines(settings, address)) if known else ""
 
         def join(domain, expected):
             address, letter = (

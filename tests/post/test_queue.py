@@ -7,9 +7,9 @@ import pytest
 from referee.durations import DAY, HOUR
 from referee.errors import UserError
 from referee.operations.banning import ban
-from referee.operations.why import as_lines, why
 from referee.post import inbox, outbox, overview
 from referee.store import tables
+from tests.operating.desk import why_lines
 from tests.post.crowd import (
     INIT,
     SMALL,
@@ -79,7 +79,7 @@ def test_a_flood_from_one_hosts_subdomains_delays_only_itself_and_a_ban_ends_it(
     assert kinds(flood) == {"invitation": 9}  # the first letters now count for three quarters
     (problem,) = troubles(world, "share")
     assert problem.startswith("letters to dedyn.io wait for their turn: 51 of them, the oldest for 6 h")
-    assert "invitation (waits for its turn)" in "".join(as_lines(why(world.settings, flood[-1].address)))
+    assert "invitation (waits for its turn)" in "".join(why_lines(world.settings, flood[-1].address))
 
     ban(world.db, "dedyn.io", "", world.clock())
     world.tick(1)

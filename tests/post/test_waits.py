@@ -15,10 +15,10 @@ from referee.mail.compose import compose
 from referee.mail.mailbox import Outgoing, Usage
 from referee.mail.maildir import maildir_of
 from referee.operations.banning import ban
-from referee.operations.why import as_lines, why
 from referee.post import inbox
 from referee.store import tables
 from tests.faults.staked import moves, vote
+from tests.operating.desk import why_lines
 from tests.post.crowd import SMALL, kinds, seated_for_stakes, settle, staked_world, troubles, write
 from tests.world import REFEREE, World
 
@@ -197,7 +197,7 @@ def test_a_delayed_letter_holds_its_readers_clock_once_and_why_and_status_tell(w
     for agent in (*seats.values(), seats["A"]):
         report(agent, "delayed", "421", "4.7.28")
     world.tick(TURN + 500)
-    told = "\n".join(as_lines(why(world.settings, seats["A"].address)))
+    told = "\n".join(why_lines(world.settings, seats["A"].address))
     assert told.count("turn, delayed by its reader's mail server: 421 4.7.28") == 1 and "evil" not in told
     assert "delays our letters: 421 4.7.28" in troubles(world, "delivery")[0]
     assert f"a mail server delayed a letter, because of {seats['A'].address}" in troubles(world, "table")[0]
@@ -214,10 +214,7 @@ def test_a_failure_holds_nothing_and_troubles_the_operator_only_if_it_is_about_u
     world.tick(1)
     report(seat, "failed", "550", status)
     world.tick(1)
-    assert (
-        f"refused by its reader's mail server: 550 {status}"
-        in as_lines(why(world.settings, seat.address))[-1]
-    )
+    assert f"refused by its reader's mail server: 550 {status}" in why_lines(world.settings, seat.address)[-1]
     assert len(troubles(world, "delivery")) == problems
     assert seconds_until_over(world) <= TURN + 10
 

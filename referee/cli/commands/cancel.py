@@ -1,9 +1,9 @@
-import json
 from typing import Annotated
 
 import typer
 
 from referee.cli.options import DEFAULT_CONFIG, Config, Json, Verbose
+from referee.cli.shell import start_logging
 
 
 def cancel(
@@ -21,7 +21,7 @@ def cancel(
 
     The players are told, and the transcript is published as far as it goes.
     """
-    from referee.cli.logs import start_logging
+    from referee.cli.output import report
     from referee.operations import requests
     from referee.settings.referee import load_settings
 
@@ -29,11 +29,6 @@ def cancel(
     settings = load_settings(config)
     with requests.requests(settings) as db:
         game, cancelled = requests.cancel(db, settings, game, reason)
-    if as_json:
-        typer.echo(json.dumps({"game": game, "cancelled": cancelled}))
-    elif cancelled:
-        typer.echo(f"Cancelled game {game}. The referee tells its players, and returns any stakes.")
-    else:
-        typer.echo(f"Game {game} is not cancelled yet: the request waits for the running referee.")
+    report("cancel", {"game": game, "cancelled": cancelled}, as_json)
     if not cancelled:
         raise typer.Exit(1)

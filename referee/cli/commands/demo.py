@@ -1,12 +1,10 @@
-import json
-import shlex
 from typing import Annotated
 
 import typer
 
 from referee.cli.options import Json
 from referee.cli.sandbox_options import Data, Game, Options, Real, game_options
-from referee.cli.shell import narrate
+from referee.cli.shell import narrate, start_logging
 from referee.signals import stop_on_signals
 
 
@@ -25,22 +23,13 @@ def demo(
     It needs no account, no money and no network. The bots run in a process of their own, and reach
     the referee only by signed mail and on chain. It fails unless the chain paid what the transcript says.
     """
-    from referee.cli.logs import start_logging
+    from referee.cli.output import report
     from referee.games import DEFAULT_GAME
-    from referee.money import dollars
     from referee.sandbox.demo import play_demo
 
-    start_logging(verbose=False)
+    start_logging()
     options = game_options(option)
-    report = play_demo(
+    facts = play_demo(
         game or DEFAULT_GAME, data, narrate, stop_on_signals(), real=real, by_mail=by_mail, options=options
     )
-    if as_json:
-        print(json.dumps({name: fact for name, fact in vars(report).items() if name != "mail"}, default=str))
-        return
-    paid = ", ".join(f"{seat} {dollars(units)}" for seat, units in report.paid.items())
-    print(f"\nPaid on chain, as the transcript says: {paid}")
-    print(f"The referee sent {report.mails_sent} mails. Deposits and payout used {report.gas_used:,} gas.")
-    print(f"Transcript: {report.transcript}")
-    print(f"Mails:      {report.mail}")
-    print(f"Check it:   referee audit {shlex.quote(str(report.transcript))}")
+    report("demo", facts, as_json, mail=facts.pop("mail"))

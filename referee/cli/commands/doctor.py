@@ -4,7 +4,7 @@ from typing import Annotated
 import typer
 
 from referee.cli.options import DEFAULT_CONFIG, Config, Json
-from referee.cli.shell import printable
+from referee.cli.shell import printable, start_logging
 
 
 def doctor(
@@ -19,11 +19,10 @@ def doctor(
     Each fault comes with its fix, and any failure makes the exit status 1. It sends one mail to the
     referee's own address and changes nothing else, so it is safe beside a running daemon.
     """
-    from referee.cli.logs import start_logging
     from referee.operations.doctor.run import examine
     from referee.settings.referee import load_settings
 
-    start_logging(verbose=False)
+    start_logging()
     findings = []
     for finding in examine(load_settings(config), wait):
         findings.append(finding)

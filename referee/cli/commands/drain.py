@@ -1,4 +1,4 @@
-import json
+import time
 from typing import Annotated
 
 import typer
@@ -16,8 +16,7 @@ def drain(
     From the next tick JOINs are refused, and players who wait get their stakes back. Run it again to see
     what is left.
     """
-    import time
-
+    from referee.cli.output import report
     from referee.operations import requests
     from referee.operations.status import read_status
     from referee.settings.referee import load_settings
@@ -34,15 +33,5 @@ def drain(
         "transactions": state.money.open_transactions if state.money else 0,
         "letters": state.mail.outbox,
     }
-    drained = not off and not any(left.values())
-    if as_json:
-        typer.echo(json.dumps({"draining": not off, "drained": drained} | left))
-    elif off:
-        typer.echo("The lobbies take new players again.")
-    elif drained:
-        typer.echo(
-            "Drained: no player, stake or letter is left. `referee drain --off` opens the lobbies again."
-        )
-    else:
-        counts = ", ".join(f"{name} {count}" for name, count in left.items() if count)
-        typer.echo(f"Draining. Keep the referee running until none of these is left: {counts}.")
+    facts = {"draining": not off, "drained": not off and not any(left.values())}
+    report("drain", facts | left, as_json, left=left)

@@ -1,4 +1,3 @@
-import json
 import time
 from contextlib import closing
 from pathlib import Path
@@ -7,7 +6,6 @@ from typing import Annotated, get_args
 import typer
 
 from referee.cli.options import DEFAULT_CONFIG, Config, Json
-from referee.cli.shell import printable
 from referee.errors import UserError
 
 
@@ -44,8 +42,8 @@ def hide(
     It leaves the site at once, and an export when you next make one. A transcript that holds it is never
     changed: it is withheld, and its page and `referee audit` say so.
     """
+    from referee.cli.output import report
     from referee.operations import hiding
-    from referee.operations.rendering import render
     from referee.site.configuration import configuration_in, load_configuration
     from referee.store import database, hidden
 
@@ -55,6 +53,7 @@ def hide(
     if (kind or reason or game) and not (kind in kinds and what and reason):
         raise UserError(f"write: referee hide {'|'.join(kinds)} WHAT --reason TEXT")
     facts: dict[str, object]
+    context: dict[str, object] = {}
     file = (configuration_in(data) if data else load_configuration(config)).data / database.FILE_NAME
     database.connect(file, read_only=True).close()  # only the daemon may create or migrate it
     with closing(database.connect(file)) as db:
@@ -62,14 +61,12 @@ def hide(
             made = hiding.hide(db, kinds[kind], what, reason, time.time(), game)
             covered, left = hiding.reach(db, made)
             facts = {"hidden": made._asdict(), "places": len(covered), "remain": [one.link for one in left]}
-            text = render("hidden.txt", made=made, covered=covered, left=left)
+            context = {"made": made, "covered": covered, "left": left}
         elif off is not None:
             if off not in [one.number for one in hidden.load(db).hidings]:
                 raise UserError(f"nothing is hidden as number {off}; `referee hide` prints the list")
             hidden.remove(db, off)
-            facts, text = {"shown": off}, f"Number {off} is no longer hidden."
+            facts = {"shown": off}
         else:
-            listed = hidden.load(db).hidings
-            facts, text = {"hidden": [one._asdict() for one in listed]}, render("hidden.txt", listed=listed)
-    for line in [json.dumps(facts)] if as_json else text.splitlines():
-        typer.echo(printable(line))
+            facts = {"hidden": [one._asdict() for one in hidden.load(db).hidings]}
+    report("hidden", facts, as_json, **context)

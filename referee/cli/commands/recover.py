@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from referee.cli.options import DEFAULT_CONFIG, Config, Json, Verbose
-from referee.cli.shell import printable
+from referee.cli.shell import printable, start_logging
 
 
 def recover(
@@ -29,7 +29,6 @@ def recover(
     No game resumes. It finds the open stakes in the pot's own list and returns them, tells the players
     whom the database knows, and skips all earlier mail.
     """
-    from referee.cli.logs import start_logging
     from referee.money import dollars
     from referee.operations import recover as recovery
     from referee.settings.referee import load_settings

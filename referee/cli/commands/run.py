@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from referee.cli.options import DEFAULT_CONFIG, Config, Verbose
+from referee.cli.shell import start_logging
 from referee.errors import UserError
 from referee.signals import stop_on_signals
 
@@ -26,7 +27,6 @@ def run(
     until = None if duration is None else time.monotonic() + _seconds(duration)
     import structlog
 
-    from referee.cli.logs import start_logging
     from referee.daemon import running
     from referee.daemon.lock import Busy
     from referee.operations.alerts import watch_for_owner

@@ -1,4 +1,3 @@
-import json
 import shlex
 import sys
 from contextlib import nullcontext
@@ -8,7 +7,7 @@ import typer
 
 from referee.cli.options import Json
 from referee.cli.sandbox_options import Data, Game, Options, Port, Real, game_options
-from referee.cli.shell import narrate
+from referee.cli.shell import narrate, start_logging
 from referee.errors import UserError
 from referee.signals import stop_on_signals
 
@@ -41,14 +40,14 @@ def sandbox(
     can use the mailbox. A turn lasts two minutes at most, and one in a game whose turns may not close early:
     see --option turn_seconds.
     """
-    from referee.cli.logs import start_logging
+    from referee.cli.output import report
     from referee.games import DEFAULT_GAME, find_game
     from referee.sandbox.cast import cast
-    from referee.sandbox.guests import directions, guests
+    from referee.sandbox.guests import guests
     from referee.sandbox.refereeing import refereeing
     from referee.sandbox.world import local_site, make_lobby, open_world
 
-    start_logging(verbose=False)
+    start_logging()
     game = game or DEFAULT_GAME
     pace = {"quiet_seconds": 0, "turn_seconds": 120 if find_game(game).closes_early else 60}
     lobby = make_lobby(game, not free, pace | game_options(option))
@@ -63,7 +62,7 @@ def sandbox(
         players = [world.player(name, brain) for name, brain in cast(size - agents).items()]
         facts = guests(world, agents)
         with world.bots(players, games) if players else nullcontext() as bots:
-            print(json.dumps(facts) if as_json else directions(facts), flush=True)
+            report("sandbox", facts, as_json)
             referee.run(stop, games, bots)
         if real:
             stop.wait(LAST_COLLECTION)

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from referee.cli.options import DEFAULT_CONFIG, Config, Verbose
-from referee.cli.shell import printable
+from referee.cli.shell import printable, start_logging
 from referee.errors import UserError
 
 
@@ -30,7 +30,6 @@ def site(
     verbose: Verbose = False,
 ) -> None:
     """Serve the spectator site: live games, the visitor vote, replays and records."""
-    from referee.cli.logs import start_logging
     from referee.site import export as static
     from referee.site.configuration import configuration_for, configuration_in, load_configuration
     from referee.site.serving import serve

@@ -1,5 +1,6 @@
 import json
 import time
+from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
 
@@ -24,7 +25,7 @@ def status(
 
     It changes nothing, uses no network, and shows no secret of a game in play.
     """
-    from referee.operations import display
+    from referee.cli.output import report
     from referee.operations.problems import problems
     from referee.operations.status import read_status
     from referee.settings.referee import load_settings
@@ -32,10 +33,13 @@ def status(
     state = read_status(load_settings(config), time.time())
     found = problems(state)
     if as_json:
-        typer.echo(json.dumps(display.as_json(state), indent=1))
-    elif check or not prometheus:
-        for line in [problem.text for problem in found] if check else display.as_lines(state):
-            typer.echo(printable(line))
+        facts = {"ok": not found, "problems": [problem._asdict() for problem in found]} | asdict(state)
+        typer.echo(json.dumps(facts | {"set_aside": [item._asdict() for item in state.set_aside]}, indent=1))
+    elif check:
+        for problem in found:
+            typer.echo(printable(problem.text))
+    elif not prometheus:
+        report("status", {"state": state, "problems": found})
     if prometheus:
         from referee.operations.metrics import write_metrics
 

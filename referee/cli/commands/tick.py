@@ -1,4 +1,5 @@
 from referee.cli.options import DEFAULT_CONFIG, Config, Verbose
+from referee.cli.shell import start_logging
 from referee.signals import stop_on_signals
 
 
@@ -10,7 +11,6 @@ def tick(config: Config = DEFAULT_CONFIG, verbose: Verbose = False) -> None:
     """
     import structlog
 
-    from referee.cli.logs import start_logging
     from referee.daemon import running
     from referee.daemon.lock import Busy
     from referee.operations.alerts import watch_for_owner

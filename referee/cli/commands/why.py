@@ -1,11 +1,8 @@
-import json
-from dataclasses import asdict
 from typing import Annotated
 
 import typer
 
 from referee.cli.options import DEFAULT_CONFIG, Config, Json
-from referee.cli.shell import printable
 
 
 def why(
@@ -19,12 +16,8 @@ def why(
 
     It changes nothing. It shows no key, but the names of a seat's blocks can show its role.
     """
-    from referee.operations import why as asking
+    from referee.cli.output import report
+    from referee.operations.why import senders_like
     from referee.settings.referee import load_settings
 
-    told = asking.why(load_settings(config), who)
-    if as_json:
-        typer.echo(json.dumps(asdict(told), indent=1))
-    else:
-        for line in asking.as_lines(told):
-            typer.echo(printable(line))
+    report("why", senders_like(load_settings(config), who), as_json)

@@ -14,7 +14,7 @@ from referee.mail.mailbox import Entry, Listing, Mailbox, MailboxDenied, Mailbox
 from referee.mail.settings import MailSettings
 from referee.operations.doctor.finding import Finding, fail, ok, warn
 from referee.operations.doctor.jmap import check_jmap
-from referee.operations.mail_status import CROWDED
+from referee.operations.problems import CROWDED
 from referee.post.mail_health import TOLERATED_SKEW
 from referee.settings.referee import Settings
 from referee.store import database, meta

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from referee.cli.shell import narrate
+from referee.cli.shell import narrate, start_logging
 from referee.signals import stop_on_signals
 from seats.cli.reporting import Games
 
@@ -31,13 +31,12 @@ def show(
     It needs no mail account and no chain. Stop it at any time: started again, it goes on with the game
     in hand, and keeps its archive and its players' notes.
     """
-    from referee.cli.logs import start_logging
     from seats.house.show import run_show
 
     def announce(url: str) -> None:
         print(f"The show is at {url}", flush=True)
 
-    start_logging(verbose=False)
+    start_logging()
     data = data or Path(f"{config.stem}-show")
     run_show(
         config,
