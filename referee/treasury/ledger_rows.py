@@ -290,7 +290,7 @@ def stray_done(db: sqlite3.Connection, id: int) -> None:
     db.execute("UPDATE pot_strays SET done = 1 WHERE id = ?", (id,))
 
 
-def _transactions(db: sqlite3.Connection, where: str, *values: Any) -> list[TransactionRow]:
+def transactions(db: sqlite3.Connection, where: str, *values: Any) -> list[TransactionRow]:
     found = []
     for row in map(dict, db.execute(f"SELECT * FROM pot_transactions WHERE {where}", values)):
         row["call"], row["hashes"] = load(Call, row["call"]), json.loads(row["hashes"])
@@ -300,33 +300,21 @@ def _transactions(db: sqlite3.Connection, where: str, *values: Any) -> list[Tran
 
 def open_transactions(db: sqlite3.Connection) -> list[TransactionRow]:
     """Those that are not yet final, in nonce order."""
-    return _transactions(db, "state != 'final' ORDER BY nonce")
+    return transactions(db, "state != 'final' ORDER BY nonce")
 
 
 def unsent_transactions(db: sqlite3.Connection) -> list[TransactionRow]:
     """The first condition only lets SQLite use the index of open transactions."""
-    return _transactions(db, "state != 'final' AND state = 'pending' AND sent_at IS NULL ORDER BY nonce")
+    return transactions(db, "state != 'final' AND state = 'pending' AND sent_at IS NULL ORDER BY nonce")
 
 
 def final_in(db: sqlite3.Connection, block: int) -> list[TransactionRow]:
-    return _transactions(db, "mined_by = ? AND state = 'final' AND ok", block)
+    return transactions(db, "mined_by = ? AND state = 'final' AND ok", block)
 
 
 def transactions_for(db: sqlite3.Connection, ref: str) -> list[TransactionRow]:
     """Its deposits and sweeps."""
-    return _transactions(db, "ref = ?", ref)
-
-
-def was_signed(db: sqlite3.Connection, move: Movement) -> bool:
-    """Whether any call that this database signed, whatever became of it, would make that movement."""
-    key, query = Key(move.wallet, move.ref), "SELECT call FROM pot_transactions WHERE instr(call, ?)"
-    calls = (load(Call, text) for (text,) in db.execute(f"{query} ORDER BY id DESC", (move.ref,)))
-    return any(
-        call.function == move.cause
-        and (not call.amounts or call.amounts[call.keys.index(key)] == move.amount)
-        for call in calls
-        if key in call.keys
-    )
+    return transactions(db, "ref = ?", ref)
 
 
 def save_transaction(db: sqlite3.Connection, sent: TransactionRow) -> None:

@@ -131,7 +131,7 @@ class Treasury:
         for key in snapshot.confirmed_stakes:  # the ledger may have changed since the look
             stake = rows.stake(db, key)
             watching.record(stake, snapshot, key in deposits, now)
-            stolen = theft.check(db, stake)
+            stolen = theft.check(db, stake, snapshot)
             watch.stolen += len(stolen)
             news += stolen + watching.advance(stake, snapshot, now)
             for sweep in transactions.swept:

@@ -51,6 +51,17 @@ def test_a_theft_from_a_decided_game_is_no_payment_of_it(rig):
     assert ledger.payment(rig.db, GAME).cancelled and (refs[0], "stolen", 0, True) in rig.moves()
 
 
+def test_a_theft_of_only_the_losers_stakes_does_not_pass_for_the_signed_settlement(rig):
+    """It gives them nothing, just as the referee's own settlement would have."""
+    refs = rig.table()
+    rig.settle(refs)
+    rig.tick(send=False)
+    steal(rig, refs[1:])
+    rig.finish()
+    assert (rig.dollars(*refs), rig.summary().stolen_stakes) == ([10, 9, 9], 2)
+    assert ledger.payment(rig.db, GAME).cancelled and not ledger.may_invite(rig.db)
+
+
 def test_a_cancellation_that_the_referee_did_not_sign_counts_too(rig):
     refs = rig.table()
     operate(rig.treasury().chain, "cancel", [Key(rig.wallets[refs[0]], refs[0])])
