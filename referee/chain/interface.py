@@ -128,10 +128,7 @@ class Stray(NamedTuple):
 
 @dataclass(frozen=True)
 class Call:
-    """One call of one of the pot's four functions, with its gas limit.
-
-    A deposit with no signature collects from the deposit address. A sweep is a refund of what is there.
-    """
+    """One call of one of the pot's functions, with its gas limit. A sweep refunds a deposit address."""
 
     function: Literal["deposit", "settle", "cancel", "refund", "sweep"]
     keys: tuple[Key, ...]
@@ -144,6 +141,11 @@ class Call:
     signature: str = "0x"
     transfer: SignedTransfer | None = None
     stray: Stray | None = None
+
+    @property
+    def collects(self) -> bool:
+        """Whether a deposit takes its dollar from the deposit address, as it does with no signature."""
+        return self.signature == "0x"
 
 
 class Chain(Protocol):

@@ -37,7 +37,7 @@ def _stored(settings: ChainSettings) -> str:
     raise UserError(f"there is no operator key: set {KEY_VARIABLE}, chain.key_file or chain.keystore")
 
 
-def fingerprint(settings: ChainSettings) -> str:
+def key_fingerprint(settings: ChainSettings) -> str:
     """Changes whenever the key does, and costs none of the time that deriving its address takes."""
     return hashlib.sha256(b"operator key " + os.fsencode(_stored(settings))).hexdigest()
 

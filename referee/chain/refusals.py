@@ -62,7 +62,3 @@ BY_TOKEN = {
     "not yet valid": TOO_EARLY,
     "used or canceled": USED,
 }
-
-
-def unreadable(words: str) -> Reason:
-    return Reason("not-a-signature", words)

@@ -25,7 +25,7 @@ from referee.money import CENT, dollars
 from referee.settings.referee import Settings
 from referee.store import database, meta
 from referee.treasury import ledger_rows, recovery
-from referee.treasury.identity import check_identity
+from referee.treasury.treasury import check_identity
 
 INPUT_FILE = "Pot.input.json"
 KEEP_RUNNING = "with the old key and pot in the settings, run `referee drain` and keep the referee running"

@@ -27,7 +27,7 @@ from referee.protocol.letters import write
 from referee.settings.referee import Settings
 from referee.store import aside, database, meta, tables, tickets
 from referee.treasury import ledger_rows, recovery
-from referee.treasury.identity import check_identity
+from referee.treasury.treasury import check_identity
 
 REASON = "the referee lost its records, and this is the game as far as its last backup shows it"
 LOCK_WAIT = 5

@@ -1,6 +1,7 @@
 """Getting money out of the pot: ending games, returning stakes, refunding what is unlocked,
 and sending back what was never a stake."""
 
+import json
 import sqlite3
 
 import structlog
@@ -9,10 +10,9 @@ from referee.chain.interface import Call
 from referee.money import DOLLAR
 from referee.treasury import gas
 from referee.treasury import ledger_rows as rows
-from referee.treasury.ledger_rows import EndingRow
 from referee.treasury.snapshot import Snapshot, refund_call
 from referee.treasury.stake import Backoff, Stake
-from referee.treasury.transactions import Transactions
+from referee.treasury.transactions import Decision, Transactions
 
 log = structlog.get_logger()
 
@@ -20,15 +20,9 @@ BATCH = 20
 SETTLE_MARGIN = 60  # a settlement this near an unlock might be mined after it
 
 
-def close(
-    db: sqlite3.Connection,
-    stakes: list[Stake],
-    failed: list[Call],
-    snapshot: Snapshot,
-    transactions: Transactions,
-    now: float,
-) -> set[str]:
+def close(decision: Decision, stakes: list[Stake], failed: list[Call]) -> set[str]:
     """Signs what is due. Gives the games that are decided and have not yet ended on chain."""
+    db, snapshot, transactions, now = decision
     reverted = {key for call in failed if call.function not in ("deposit", "sweep") for key in call.keys}
     for stake in stakes:
         if stake.key in reverted:
@@ -38,7 +32,8 @@ def close(
     playing, ending_now = set(), set()
     for game_id in dict.fromkeys(stake.game_id for stake in stakes if stake.game_id):
         seats = [read.get(seat.key, seat) for seat in rows.seats(db, game_id)]
-        if (ending := rows.ending(db, game_id)) is None:
+        ending = db.execute("SELECT * FROM pot_endings WHERE game_id = ?", (game_id,)).fetchone()
+        if ending is None:
             playing.add(game_id)
         elif rows.ended_by(db, game_id, seats) is None:
             ending_now.add(game_id)
@@ -46,7 +41,7 @@ def close(
                 s.key in read and s.payout_backoff.until <= now and not transactions.busy(s.key)
                 for s in seats
             )
-            if ready and (call := _ending_call(ending, seats, snapshot)):
+            if ready and (call := _ending_call(rows.Ending(*ending), seats, snapshot)):
                 transactions.submit(call)
 
     returning = []
@@ -58,7 +53,7 @@ def close(
         if unwanted and head.amount and confirmed.locked(snapshot.confirmed.time):
             returning.append(stake.key)
         elif call := refund_call(stake, confirmed, head, snapshot.confirmed.time, now):
-            _refund(db, call, stake, snapshot, transactions, now)
+            _refund(decision, call, stake)
     for start in range(0, len(returning), BATCH):
         keys = tuple(returning[start : start + BATCH])
         transactions.submit(Call("cancel", keys, _gas(len(keys))))
@@ -73,27 +68,26 @@ def _return_strays(db: sqlite3.Connection, snapshot: Snapshot, transactions: Tra
             log.warning("stray_not_returned", to=stray.sender, amount=stray.amount, cause="no such surplus")
         elif not transactions.submit(Call("cancel", (), _gas(1), stray=stray)):
             log.warning("stray_not_returned", to=stray.sender, amount=stray.amount, cause="no ether")
-        rows.stray_done(db, id)
+        db.execute("UPDATE pot_strays SET done = 1 WHERE id = ?", (id,))
 
 
 def _gas(stakes: int, url: str = "") -> int:
     return rows.CALL_GAS + stakes * rows.STAKE_GAS + 50 * len(url.encode())
 
 
-def _ending_call(ending: EndingRow, seats: list[Stake], snapshot: Snapshot) -> Call | None:
+def _ending_call(ending: rows.Ending, seats: list[Stake], snapshot: Snapshot) -> Call | None:
     """None while a dropped deposit may still come back."""
     keys = tuple(seat.key for seat in seats)
-    limit, game = _gas(len(keys), ending.url), (ending.game_id, ending.transcript_hash, ending.url)
+    limit, game = _gas(len(keys), ending.url), ending[:3]
     if ending.payouts is None:
         return Call("cancel", keys, limit, (), *game)
     deadline = snapshot.head.time + SETTLE_MARGIN
     unlocked = [
-        s
-        for s in seats
-        if not (s.chain.locked_at is not None and snapshot.head_stakes[s.key].locked(deadline))
+        s for s in seats if s.chain.locked_at is None or not snapshot.head_stakes[s.key].locked(deadline)
     ]
     if not unlocked:
-        return Call("settle", keys, limit, tuple(ending.payouts[key.ref] for key in keys), *game)
+        payouts = json.loads(ending.payouts)
+        return Call("settle", keys, limit, tuple(payouts[key.ref] for key in keys), *game)
     if any(_cannot_be_settled(seat, snapshot, deadline) for seat in unlocked):
         log.error("settlement_impossible", game=ending.game_id, refs=[seat.ref for seat in unlocked])
         return Call("cancel", keys, limit, (), *game)
@@ -107,14 +101,8 @@ def _cannot_be_settled(seat: Stake, snapshot: Snapshot, deadline: int) -> bool:
     return seat.chain.missing_since is not None and seat.chain.missing_since <= snapshot.final.number
 
 
-def _refund(
-    db: sqlite3.Connection,
-    call: Call,
-    stake: Stake,
-    snapshot: Snapshot,
-    transactions: Transactions,
-    now: float,
-) -> None:
+def _refund(decision: Decision, call: Call, stake: Stake) -> None:
+    db, snapshot, transactions, now = decision
     backoff = stake.deposit_backoff if call.function == "sweep" else stake.payout_backoff
     favour = gas.Favour(stake.payer, dollar=stake.chain.waiting >= DOLLAR, sweep=True)
     if cause := snapshot.simulated.get(call) or snapshot.untried.get(call):

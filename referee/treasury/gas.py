@@ -59,7 +59,8 @@ def refusal(db: sqlite3.Connection, favour: Favour, now: float, *, at_worst: boo
     if own and own >= budget / SHARES:
         return refusals.SHARE_SPENT
     if everyone and everyone >= budget and not (favour.dollar and not own):
-        return None if rows.has_played(db, favour.payer) else refusals.BUDGET_SPENT
+        played = "SELECT 1 FROM pot_stakes WHERE payer = ? AND game_id IS NOT NULL"
+        return None if db.execute(played, (favour.payer,)).fetchone() else refusals.BUDGET_SPENT
     return None
 
 

@@ -160,13 +160,13 @@ def sponsor(db: sqlite3.Connection, ref: str, signature: str, valid_before: int,
         signature, refusal = read_signature(signature), None
     except ValueError as error:
         signature, refusal = "", str(error)
-    rows.authorize(db, rows.Authorization(ref, signature, int(valid_before)), refusal)
+    rows.authorize(db, rows.Authorization(ref, signature, int(valid_before), refusal=refusal))
     return None if refusal else nudge(db, ref, now)
 
 
 def give_back(db: sqlite3.Connection, ref: str, now: float) -> None:
     """Returns the dollar, if there is or ever will be one. A seated stake waits for its game to end."""
-    for stake in rows.stakes_with_ref(db, ref):
+    for stake in rows.stakes(db, "ref = ?", ref):
         if stake.takes("released"):
             stake.advance("released")
             stake.until, stake.look_at = min(stake.until, now), now
@@ -223,29 +223,21 @@ def settle(
         raise ValueError("the payouts do not add up to the stakes")
     if any(stake.ref not in payouts for stake in rows.seats(db, game_id)):
         raise ValueError("the payouts leave out a seat")
-    _end(db, game_id, transcript_hash, url, payouts, json.dumps(payouts), now)
+    _end(db, rows.Ending(game_id, transcript_hash, url, json.dumps(payouts)), payouts, now)
 
 
 def void(
     db: sqlite3.Connection, game_id: str, transcript_hash: str, url: str, refs: Iterable[str], now: float
 ) -> None:
-    _end(db, game_id, transcript_hash, url, refs, None, now)
+    _end(db, rows.Ending(game_id, transcript_hash, url, None), refs, now)
 
 
-def _end(
-    db: sqlite3.Connection,
-    game_id: str,
-    digest: str,
-    url: str,
-    refs: Iterable[str],
-    payouts: str | None,
-    now: float,
-) -> None:
+def _end(db: sqlite3.Connection, ending: rows.Ending, refs: Iterable[str], now: float) -> None:
     """A game's first ending stands."""
-    _require_hashes(digest)
-    seat(db, game_id, refs)
-    db.execute("INSERT OR IGNORE INTO pot_endings VALUES (?, ?, ?, ?)", (game_id, digest, url, payouts))
-    for stake in rows.seats(db, game_id):
+    _require_hashes(ending.transcript_hash)
+    seat(db, ending.game_id, refs)
+    db.execute("INSERT OR IGNORE INTO pot_endings VALUES (?, ?, ?, ?)", ending)
+    for stake in rows.seats(db, ending.game_id):
         if stake.takes("ended"):
             stake.advance("ended")
         stake.look_at = now
@@ -259,16 +251,16 @@ def client_waits(db: sqlite3.Connection, now: float) -> bool:
 
 
 def holds_stakes(db: sqlite3.Connection) -> bool:
-    return bool(rows.open_stakes(db))
+    return bool(rows.stakes(db, "amount > 0"))
 
 
 def may_invite(db: sqlite3.Connection) -> bool:
     """False until the pot has been reached, while ether is short, and after a theft."""
     watch = rows.watch(db)
-    return rows.terms(db) is not None and not watch.stolen and not _low_on_ether(db, watch)
+    return rows.terms(db) is not None and not watch.stolen and not low_on_ether(db, watch)
 
 
-def _low_on_ether(db: sqlite3.Connection, watch: rows.Watch) -> bool:
+def low_on_ether(db: sqlite3.Connection, watch: rows.Watch) -> bool:
     """What is left would not close every open stake and one more."""
     return watch.ether is not None and watch.ether < rows.ether_needed(db, watch.price, watch.l1_fee)
 
@@ -283,7 +275,7 @@ def payment(db: sqlite3.Connection, game_id: str) -> Payment | None:
 
 
 def summary(db: sqlite3.Connection, now: float) -> Summary:
-    watch, held = rows.watch(db), rows.open_stakes(db)
+    watch, held = rows.watch(db), rows.stakes(db, "amount > 0")
     on_their_way = [sent for sent in rows.open_transactions(db) if sent.on_its_way]
     stuck = sum(now - sent.created_at > STUCK_SECONDS for sent in on_their_way)
     wasted, wasted_by = gas.wasted(db, now)
@@ -294,7 +286,7 @@ def summary(db: sqlite3.Connection, now: float) -> Summary:
         "the settings and run `referee deploy --move`": watch.stolen > 0,
         f"the chain cannot be used: {watch.error}": watch.failures > 0,
         f"transactions that are stuck: {stuck}": stuck > 0,
-        "the operator is low on ether, so invitations have stopped": _low_on_ether(db, watch),
+        "the operator is low on ether, so invitations have stopped": low_on_ether(db, watch),
         f"gas that bought no seat has used up chain.daily_ether: newcomers can pay only by transfer or with "
         f"their own gas. Most was spent by {spenders}; see `referee ban`": 0 < watch.budget <= wasted,
         f"{dollars(watch.surplus)} was sent straight to the pot: "

@@ -18,7 +18,7 @@ CALL_GAS = 150_000
 STAKE_GAS = 250_000
 
 _ON_CHAIN = [field.name for field in fields(OnChain)]
-_IN_USE = f"state IN {IN_USE}"
+IS_IN_USE = f"state IN {IN_USE}"
 
 
 @dataclass
@@ -48,12 +48,11 @@ class TransactionRow:
         return self.state in ("pending", "mined")
 
 
-@dataclass(frozen=True)
-class EndingRow:
+class Ending(NamedTuple):
     game_id: str
     transcript_hash: str
     url: str
-    payouts: dict[str, int] | None
+    payouts: str | None  # JSON, by ref; None cancels the game
 
 
 class Authorization(NamedTuple):
@@ -63,6 +62,7 @@ class Authorization(NamedTuple):
     signature: str
     valid_before: int
     transfer: SignedTransfer | None = None
+    refusal: str | None = None  # why the block could not be read
 
 
 @dataclass
@@ -110,7 +110,7 @@ def save_terms(db: sqlite3.Connection, verified: Terms) -> None:
         meta.put(db, "chain_terms", asdict(verified))
 
 
-def _stakes(db: sqlite3.Connection, where: str, *values: Any) -> list[Stake]:
+def stakes(db: sqlite3.Connection, where: str, *values: Any) -> list[Stake]:
     found = []
     for row in map(dict, db.execute(f"SELECT * FROM pot_stakes WHERE {where}", values)):
         row["history"] = list(map(Movement._make, json.loads(row["history"])))
@@ -133,27 +133,15 @@ def save_stake(db: sqlite3.Connection, stake: Stake) -> None:
 
 
 def stake(db: sqlite3.Connection, key: Key) -> Stake:
-    return _stakes(db, "wallet = ? AND ref = ?", *key)[0]
-
-
-def stakes_with_ref(db: sqlite3.Connection, ref: str) -> list[Stake]:
-    return _stakes(db, "ref = ?", ref)
+    return stakes(db, "wallet = ? AND ref = ?", *key)[0]
 
 
 def invited(db: sqlite3.Connection, ref: str) -> Stake | None:
-    return next(iter(_stakes(db, "ref = ? AND payer != ''", ref)), None)
+    return next(iter(stakes(db, "ref = ? AND payer != ''", ref)), None)
 
 
 def seats(db: sqlite3.Connection, game_id: str) -> list[Stake]:
-    return _stakes(db, "game_id = ? ORDER BY ref", game_id)
-
-
-def open_stakes(db: sqlite3.Connection) -> list[Stake]:
-    return _stakes(db, "amount > 0")
-
-
-def stakes_in_use(db: sqlite3.Connection) -> list[Stake]:
-    return _stakes(db, _IN_USE)
+    return stakes(db, "game_id = ? ORDER BY ref", game_id)
 
 
 def locked_keys(db: sqlite3.Connection) -> list[Key]:
@@ -164,12 +152,7 @@ def locked_keys(db: sqlite3.Connection) -> list[Key]:
 
 def given_up_by(db: sqlite3.Connection, payer: str) -> list[Stake]:
     """A player's latest invitations that it no longer waits or plays on."""
-    return _stakes(db, f"payer = ? AND NOT {_IN_USE} ORDER BY until DESC LIMIT 10", payer)
-
-
-def has_played(db: sqlite3.Connection, payer: str) -> bool:
-    query = "SELECT 1 FROM pot_stakes WHERE payer = ? AND game_id IS NOT NULL"
-    return db.execute(query, (payer,)).fetchone() is not None
+    return stakes(db, f"payer = ? AND NOT {IS_IN_USE} ORDER BY until DESC LIMIT 10", payer)
 
 
 def note_deposit_addresses(db: sqlite3.Connection, pot: Terms) -> None:
@@ -179,23 +162,15 @@ def note_deposit_addresses(db: sqlite3.Connection, pot: Terms) -> None:
 
 
 def unfinal_stakes(db: sqlite3.Connection) -> list[Stake]:
-    return _stakes(db, "final = 0")
-
-
-def asked_about(db: sqlite3.Connection) -> list[Stake]:
-    return _stakes(db, "asked IS NOT NULL")
+    return stakes(db, "final = 0")
 
 
 def due_stakes(db: sqlite3.Connection, now: float, most: int) -> list[Stake]:
     """Closed stakes and invitations come last: they are watched for months, and fall due by the thousand."""
-    closed = f"NOT ({_IN_USE} OR amount OR arriving)"
-    due = _stakes(db, f"look_at <= ? ORDER BY {closed}, look_at LIMIT ?", now, most)
+    closed = f"NOT ({IS_IN_USE} OR amount OR arriving)"
+    due = stakes(db, f"look_at <= ? ORDER BY {closed}, look_at LIMIT ?", now, most)
     # A stake last looked at in the future means that the clock was set back, so its schedule is wrong.
-    return due + _stakes(db, "look_at IS NOT NULL AND looked_at > ? LIMIT ?", now, most)
-
-
-def has_stakes(db: sqlite3.Connection) -> bool:
-    return db.execute("SELECT 1 FROM pot_stakes").fetchone() is not None
+    return due + stakes(db, "look_at IS NOT NULL AND looked_at > ? LIMIT ?", now, most)
 
 
 def add_unknown_stakes(db: sqlite3.Connection, keys: Iterable[Key], now: float) -> int:
@@ -209,7 +184,7 @@ def give_up_all(db: sqlite3.Connection, held: list[Key], now: float) -> None:
     """Marks every watched stake, and those `held`, for return. Only a decided game keeps its seats."""
     add_unknown_stakes(db, held, now)
     first = set(held)
-    for one in _stakes(db, "look_at IS NOT NULL") + [stake(db, key) for key in held]:
+    for one in stakes(db, "look_at IS NOT NULL") + [stake(db, key) for key in held]:
         if one.takes("restored"):
             one.advance("restored")
         one.look_at, one.payout_backoff.until = 0 if one.key in first else now, 0
@@ -233,41 +208,29 @@ def retire_all(db: sqlite3.Connection) -> None:
 def unfinished(db: sqlite3.Connection) -> int:
     """The stakes and invitations that still need the operator. An undelivered payment does not."""
     query = f"""SELECT count(*) FROM pot_stakes WHERE look_at IS NOT NULL AND
-               ({_IN_USE} OR arriving OR (amount > 0 AND history = '[]') OR (waiting >= ? AND tries < 3))"""
+               ({IS_IN_USE} OR arriving OR (amount > 0 AND history = '[]') OR (waiting >= ? AND tries < 3))"""
     return int(db.execute(query, (CENT,)).fetchone()[0])
 
 
-def authorize(db: sqlite3.Connection, pay: Authorization, refusal: str | None = None) -> None:
+def authorize(db: sqlite3.Connection, pay: Authorization) -> None:
     transfer = pay.transfer and json.dumps(pay.transfer)
-    db.execute("REPLACE INTO pot_authorizations VALUES (?, ?, ?, ?, ?)", (*pay[:3], refusal, transfer))
+    db.execute("REPLACE INTO pot_authorizations VALUES (?, ?, ?, ?, ?)", (*pay[:3], pay.refusal, transfer))
     db.execute("UPDATE pot_stakes SET try_at = 0 WHERE ref = ?", (pay.ref,))
     db.execute("DELETE FROM pot_x402_refusals WHERE ref = ?", (pay.ref,))
 
 
-def _authorization(row: sqlite3.Row) -> Authorization:
-    transfer = row["transfer"] and SignedTransfer._make(json.loads(row["transfer"]))
-    return Authorization(row["ref"], row["signature"], row["valid_before"], transfer)
+def authorizations(db: sqlite3.Connection, where: str, *values: Any) -> list[Authorization]:
+    found = []
+    for row in map(dict, db.execute(f"SELECT * FROM pot_authorizations AS pay WHERE {where}", values)):
+        row["transfer"] = row["transfer"] and SignedTransfer._make(json.loads(row["transfer"]))
+        found.append(Authorization(**row))
+    return found
 
 
-def authorizations(db: sqlite3.Connection, now: float, most: int = -1) -> list[Authorization]:
-    """Those that are due to be tried, oldest first."""
-    query = """SELECT * FROM pot_authorizations AS pay WHERE refusal IS NULL
-               AND NOT EXISTS (SELECT 1 FROM pot_stakes WHERE ref = pay.ref AND try_at > ?)
-               ORDER BY rowid LIMIT ?"""
-    return list(map(_authorization, db.execute(query, (now, most))))
-
-
-def unusable_authorizations(db: sqlite3.Connection, now: float) -> list[tuple[Authorization, str | None]]:
-    """Each, with why it could not be read; or with None, if its invitation is closed."""
-    query = f"""SELECT * FROM pot_authorizations AS pay
-               WHERE refusal IS NOT NULL OR NOT EXISTS (
-                   SELECT 1 FROM pot_stakes
-                   WHERE ref = pay.ref AND {_IN_USE} AND (state != 'invited' OR until >= ?))"""
-    return [(_authorization(row), row["refusal"]) for row in db.execute(query, (now,))]
-
-
-def is_authorized(db: sqlite3.Connection, ref: str) -> bool:
-    return db.execute("SELECT 1 FROM pot_authorizations WHERE ref = ?", (ref,)).fetchone() is not None
+def due_authorizations(db: sqlite3.Connection, now: float, most: int = -1) -> list[Authorization]:
+    """Oldest first."""
+    paused = "EXISTS (SELECT 1 FROM pot_stakes WHERE ref = pay.ref AND try_at > ?)"
+    return authorizations(db, f"refusal IS NULL AND NOT {paused} ORDER BY rowid LIMIT ?", now, most)
 
 
 def forget_authorization(db: sqlite3.Connection, ref: str) -> None:
@@ -286,10 +249,6 @@ def request_stray(db: sqlite3.Connection, stray: Stray, source: str | None) -> b
     return db.execute(query, (*stray, source)).rowcount == 1
 
 
-def stray_done(db: sqlite3.Connection, id: int) -> None:
-    db.execute("UPDATE pot_strays SET done = 1 WHERE id = ?", (id,))
-
-
 def transactions(db: sqlite3.Connection, where: str, *values: Any) -> list[TransactionRow]:
     found = []
     for row in map(dict, db.execute(f"SELECT * FROM pot_transactions WHERE {where}", values)):
@@ -303,15 +262,6 @@ def open_transactions(db: sqlite3.Connection) -> list[TransactionRow]:
     return transactions(db, "state != 'final' ORDER BY nonce")
 
 
-def unsent_transactions(db: sqlite3.Connection) -> list[TransactionRow]:
-    """The first condition only lets SQLite use the index of open transactions."""
-    return transactions(db, "state != 'final' AND state = 'pending' AND sent_at IS NULL ORDER BY nonce")
-
-
-def final_in(db: sqlite3.Connection, block: int) -> list[TransactionRow]:
-    return transactions(db, "mined_by = ? AND state = 'final' AND ok", block)
-
-
 def transactions_for(db: sqlite3.Connection, ref: str) -> list[TransactionRow]:
     """Its deposits and sweeps."""
     return transactions(db, "ref = ?", ref)
@@ -321,13 +271,6 @@ def save_transaction(db: sqlite3.Connection, sent: TransactionRow) -> None:
     row = vars(sent) | {"call": json.dumps(vars(sent.call)), "hashes": json.dumps(sent.hashes)}
     query = f"REPLACE INTO pot_transactions ({', '.join(row)}) VALUES ({', '.join('?' * len(row))})"
     sent.id = db.execute(query, [*row.values()]).lastrowid
-
-
-def ending(db: sqlite3.Connection, game_id: str) -> EndingRow | None:
-    row = db.execute("SELECT * FROM pot_endings WHERE game_id = ?", (game_id,)).fetchone()
-    if row is None:
-        return None
-    return EndingRow(game_id, row["transcript_hash"], row["url"], json.loads(row["payouts"] or "null"))
 
 
 def ended_by(db: sqlite3.Connection, game_id: str, seats: list[Stake]) -> str | None:

@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, partial
 
 from referee.chain.history import history, recorded_history
@@ -11,6 +11,7 @@ from referee.chain.interface import (
     Call,
     Chain,
     ChainFault,
+    Deployment,
     Key,
     Lagging,
     Movement,
@@ -37,8 +38,7 @@ X402_GAS = 100_000  # beyond that of a deposit by mail
 class Snapshot:
     """`confirmed` is the newest block with enough confirmations, and `final` is no newer than that."""
 
-    lock_period: int
-    pot_version: int
+    pot: Deployment
     head: Block
     confirmed: Block
     final: Block
@@ -81,15 +81,8 @@ def deposit_call(
         return Call("deposit", (stake.key,), COLLECT_GAS)
     if pay is None:
         return None
-    gas = settings.sponsor_gas + (X402_GAS if pay.transfer else 0)
-    return Call(
-        "deposit",
-        (stake.key,),
-        gas,
-        valid_before=pay.valid_before,
-        signature=pay.signature,
-        transfer=pay.transfer,
-    )
+    call = Call("deposit", (stake.key,), settings.sponsor_gas + (X402_GAS if pay.transfer else 0))
+    return replace(call, valid_before=pay.valid_before, signature=pay.signature, transfer=pay.transfer)
 
 
 def is_due(db: sqlite3.Connection, now: float) -> bool:
@@ -100,7 +93,7 @@ def is_due(db: sqlite3.Connection, now: float) -> bool:
         return True
     if watch.look_at is not None and not watch.looked_at <= now < watch.look_at:
         return True
-    return bool(rows.due_stakes(db, now, 1) or rows.authorizations(db, now, 1) or rows.strays(db))
+    return bool(rows.due_stakes(db, now, 1) or rows.due_authorizations(db, now, 1) or rows.strays(db))
 
 
 def _blocks(chain: Chain, watch: Watch, settings: ChainSettings, now: float) -> tuple[Block, Block, Block]:
@@ -116,20 +109,9 @@ def _blocks(chain: Chain, watch: Watch, settings: ChainSettings, now: float) -> 
     return head, confirmed, min(final, confirmed)
 
 
-def _to_read(
-    db: sqlite3.Connection,
-    sent: list[TransactionRow],
-    pays: list[Authorization],
-    unlocked: list[Key],
-    reorganised: bool,
-    now: float,
-) -> dict[Key, Stake]:
-    found = rows.due_stakes(db, now, STAKES_A_LOOK) + [rows.stake(db, key) for key in unlocked]
-    if reorganised:
-        found += rows.unfinal_stakes(db)
-    touched = [key.ref for one in sent if one.on_its_way or reorganised for key in one.call.keys]
-    for ref in dict.fromkeys(touched + [pay.ref for pay in pays]):
-        found += rows.stakes_with_ref(db, ref)
+def _to_read(db: sqlite3.Connection, due: list[Stake], refs: list[str]) -> dict[Key, Stake]:
+    """Those stakes, all that have those refs, and every other seat of their games."""
+    found = due + [stake for ref in dict.fromkeys(refs) for stake in rows.stakes(db, "ref = ?", ref)]
     for game_id in dict.fromkeys(stake.game_id for stake in found if stake.game_id):
         found += rows.seats(db, game_id)
     return {stake.key: stake for stake in found}
@@ -139,7 +121,8 @@ def _sent_in(
     db: sqlite3.Connection, sent: list[TransactionRow], receipts: dict[int, Receipt | None], block: int
 ) -> list[tuple[Call, str]]:
     """Our own transactions that succeeded in a block. A receipt that was just read overrules the ledger."""
-    found = [(one.call, one.tx or "") for one in rows.final_in(db, block)]
+    final = rows.transactions(db, "mined_by = ? AND state = 'final' AND ok", block)
+    found = [(one.call, one.tx or "") for one in final]
     for one in sent:
         stored = Receipt(one.tx, one.mined_by, one.ok, 0) if one.tx else None
         if (receipt := receipts.get(one.nonce, stored)) and receipt.ok and receipt.block == block:
@@ -171,7 +154,7 @@ def _history(
 
 def look(db: sqlite3.Connection, chain: Chain, settings: ChainSettings, now: float) -> Snapshot:
     watch, sent = rows.watch(db), rows.open_transactions(db)
-    pays = rows.authorizations(db, now, TRIALS_A_LOOK)
+    pays = rows.due_authorizations(db, now, TRIALS_A_LOOK)
     pot = chain.verify()
     head, confirmed, final = _blocks(chain, watch, settings, now)
     hashes = {block.number: block.hash for block in (head, confirmed, final)}
@@ -182,16 +165,17 @@ def look(db: sqlite3.Connection, chain: Chain, settings: ChainSettings, now: flo
     # Every look would show a theft, so that nothing is collected after one.
     held = rows.locked_keys(db)
     found = zip(held, chain.stakes(held, confirmed.number), strict=True)
-    unlocked = [key for key, stake in found if not stake.locked(confirmed.time)]
-    known = _to_read(db, sent, pays, unlocked, reorganised, now)
+    due = rows.due_stakes(db, now, STAKES_A_LOOK)
+    due += [rows.stake(db, key) for key, stake in found if not stake.locked(confirmed.time)]
+    if reorganised:
+        due += rows.unfinal_stakes(db)
+    touched = [key.ref for one in sent if one.on_its_way or reorganised for key in one.call.keys]
+    known = _to_read(db, due, touched + [pay.ref for pay in pays])
     stakes = cache(lambda block: dict(zip(known, chain.stakes(list(known), block), strict=True)))
     nonce = cache(chain.nonce)
     # The older state first: many nodes keep it for only 128 blocks.
-    confirmed_stakes, confirmed_nonce, surplus = (
-        stakes(confirmed.number),
-        nonce(confirmed.number),
-        chain.surplus(confirmed.number),
-    )
+    confirmed_stakes, confirmed_nonce = stakes(confirmed.number), nonce(confirmed.number)
+    surplus = chain.surplus(confirmed.number)
     head_stakes, head_nonce, ether = stakes(head.number), nonce(head.number), chain.ether(head.number)
 
     signed = {pay.ref: pay for pay in pays}
@@ -219,8 +203,7 @@ def look(db: sqlite3.Connection, chain: Chain, settings: ChainSettings, now: flo
         for key, stake in confirmed_stakes.items()
     }
     snapshot = Snapshot(
-        lock_period=pot.lock_period,
-        pot_version=pot.version,
+        pot=pot,
         head=head,
         confirmed=confirmed,
         final=final,

@@ -13,9 +13,9 @@ from referee.protocol.reasons import Reason
 from referee.treasury import gas, x402
 from referee.treasury import ledger_rows as rows
 from referee.treasury.ledger import News, PayRefused, Seen
-from referee.treasury.snapshot import Snapshot, deposit_call
+from referee.treasury.snapshot import deposit_call
 from referee.treasury.stake import Stake
-from referee.treasury.transactions import Transactions
+from referee.treasury.transactions import Decision
 
 log = structlog.get_logger()
 
@@ -31,20 +31,20 @@ def _refuse(db: sqlite3.Connection, ref: str, transfer: SignedTransfer | None, c
 
 
 def refuse_unread(db: sqlite3.Connection, now: float) -> list[News]:
-    """The refusals that need no node."""
+    """The refusals that need no node: the block could not be read, or the invitation is closed."""
+    is_open = f"""EXISTS (SELECT 1 FROM pot_stakes
+                  WHERE ref = pay.ref AND {rows.IS_IN_USE} AND (state != 'invited' OR until >= ?))"""
     news: list[News] = []
-    for pay, words in rows.unusable_authorizations(db, now):
+    for pay in rows.authorizations(db, f"refusal IS NOT NULL OR NOT {is_open}", now):
         rows.forget_authorization(db, pay.ref)
-        news.append(
-            _refuse(db, pay.ref, pay.transfer, refusals.unreadable(words) if words else refusals.CLOSED)
-        )
+        cause = Reason("not-a-signature", pay.refusal) if pay.refusal else refusals.CLOSED
+        news.append(_refuse(db, pay.ref, pay.transfer, cause))
     return news
 
 
-def report_failures(
-    db: sqlite3.Connection, failed: list[Call], stakes: list[Stake], snapshot: Snapshot, now: float
-) -> list[News]:
+def report_failures(decision: Decision, stakes: list[Stake], failed: list[Call]) -> list[News]:
     """A deposit that failed because someone else submitted it first is a deposit all the same."""
+    db, snapshot, _, now = decision
     deposits = {call.keys[0]: call for call in failed if call.function == "deposit"}
     news: list[News] = []
     for stake in stakes:
@@ -52,22 +52,16 @@ def report_failures(
             continue
         if snapshot.head_stakes[stake.key].deposited or (call.transfer and stake.chain.waiting >= DOLLAR):
             log.info("pay_front_run", ref=stake.ref)
-        elif _collects(call):
+        elif call.collects:
             stake.deposit_backoff.fail(now)
         elif stake.state == "invited":
             news.append(_refuse(db, stake.ref, call.transfer, refusals.FAILED_ON_CHAIN))
     return news
 
 
-def sponsor(
-    db: sqlite3.Connection,
-    stakes: list[Stake],
-    snapshot: Snapshot,
-    transactions: Transactions,
-    settings: ChainSettings,
-    now: float,
-) -> list[News]:
-    pays = {pay.ref: pay for pay in rows.authorizations(db, now)}
+def sponsor(decision: Decision, stakes: list[Stake], settings: ChainSettings) -> list[News]:
+    db, snapshot, transactions, now = decision
+    pays = {pay.ref: pay for pay in rows.due_authorizations(db, now)}
     places = {ref: place for place, ref in enumerate(pays)}
     news: list[News] = []
     for stake in sorted(stakes, key=lambda stake: places.get(stake.ref, -1)):
@@ -82,31 +76,30 @@ def sponsor(
             level("pay_untried", ref=stake.ref, reason=snapshot.untried[call])
             backoff.fail(now)
         elif call in snapshot.simulated:
-            news += _deposit(db, call, stake, snapshot, transactions, now)
+            news += _deposit(decision, call, stake)
     return news
 
 
-def _deposit(
-    db: sqlite3.Connection,
-    call: Call,
-    stake: Stake,
-    snapshot: Snapshot,
-    transactions: Transactions,
-    now: float,
-) -> list[News]:
+def _deposit(decision: Decision, call: Call, stake: Stake) -> list[News]:
+    db, snapshot, transactions, now = decision
     signer = call.transfer.sender if call.transfer else stake.wallet
-    favour = gas.Favour(stake.payer, dollar=True) if _collects(call) else gas.Favour(stake.payer, signer)
-    cause = _fault(call, snapshot) or gas.refusal(db, favour, now) or _too_dear(call, snapshot, transactions)
+    favour = gas.Favour(stake.payer, dollar=True) if call.collects else gas.Favour(stake.payer, signer)
+    expired = not call.collects and call.valid_before <= snapshot.head.time + EXPIRY_MARGIN
+    cause = refusals.EXPIRED if expired else snapshot.simulated[call] or gas.refusal(db, favour, now)
+    if not cause and (
+        snapshot.head.base_fee > transactions.fees.most or not transactions.leaves_reserve(call)
+    ):
+        cause = refusals.NO_GAS
     if cause is None and gas.refusal(db, favour, now, at_worst=True):
         return []  # it waits the few seconds until those ahead of it are confirmed
-    if not _collects(call):
+    if not call.collects:
         rows.forget_authorization(db, stake.ref)
     if cause is None:
         stake.chain = replace(stake.chain, arriving=transactions.submit(call))
         return []
-    if _collects(call) or call.transfer:  # mails are capped, and requests to the site are not
+    if call.collects or call.transfer:  # mails are capped, and requests to the site are not
         stake.deposit_backoff.fail(now)
-    if not _collects(call):
+    if not call.collects:
         return [_refuse(db, stake.ref, call.transfer, cause)]
     log.info("collection_waits", ref=stake.ref, cause=cause)
     if cause in (refusals.SHARE_SPENT, refusals.BUDGET_SPENT) and "uncollected" not in stake.told:
@@ -126,22 +119,7 @@ def answer(stake: Stake) -> list[News]:
 def answer_without_node(db: sqlite3.Connection) -> list[News]:
     """While the node is down, those who ask are told so."""
     news: list[News] = []
-    for stake in rows.asked_about(db):
+    for stake in rows.stakes(db, "asked IS NOT NULL"):
         news += answer(stake)
         rows.save_stake(db, stake)
     return news
-
-
-def _collects(call: Call) -> bool:
-    return call.signature == "0x"
-
-
-def _fault(call: Call, snapshot: Snapshot) -> Reason | None:
-    if not _collects(call) and call.valid_before <= snapshot.head.time + EXPIRY_MARGIN:
-        return refusals.EXPIRED
-    return snapshot.simulated[call]
-
-
-def _too_dear(call: Call, snapshot: Snapshot, transactions: Transactions) -> Reason | None:
-    affordable = snapshot.head.base_fee <= transactions.fees.most and transactions.leaves_reserve(call)
-    return None if affordable else refusals.NO_GAS

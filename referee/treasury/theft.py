@@ -44,7 +44,7 @@ def _fits(call: Call, snapshot: Snapshot) -> bool:
 def give_up_the_rest(db: sqlite3.Connection, now: float) -> list[News]:
     """Closes each invitation, and has each waiting player dismissed and each game in play cancelled."""
     news: list[News] = []
-    for stake in rows.stakes_in_use(db):
+    for stake in rows.stakes(db, rows.IS_IN_USE):
         stake.advance("released" if stake.takes("released") else "vanished")
         stake.look_at = now
         rows.save_stake(db, stake)

@@ -1,6 +1,7 @@
 """The one owner of the operator's nonce. It signs and stores; sending comes after the commit."""
 
 import sqlite3
+from typing import NamedTuple
 
 import structlog
 
@@ -160,3 +161,12 @@ class Transactions:
             limit = "the operator's ether" if most == affordable else "chain.max_fee_gwei"
             stuck = f"transaction {one.hashes[-1]} is stuck, and {limit} allows no higher fee"
             one.signed_at, self.trouble = self._now, ("transaction_stuck", stuck)
+
+
+class Decision(NamedTuple):
+    """What each step has to work with, while a tick acts on one look at the chain."""
+
+    db: sqlite3.Connection
+    snapshot: Snapshot
+    transactions: Transactions
+    now: float

@@ -11,17 +11,18 @@ from pathlib import Path
 import structlog
 
 from referee.chain.interface import Chain, ChainFault, Lagging, Refused
+from referee.chain.key import key_fingerprint, operator_account
 from referee.chain.settings import ChainSettings
 from referee.durations import HOUR, MINUTE, backoff
 from referee.errors import UserError
 from referee.log_text import describe, persists
+from referee.store import meta
 from referee.store.database import MACHINE_FAULTS
 from referee.treasury import closing, ledger, sponsoring, theft, watching, x402
 from referee.treasury import ledger_rows as rows
-from referee.treasury.identity import check_identity
 from referee.treasury.snapshot import Snapshot, is_due, look
 from referee.treasury.stake import Stake
-from referee.treasury.transactions import Transactions
+from referee.treasury.transactions import Decision, Transactions
 
 log = structlog.get_logger()
 
@@ -38,6 +39,27 @@ def _earlier_unread(db: sqlite3.Connection, stake: Stake, snapshot: Snapshot, no
     """Whether its player, who asked after this look began, may have paid an invitation that it left out."""
     due = (old for old in rows.given_up_by(db, stake.payer) if old.look_at is not None and old.look_at <= now)
     return any(old.key not in snapshot.head_stakes for old in due)
+
+
+def check_identity(db: sqlite3.Connection, settings: ChainSettings, operator: str | None) -> None:
+    """Ties the database to one chain, pot and operator. It opens the key only when that has changed."""
+    known = meta.get(db, "chain_identity", {})
+    fingerprint = None if operator else key_fingerprint(settings)
+    if operator is None:
+        same_key = fingerprint == known.get("fingerprint")
+        operator = known["operator"] if same_key else operator_account(settings).address
+    given = {"chain": settings.chain_id, "pot": settings.terms.pot, "operator": operator}
+    if known == given | {"fingerprint": fingerprint}:
+        return
+    # Until the pot has answered or a player was told of it, a slip in the settings can still be put right.
+    in_use = rows.watch(db).looked_at is not None or db.execute("SELECT 1 FROM pot_stakes").fetchone()
+    for name, value in given.items():
+        if in_use and known.get(name, value) != value:
+            raise UserError(
+                f"this database belongs to {name} {known[name]}, not {value}: "
+                "put the settings back, or move to a new pot with `referee deploy --move`"
+            )
+    meta.put(db, "chain_identity", given | {"fingerprint": fingerprint})
 
 
 class Treasury:
@@ -68,7 +90,7 @@ class Treasury:
         try:
             snapshot = look(self._db, self.chain, self._settings, now)
             # Now, since this tick's invitations are written before it decides.
-            rows.save_terms(self._db, replace(self._settings.terms, pot_version=snapshot.pot_version))
+            rows.save_terms(self._db, replace(self._settings.terms, pot_version=snapshot.pot.version))
             return snapshot
         except MACHINE_FAULTS:
             raise
@@ -88,7 +110,9 @@ class Treasury:
 
     def send(self, now: float) -> None:
         """Sends, in nonce order, what a committed decision signed."""
-        unsent = rows.unsent_transactions(self._db)
+        # The first condition only lets SQLite use the index of open transactions.
+        where = "state != 'final' AND state = 'pending' AND sent_at IS NULL ORDER BY nonce"
+        unsent = rows.transactions(self._db, where)
         if not unsent or rows.watch(self._db).resting(now):
             return
         for one in unsent:
@@ -124,8 +148,9 @@ class Treasury:
             log.info("node_back", failures=watch.failures)
         if snapshot.reorganised:
             log.warning("chain_reorganised", at_or_below=watch.confirmed)
-        had_ether = watch.ether is None or watch.ether >= rows.ether_needed(db, watch.price, watch.l1_fee)
+        had_ether = not ledger.low_on_ether(db, watch)
         transactions = Transactions(db, self.chain, settings, snapshot, now)
+        decision = Decision(db, snapshot, transactions, now)
         failed, deposits = transactions.follow(), transactions.deposits()
         news: list[ledger.News] = []
         for key in snapshot.confirmed_stakes:  # the ledger may have changed since the look
@@ -142,26 +167,23 @@ class Treasury:
             news += theft.give_up_the_rest(db, now)
 
         stakes = [rows.stake(db, key) for key in snapshot.confirmed_stakes]
-        news += sponsoring.report_failures(db, failed, stakes, snapshot, now)
-        ending = closing.close(db, stakes, failed, snapshot, transactions, now)
-        news += sponsoring.sponsor(db, stakes, snapshot, transactions, settings, now)
+        news += sponsoring.report_failures(decision, stakes, failed)
+        ending = closing.close(decision, stakes, failed)
+        news += sponsoring.sponsor(decision, stakes, settings)
+        poll = settings.poll_seconds
         for stake in stakes:
-            stake.look_at = watching.next_look(
-                stake, snapshot, stake.game_id in ending, settings.poll_seconds, now
-            )
+            stake.look_at = watching.next_look(stake, snapshot, stake.game_id in ending, poll, now)
             if stake.asked is not None and _earlier_unread(db, stake, snapshot, now):
                 stake.look_at = now
             else:
                 news += sponsoring.answer(stake)
             rows.save_stake(db, stake)
-        self._note(watch, snapshot, transactions, had_ether, now)
+        self._note(decision, watch, had_ether)
         return news
 
-    def _note(
-        self, watch: rows.Watch, snapshot: Snapshot, transactions: Transactions, had_ether: bool, now: float
-    ) -> None:
+    def _note(self, decision: Decision, watch: rows.Watch, had_ether: bool) -> None:
         """Keeps what the next look, the lobby and `status` need of this one."""
-        db = self._db
+        db, snapshot, transactions, now = decision
         if snapshot.head.number > watch.head or now < watch.head_at:
             watch.head, watch.head_at = snapshot.head.number, now
         watch.confirmed, watch.confirmed_hash = snapshot.confirmed.number, snapshot.confirmed.hash
@@ -178,6 +200,6 @@ class Treasury:
         watch.surplus = snapshot.surplus - transactions.strays()
         if watch.look_at is None and (watch.ether < needed or rows.locked_keys(db)):
             watch.look_at = now + MINUTE  # for more ether, or a theft
-        elif watch.look_at is None and snapshot.pot_version > 1:
+        elif watch.look_at is None and snapshot.pot.version > 1:
             watch.look_at = now + HOUR  # for a surplus
         rows.save_watch(db, watch)

@@ -20,11 +20,8 @@ TIME_TO_COLLECT = 10 * MINUTE
 
 def record(stake: Stake, snapshot: Snapshot, depositing: bool, now: float) -> None:
     """Notes what the chain shows. `depositing` says that a deposit of ours for it is on its way."""
-    confirmed, head, before = (
-        snapshot.confirmed_stakes[stake.key],
-        snapshot.head_stakes[stake.key],
-        stake.chain,
-    )
+    confirmed, head = snapshot.confirmed_stakes[stake.key], snapshot.head_stakes[stake.key]
+    before = stake.chain
     if now < before.looked_at:
         stake.payout_backoff.until = stake.deposit_backoff.until = 0
     if stake.state == "invited" and head.waiting not in (0, before.waiting) and not head.deposited:
@@ -58,7 +55,7 @@ def advance(stake: Stake, snapshot: Snapshot, now: float) -> list[News]:
     """Moves the stake to the state that its record calls for."""
     confirmed, news = snapshot.confirmed_stakes[stake.key], list[News]()
     if stake.state == "invited" and confirmed.deposited:
-        landed = snapshot.on_our_clock(confirmed.unlock_at - snapshot.lock_period, now)
+        landed = snapshot.on_our_clock(confirmed.unlock_at - snapshot.pot.lock_period, now)
         if confirmed.locked(snapshot.confirmed.time) and landed <= stake.until:
             stake.advance("deposited")
             log.info("deposit_confirmed", ref=stake.ref, wallet=stake.wallet)
@@ -118,7 +115,7 @@ def next_look(stake: Stake, snapshot: Snapshot, ending: bool, poll: float, now: 
     deposited = snapshot.head_stakes[stake.key].deposited
     if stake.chain.waiting >= (DOLLAR if stake.in_use and not deposited else CENT):
         times.append(max(stake.deposit_backoff.until, now + MINUTE / 4))
-    elif deposited and snapshot.pot_version > 1:  # its deposit address may be paid again
+    elif deposited and snapshot.pot.version > 1:  # its deposit address may be paid again
         times.append(_rarely(stake, 5 * MINUTE, now))
     return min((time for time in times if time is not None), default=None)
 

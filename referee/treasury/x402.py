@@ -64,7 +64,7 @@ def hand_over(data: Path, payment: Payment) -> None:
 
 def under_way(db: sqlite3.Connection, data: Path, ref: str) -> bool:
     """Whether a payment awaits its outcome. It passes through these three places in this order."""
-    if (folder(data) / f"{ref}.json").exists() or rows.is_authorized(db, ref):
+    if (folder(data) / f"{ref}.json").exists() or rows.authorizations(db, "ref = ?", ref):
         return True
     stake = rows.invited(db, ref)
     return stake is not None and stake.state == "invited" and stake.chain.arriving

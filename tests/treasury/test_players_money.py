@@ -89,6 +89,6 @@ def test_a_stake_in_use_never_comes_back_into_use_and_an_illegal_step_raises(tmp
     )
     world = StakedWorld(tmp_path)
     world.invited("ann@agent.test")
-    (stake,) = ledger_rows.stakes_in_use(world.db)
+    (stake,) = ledger_rows.stakes(world.db, ledger_rows.IS_IN_USE)
     with pytest.raises(IllegalTransition, match="invited cannot take the event drawn"):
         stake.advance("drawn")
