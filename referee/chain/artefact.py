@@ -15,11 +15,6 @@ def artefact(version: int = NEWEST) -> dict[str, Any]:
     return built
 
 
-def standard_json(version: int = NEWEST) -> dict[str, Any]:
-    """The compiler's input, which a block explorer verifies with the version in `artefact()["compiler"]`."""
-    return dict(artefact(version)["input"])
-
-
 def immutables(code: bytes, version: int = NEWEST) -> dict[str, int] | None:
     """What was fixed at deployment, if `code` is that version of our pot to the byte; else None."""
     expected = bytearray.fromhex(artefact(version)["runtime"][2:])

@@ -1,5 +1,7 @@
 """Putting a pot on the chain, and finding one that an interrupted run put there."""
 
+from contextlib import suppress
+
 from eth_abi.abi import encode
 from eth_account.signers.local import LocalAccount
 from eth_typing import HexAddress, HexStr
@@ -14,6 +16,7 @@ from referee.chain.payment import checksum
 from referee.chain.pot import Pot
 from referee.chain.settings import ChainSettings
 from referee.chain.token import check_token
+from referee.errors import UserError
 
 NONCES_SEARCHED = 10  # at each end of a key's history
 
@@ -27,17 +30,15 @@ def constructor_arguments(token: str, operator: str, lock_seconds: int) -> str:
 def create(node: Node, account: LocalAccount, code: str, ceiling: int) -> str:
     tx = node.submit(account, None, code, ceiling=ceiling)
     node.wait(tx)
-    return checksum(node.ask("eth_getTransactionReceipt", tx)["contractAddress"])
+    return checksum(node.mined(tx)["contractAddress"])
 
 
 def deploy(settings: ChainSettings) -> str:
     """Deploys a pot that the settings' key operates, and gives its address."""
     account, node = operator_account(settings), node_of(settings.rpc, settings.chain_id, timeout=30)
-    check_token(node, settings.chain_id, settings.token, settings.token_name, settings.token_version)
-    code = artefact()["bytecode"] + constructor_arguments(
-        settings.token, account.address, settings.lock_seconds
-    )
-    return create(node, account, code, settings.max_fee)
+    check_token(node, settings)
+    arguments = constructor_arguments(settings.token, account.address, settings.lock_seconds)
+    return create(node, account, artefact()["bytecode"] + arguments, settings.max_fee)
 
 
 def created_at(creator: str, nonce: int) -> str:
@@ -45,15 +46,18 @@ def created_at(creator: str, nonce: int) -> str:
     return get_create_address(HexAddress(HexStr(creator)), Nonce(nonce))
 
 
-def earlier_pot(node: Node, settings: ChainSettings, operator: str) -> str | None:
+def earlier_pot(settings: ChainSettings) -> str | None:
     """The newest pot for these settings that the key's first or last few transactions deployed."""
-    nonces = range(node.number("eth_getTransactionCount", operator, "latest"))
+    operator, node = operator_account(settings).address, node_of(settings.rpc, settings.chain_id, timeout=30)
+    mined, sent = (node.number("eth_getTransactionCount", operator, tag) for tag in ("latest", "pending"))
+    if sent > mined:
+        raise UserError(
+            f"a transaction of {operator} is not yet mined, and may be a deployment: try again later"
+        )
+    nonces = range(mined)
     for nonce in sorted({*nonces[:NONCES_SEARCHED], *nonces[-NONCES_SEARCHED:]}, reverse=True):
-        pot = Pot(node, created_at(operator, nonce))
-        try:
-            ours = pot.deployment[:3] == (settings.token, operator, settings.lock_seconds)
-            if ours and pot.deployment.version == NEWEST:
-                return pot.address
-        except WrongChain:
-            continue
+        with suppress(WrongChain):
+            found = Pot(node, address := created_at(operator, nonce)).deployment
+            if found[:3] == (settings.token, operator, settings.lock_seconds) and found.version == NEWEST:
+                return address
     return None

@@ -1,11 +1,12 @@
-"""All that the treasury asks of a chain, in plain values. Hashes and refs are lower-case 0x-hex."""
+"""What a chain shows and is asked to do, in plain values that need no web3.
 
-from collections.abc import Iterator, Sequence
+Hashes and refs are lower-case 0x-hex.
+"""
+
 from dataclasses import dataclass
-from typing import Literal, NamedTuple, Protocol
+from typing import Literal, NamedTuple
 
 from referee.errors import UserError
-from referee.protocol.reasons import Reason
 
 NO_HASH = "0x" + "00" * 32
 
@@ -146,48 +147,3 @@ class Call:
     def collects(self) -> bool:
         """Whether a deposit takes its dollar from the deposit address, as it does with no signature."""
         return self.signature == "0x"
-
-
-class Chain(Protocol):
-    """The pot as its operator sees it. Every method but `sign` may raise ChainFault."""
-
-    @property
-    def operator(self) -> str: ...
-
-    def verify(self) -> Deployment:
-        """Checks that chain, code, token and operator are ours."""
-
-    def block(self, which: int | Literal["latest", "finalized"]) -> Block: ...
-
-    def stakes(self, keys: Sequence[Key], block: int | None = None) -> list[PotStake]: ...
-
-    def surplus(self, block: int) -> int: ...
-
-    def movements(self, block: int) -> list[Movement]:
-        """The Moved events of one block, in order. Only a pot of version 1 is asked."""
-
-    def listed(self, cursor: int) -> Iterator[tuple[list[Key], int]]:
-        """Every stake made since `cursor`, which starts at 0, in pages. Each has the cursor to go on from."""
-
-    def bookmark(self) -> int:
-        """A cursor before which no reorganisation will add a stake."""
-
-    def nonce(self, block: int) -> int: ...
-
-    def ether(self, block: int) -> int: ...
-
-    def tip(self) -> int: ...
-
-    def l1_fee(self, block: int) -> int:
-        """The most that a rollup would add to the cost of one of our transactions."""
-
-    def receipt(self, tx: str) -> Receipt | None: ...
-
-    def simulate(self, call: Call, block: int) -> Reason | None:
-        """Why the call would fail after that block, if it would. Raises Refused if the node will not try."""
-
-    def sign(self, call: Call, nonce: int, fees: Fees) -> Signed:
-        """Uses no network."""
-
-    def send(self, raw: str) -> None:
-        """Raises Refused unless the node takes the transaction, has it, or has mined its nonce."""

@@ -205,6 +205,12 @@ class Node:
         found = self.ask("eth_getTransactionReceipt", tx)
         return None if found is None or found["blockNumber"] is None else read(found)
 
+    def mined(self, tx: str) -> Any:
+        """The receipt of a transaction that must have one, as the node gives it."""
+        if (receipt := self.ask("eth_getTransactionReceipt", tx)) is None:
+            raise ChainFault(f"the node knows no mined transaction {tx}")
+        return receipt
+
     def block_logs(self, address: str, topics: list[str], block: int) -> list[dict[str, Any]]:
         """One block's logs. Of a node that serves none, it asks for that block's receipts instead."""
         if self._serves_logs:
@@ -247,6 +253,7 @@ class Node:
                 first = end + 1
 
     def send(self, raw: str) -> None:
+        """Raises Refused unless the node takes the transaction, has it, or has mined its nonce."""
         try:
             self.ask("eth_sendRawTransaction", raw)
         except Refused as error:

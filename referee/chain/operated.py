@@ -1,4 +1,4 @@
-"""The pot as its operator drives it: the `Chain` of a real node."""
+"""The pot as its operator drives it: all that the treasury asks of a chain."""
 
 from dataclasses import replace
 from typing import Literal
@@ -8,15 +8,7 @@ from eth_hash.auto import keccak
 
 from referee.chain import refusals, signatures
 from referee.chain.artefact import NEWEST
-from referee.chain.interface import (
-    Block,
-    Call,
-    Deployment,
-    Fees,
-    Signed,
-    Stray,
-    WrongChain,
-)
+from referee.chain.interface import Block, Call, Deployment, Fees, Signed, Stray, WrongChain
 from referee.chain.key import operator_account
 from referee.chain.node import TIMEOUT, Node, Reverted, calldata, sign, unhex
 from referee.chain.pot import KEYS, Pot, encodable
@@ -45,6 +37,13 @@ def encode_call(call: Call, version: int = NEWEST) -> str:
             return calldata("refund", ["address", "bytes32"], *keys[0])
 
 
+def dry_run(pot: Pot, call: Call, block: int) -> None:
+    """Has the node try the operator's call after that block. Raises Reverted if it fails."""
+    data = encode_call(call, pot.deployment.version)
+    draft = {"from": pot.deployment.operator, "to": pot.address, "gas": hex(call.gas), "data": data}
+    pot.node.ask("eth_call", draft, hex(block))
+
+
 def _proof(call: Call) -> tuple[int, bytes]:
     signature = signatures.unwrapped(unhex(call.signature))
     if call.transfer is None:
@@ -64,22 +63,16 @@ def _cause(error: Reverted) -> Reason:
 
 
 class OperatedPot(Pot):
+    """Every method but `sign` may raise ChainFault."""
+
     def __init__(self, settings: ChainSettings, patience: float = 0) -> None:
-        self._terms = settings.terms
-        self._account = operator_account(settings)
+        self._settings, self._terms, self._account = settings, settings.terms, operator_account(settings)
+        self.operator: str = self._account.address
         super().__init__(Node(settings.rpc, 30 if patience else TIMEOUT, patience), self._terms.pot)
         self._token_checked = False
 
-    @property
-    def operator(self) -> str:
-        return self._account.address
-
-    @property
-    def _version(self) -> int:
-        """Needs no network once `verify` has run, as it has before anything is signed."""
-        return self.deployment.version
-
     def verify(self) -> Deployment:
+        """Checks that chain, code, token and operator are ours."""
         self.node.expect_chain(self._terms.chain_id)
         found = self.deployment
         if found.token != self._terms.token:
@@ -87,8 +80,7 @@ class OperatedPot(Pot):
         if found.operator != self.operator:
             raise WrongChain(f"the pot's operator is {found.operator}, and this key is {self.operator}'s")
         if not self._token_checked:
-            terms = self._terms
-            check_token(self.node, terms.chain_id, terms.token, terms.token_name, terms.token_version)
+            check_token(self.node, self._settings)
             self._token_checked = True
         return found
 
@@ -111,25 +103,21 @@ class OperatedPot(Pot):
         return self.node.l1_fee(block)
 
     def simulate(self, call: Call, block: int) -> Reason | None:
-        draft = {
-            "from": self.operator,
-            "to": self._terms.pot,
-            "gas": hex(call.gas),
-            "data": encode_call(call, self._version),
-        }
+        """Why the call would fail after that block, if it would. Raises Refused if the node will not try."""
         try:
-            self.node.ask("eth_call", draft, hex(block))
+            dry_run(self, call, block)
         except Reverted as error:
             cause = _cause(error)
             if cause is not refusals.WRONG_SIGNATURE:
                 return cause
             signer = call.transfer.sender if call.transfer else call.keys[0].wallet
             code = self.node.ask("eth_getCode", signer, hex(block))
-            return signatures.near_miss(call, replace(self._terms, pot_version=self._version), code)
+            return signatures.near_miss(call, replace(self._terms, pot_version=self.deployment.version), code)
         return None
 
     def sign(self, call: Call, nonce: int, fees: Fees) -> Signed:
-        terms, data = self._terms, encode_call(call, self._version)
+        """Needs no network once `verify` has run."""
+        terms, data = self._terms, encode_call(call, self.deployment.version)
         return sign(
             self._account, fees, chainId=terms.chain_id, nonce=nonce, gas=call.gas, to=terms.pot, data=data
         )

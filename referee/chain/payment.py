@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from referee.chain.artefact import artefact
+from referee.errors import UserError
 from referee.money import DOLLAR
 
 MAX_SIGNATURE_BYTES = 4096  # room for a smart wallet's passkey proof, and its deployment
@@ -107,6 +108,13 @@ def checksum(wallet: str) -> str:
     if given not in (spelt, digits, digits.upper()):
         raise ValueError("the address fails its checksum, so a character is wrong: copy it again")
     return "0x" + spelt
+
+
+def read_hash(text: str, option: str) -> str:
+    """A transaction's hash or a ref, as it was typed after a command's option."""
+    if not re.fullmatch("0x[0-9a-f]{64}", text := text.strip().lower()):
+        raise UserError(f"{option} takes 0x and 64 hexadecimal digits")
+    return text
 
 
 def transaction_hash_in(text: str) -> str | None:

@@ -51,13 +51,6 @@ class Transfer(NamedTuple):
     amount: int
 
 
-class Deposit(NamedTuple):
-    tx: str
-    block: int
-    unlock_at: int
-    transfers: tuple[Transfer, ...]
-
-
 @dataclass(frozen=True)
 class Ending:
     """What the transaction that settled or cancelled a game did."""
@@ -65,7 +58,6 @@ class Ending:
     pot: str
     tx: str
     block: int
-    gas_used: int
     game_id: str
     transcript_hash: str
     url: str
@@ -82,52 +74,46 @@ def _address(word: str) -> str:
     return to_checksum_address(word[-40:])
 
 
-def _key(log: dict[str, Any]) -> Key:
+def key_of(log: dict[str, Any]) -> Key:
     return Key(_address(log["topics"][1]), log["topics"][2])
 
 
 def _movement(log: dict[str, Any]) -> Movement:
     amount, delivered, cause, since = decode(["uint128", "bool", "uint8", "uint64"], unhex(log["data"]))
-    return Movement(*_key(log), amount, delivered, CAUSES[cause], since, log["transactionHash"])
+    return Movement(*key_of(log), amount, delivered, CAUSES[cause], since, log["transactionHash"])
 
 
-def _mined(node: Node, tx: str) -> Any:
-    """The transaction's receipt."""
-    if (receipt := node.ask("eth_getTransactionReceipt", tx)) is None:
-        raise ChainFault(f"the node knows no mined transaction {tx}")
-    return receipt
+def events(receipt: dict[str, Any], topic: str, address: str | None = None) -> list[dict[str, Any]]:
+    """A receipt's logs of one event, from that contract or else from any."""
+    logs = (log for log in receipt["logs"] if log["topics"][:1] == [topic])
+    return [log for log in logs if address in (None, _address(log["address"]))]
 
 
 def _transfers(receipt: dict[str, Any]) -> tuple[Transfer, ...]:
     return tuple(
         Transfer._make([*map(_address, [log["address"], *log["topics"][1:]]), int(log["data"], 16)])
-        for log in receipt["logs"]
-        if log["topics"][:1] == [TRANSFER] and len(log["topics"]) == 3
+        for log in events(receipt, TRANSFER)
+        if len(log["topics"]) == 3
     )
 
 
 @reading
 def ending(node: Node, tx: str, pot: str | None = None) -> Ending | None:
     """The game that `tx` ended in `pot`, if any. With no pot named, the event may be any contract's."""
-    receipt = _mined(node, tx)
-    events = (log for log in receipt["logs"] if log["topics"][:1] == [ENDED])
-    ended = next((log for log in events if pot in (None, _address(log["address"]))), None)
-    if ended is None:
+    receipt = node.mined(tx)
+    if (ended := next(iter(events(receipt, ENDED, pot)), None)) is None:
         return None
     digest, url, cancelled = decode(["bytes32", "string", "bool"], unhex(ended["data"]))
-    moved = [
-        log for log in receipt["logs"] if (log["address"], log["topics"][:1]) == (ended["address"], [MOVED])
-    ]
+    pot = _address(ended["address"])
     return Ending(
-        pot=_address(ended["address"]),
+        pot=pot,
         tx=receipt["transactionHash"],
         block=int(receipt["blockNumber"], 16),
-        gas_used=int(receipt["gasUsed"], 16),
         game_id=ended["topics"][1],
         transcript_hash="0x" + digest.hex(),
         url=url,
         cancelled=cancelled,
-        movements=tuple(map(_movement, moved)),
+        movements=tuple(map(_movement, events(receipt, MOVED, pot))),
         transfers=_transfers(receipt),
     )
 
@@ -199,16 +185,15 @@ class Pot:
 
     @reading
     def _logged(self, first: int, last: int) -> list[Key]:
-        return [_key(log) for log in self.node.logs(self.address, [DEPOSITED], first, last)]
+        return [key_of(log) for log in self.node.logs(self.address, [DEPOSITED], first, last)]
 
     def receipt(self, tx: str) -> Receipt | None:
         """With what the pot says that it moved."""
 
         def read(found: dict[str, Any]) -> Receipt:
-            logs = [log for log in found["logs"] if _address(log["address"]) == self.address]
             return read_receipt(found)._replace(
-                movements=tuple(_movement(log) for log in logs if log["topics"][0] == MOVED),
-                returned=sum(int(log["data"], 16) for log in logs if log["topics"][0] == RETURNED),
+                movements=tuple(map(_movement, events(found, MOVED, self.address))),
+                returned=sum(int(log["data"], 16) for log in events(found, RETURNED, self.address)),
             )
 
         return self.node.receipt(tx, read)
@@ -216,7 +201,7 @@ class Pot:
     @reading
     def plain_transfers(self, tx: str) -> list[Transfer]:
         """The token's transfers to the pot in a transaction that made no stake."""
-        receipt = _mined(self.node, tx)
+        receipt = self.node.mined(tx)
         if any(_address(log["address"]) == self.address for log in receipt["logs"]):
             return []
         return [
@@ -228,12 +213,11 @@ class Pot:
         return [_movement(log) for log in self.node.block_logs(self.address, [MOVED], block)]
 
     @reading
-    def deposit(self, key: Key, block: int) -> Deposit | None:
-        """A stake's deposit, given its block: the `since` of the stake's first movement."""
+    def deposit(self, key: Key, block: int) -> tuple[str, tuple[Transfer, ...]] | None:
+        """A deposit's transaction and its transfers, given its block: the `since` of the first movement."""
         topics = [DEPOSITED, f"0x{int(key.wallet, 16):064x}", key.ref]
         for log in self.node.block_logs(self.address, topics, block):
-            receipt = self.node.ask("eth_getTransactionReceipt", log["transactionHash"])
-            return Deposit(log["transactionHash"], block, int(log["data"], 16), _transfers(receipt))
+            return log["transactionHash"], _transfers(self.node.mined(log["transactionHash"]))
         return None
 
     @reading
@@ -243,7 +227,7 @@ class Pot:
         narrowest = (last - first) // MOST_LOG_QUERIES + 1
         logs = self.node.logs(self.address, [RETURNED, None, NO_HASH], first, last, narrowest)
         found = logs if self.deployment.version > 1 else ()
-        return [(Stray(_key(log).wallet, int(log["data"], 16)), log["transactionHash"]) for log in found]
+        return [(Stray(key_of(log).wallet, int(log["data"], 16)), log["transactionHash"]) for log in found]
 
     @reading
     def endings(self, game_id: str, first: int, last: int) -> list[str]:

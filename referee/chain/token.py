@@ -5,6 +5,7 @@ from eth_hash.auto import keccak
 
 from referee.chain.interface import WrongChain
 from referee.chain.node import Node, calldata
+from referee.chain.settings import ChainSettings
 
 DOMAIN = b"EIP712Domain(string name,string version,uint256 chainId,address verifyingContract)"
 
@@ -13,14 +14,15 @@ def balance(node: Node, token: str, wallet: str, block: int | None = None) -> in
     return int(node.view(token, calldata("balanceOf", ["address"], wallet), "uint256", block))
 
 
-def check_token(node: Node, chain_id: int, token: str, name: str, version: str) -> None:
+def check_token(node: Node, chain: ChainSettings) -> None:
     """With a wrong name or version every PAY would bounce, and with other decimals a stake is no dollar."""
+    token, name, version = chain.token, chain.token_name, chain.token_version
     if node.ask("eth_getCode", token, "latest") == "0x":
         raise WrongChain(f"there is no token at {token}")
     if (decimals := node.view(token, calldata("decimals", []), "uint8")) != 6:
         raise WrongChain(f"the token has {decimals} decimals, and the pot needs 6")
     hashes = [keccak(text) for text in (DOMAIN, name.encode(), version.encode())]
-    domain = keccak(encode(["bytes32[3]", "uint256", "address"], [hashes, chain_id, token]))
+    domain = keccak(encode(["bytes32[3]", "uint256", "address"], [hashes, chain.chain_id, token]))
     if node.view(token, calldata("DOMAIN_SEPARATOR", []), "bytes32") != domain:
         own = node.view(token, calldata("name", []), "string")
         raise WrongChain(

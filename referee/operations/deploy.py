@@ -12,10 +12,9 @@ from pathlib import Path
 from sqlite3 import Connection
 from typing import Literal
 
-from referee.chain.artefact import NEWEST, artefact, standard_json
+from referee.chain.artefact import NEWEST, artefact
 from referee.chain.deploy import constructor_arguments, deploy, earlier_pot
 from referee.chain.key import operator_account
-from referee.chain.node import node_of
 from referee.chain.operated import OperatedPot
 from referee.chain.settings import ChainSettings
 from referee.daemon import staleness
@@ -58,10 +57,8 @@ def deploy_once(settings: Settings, config: Path, *, again: bool) -> Deployed:
     if chain.pot:
         return _deployed(chain, config, "configured", recorded=True)
     with locked(settings, wait=0):
-        earlier = _earlier(chain, again)
-        pot = earlier or deploy(chain)
-        recorded = record(config, pot)
-    return _deployed(chain.model_copy(update={"pot": pot}), config, "found" if earlier else "new", recorded)
+        earlier = earlier_pot(chain)
+        return _install(chain, config, None if again else earlier)
 
 
 def move_to_new_pot(settings: Settings, config: Path) -> Deployed:
@@ -70,17 +67,14 @@ def move_to_new_pot(settings: Settings, config: Path) -> Deployed:
     The database changes last, so an interrupted move is finished by running it again.
     """
     chain = _chain_of(settings, config)
-    origin: Origin = "configured"
     try:
         with locked(settings, wait=0), _drained(settings, chain) as (db, old):
-            recorded = True
             if chain.pot in (None, old):
-                earlier = _earlier(chain, again=False)
-                if earlier and recovery.was_used(chain.model_copy(update={"pot": earlier})):
-                    earlier = None
-                chain = chain.model_copy(update={"pot": earlier or deploy(chain)})
-                origin, recorded = "found" if earlier else "new", record(config, chain.terms.pot)
-            done = _deployed(chain, config, origin, recorded)
+                earlier = earlier_pot(chain)
+                used = earlier and recovery.was_used(chain.model_copy(update={"pot": earlier}))
+                done = _install(chain, config, None if used else earlier)
+            else:
+                done = _deployed(chain, config, "configured", recorded=True)
             if done.pot == old:
                 return done
             return replace(done, moved_from=old, needs_recovery=_adopt(db, chain))
@@ -133,7 +127,13 @@ def _adopt(db: Connection, chain: ChainSettings) -> bool:
 def _chain_of(settings: Settings, config: Path) -> ChainSettings:
     if settings.chain is None:
         raise UserError(f"{config} has no [chain] section, and free lobbies need no pot")
-    return settings.chain
+    return settings.chain.model_copy()
+
+
+def _install(chain: ChainSettings, config: Path, earlier: str | None) -> Deployed:
+    """Names that pot, or else a new one, in `chain` and in the file."""
+    chain.pot = earlier or deploy(chain)
+    return _deployed(chain, config, "found" if earlier else "new", record(config, chain.pot))
 
 
 def _deployed(chain: ChainSettings, config: Path, origin: Origin, recorded: bool) -> Deployed:
@@ -143,7 +143,7 @@ def _deployed(chain: ChainSettings, config: Path, origin: Origin, recorded: bool
     if origin == "configured":
         found = pot.verify()
         version, lock = found.version, found.lock_period
-    input_file.write_text(json.dumps(standard_json(version), indent=1) + "\n", encoding="utf-8")
+    input_file.write_text(json.dumps(artefact(version)["input"], indent=1) + "\n", encoding="utf-8")
     return Deployed(
         pot=chain.terms.pot,
         origin=origin,
@@ -155,16 +155,6 @@ def _deployed(chain: ChainSettings, config: Path, origin: Origin, recorded: bool
         compiler=artefact(version)["compiler"],
         constructor_arguments=constructor_arguments(chain.token, pot.operator, lock),
     )
-
-
-def _earlier(chain: ChainSettings, again: bool) -> str | None:
-    operator, node = operator_account(chain).address, node_of(chain.rpc, chain.chain_id, timeout=30)
-    mined, sent = (node.number("eth_getTransactionCount", operator, tag) for tag in ("latest", "pending"))
-    if sent > mined:
-        raise UserError(
-            f"a transaction of {operator} is not yet mined, and may be a deployment: try again later"
-        )
-    return None if again else earlier_pot(node, chain, operator)
 
 
 def record(config: Path, pot: str) -> bool:

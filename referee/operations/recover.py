@@ -12,7 +12,7 @@ from functools import partial
 from pathlib import Path
 from sqlite3 import Connection
 
-from referee.chain.interface import Chain, ChainFault, Key
+from referee.chain.interface import ChainFault, Key
 from referee.chain.operated import OperatedPot
 from referee.daemon import running, staleness
 from referee.daemon.context import Context, fresh_entropy
@@ -116,7 +116,7 @@ def start_again(db: Connection, settings: Settings, now: float, done: Recovered)
     return found
 
 
-def _has_ended(db: Connection, chain: Chain, game: str) -> bool:
+def _has_ended(db: Connection, chain: OperatedPot, game: str) -> bool:
     keys = [stake.key for stake in ledger_rows.seats(db, game)]
     head = chain.block("latest")
     return bool(keys) and not any(stake.locked(head.time) for stake in chain.stakes(keys))

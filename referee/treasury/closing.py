@@ -64,7 +64,7 @@ def close(decision: Decision, stakes: list[Stake], failed: list[Call]) -> set[st
 def _return_strays(db: sqlite3.Connection, snapshot: Snapshot, transactions: Transactions) -> None:
     """The pot would pay this one again, so each request is signed once, whatever becomes of that."""
     for id, stray in rows.strays(db).items():
-        if stray.amount > snapshot.surplus - transactions.strays():
+        if stray.amount > snapshot.surplus - rows.surplus_leaving(db):
             log.warning("stray_not_returned", to=stray.sender, amount=stray.amount, cause="no such surplus")
         elif not transactions.submit(Call("cancel", (), _gas(1), stray=stray)):
             log.warning("stray_not_returned", to=stray.sender, amount=stray.amount, cause="no ether")

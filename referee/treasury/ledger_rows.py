@@ -243,6 +243,11 @@ def strays(db: sqlite3.Connection) -> dict[int, Stray]:
     return {id: Stray(sender, amount) for id, sender, amount in db.execute(query)}
 
 
+def surplus_leaving(db: sqlite3.Connection) -> int:
+    """What has been signed away, and is not yet confirmed."""
+    return sum(one.call.stray.amount for one in open_transactions(db) if one.on_its_way and one.call.stray)
+
+
 def request_stray(db: sqlite3.Connection, stray: Stray, source: str | None) -> bool:
     """False if that transfer's return was asked for before."""
     query = "INSERT OR IGNORE INTO pot_strays (sender, amount, source) VALUES (?, ?, ?)"

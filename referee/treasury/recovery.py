@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import structlog
 
-from referee.chain.interface import Chain, ChainFault, Key
+from referee.chain.interface import ChainFault, Key
 from referee.chain.settings import ChainSettings
 from referee.settings.referee import Settings
 from referee.store import meta
@@ -14,6 +14,7 @@ from referee.treasury import ledger_rows as rows
 from referee.treasury.treasury import Treasury
 
 if TYPE_CHECKING:
+    from referee.chain.operated import OperatedPot
     from referee.chain.pot import Pot
 
 log = structlog.get_logger()
@@ -36,7 +37,7 @@ def was_used(settings: ChainSettings) -> bool:
 
 
 def recover(
-    db: sqlite3.Connection, settings: ChainSettings, now: float, pot: Chain | None = None
+    db: sqlite3.Connection, settings: ChainSettings, now: float, pot: "OperatedPot | None" = None
 ) -> dict[Key, int]:
     """Finds the open stakes in the pot's list, and gives their amounts. The next ticks return them.
 

@@ -4,12 +4,12 @@ import sqlite3
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cache, partial
+from typing import TYPE_CHECKING
 
 from referee.chain.history import history, recorded_history
 from referee.chain.interface import (
     Block,
     Call,
-    Chain,
     ChainFault,
     Deployment,
     Key,
@@ -25,6 +25,9 @@ from referee.protocol.reasons import Reason
 from referee.treasury import ledger_rows as rows
 from referee.treasury.ledger_rows import Authorization, TransactionRow, Watch
 from referee.treasury.stake import Stake
+
+if TYPE_CHECKING:
+    from referee.chain.operated import OperatedPot
 
 # These bound the time that one look takes. What is left over stays due.
 STAKES_A_LOOK = 250
@@ -96,7 +99,9 @@ def is_due(db: sqlite3.Connection, now: float) -> bool:
     return bool(rows.due_stakes(db, now, 1) or rows.due_authorizations(db, now, 1) or rows.strays(db))
 
 
-def _blocks(chain: Chain, watch: Watch, settings: ChainSettings, now: float) -> tuple[Block, Block, Block]:
+def _blocks(
+    chain: "OperatedPot", watch: Watch, settings: ChainSettings, now: float
+) -> tuple[Block, Block, Block]:
     final = chain.block("finalized")  # first, so that whatever is read later is built on it
     for _ in range(3):  # behind a load balancer, the next answer may be another backend's
         if (head := chain.block("latest")).number >= watch.head:
@@ -131,7 +136,11 @@ def _sent_in(
 
 
 def _history(
-    chain: Chain, version: int, key: Key, stake: PotStake, sent_in: Callable[[int], list[tuple[Call, str]]]
+    chain: "OperatedPot",
+    version: int,
+    key: Key,
+    stake: PotStake,
+    sent_in: Callable[[int], list[tuple[Call, str]]],
 ) -> list[Movement]:
     def ours(block: int) -> list[str]:
         closing = ("settle", "cancel", "refund")
@@ -152,7 +161,7 @@ def _history(
     return recorded_history(key, stake, lambda block: next(iter(ours(block)), ""))
 
 
-def look(db: sqlite3.Connection, chain: Chain, settings: ChainSettings, now: float) -> Snapshot:
+def look(db: sqlite3.Connection, chain: "OperatedPot", settings: ChainSettings, now: float) -> Snapshot:
     watch, sent = rows.watch(db), rows.open_transactions(db)
     pays = rows.due_authorizations(db, now, TRIALS_A_LOOK)
     pot = chain.verify()

@@ -1,15 +1,18 @@
 """The one owner of the operator's nonce. It signs and stores; sending comes after the commit."""
 
 import sqlite3
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import structlog
 
-from referee.chain.interface import NO_HASH, Call, Chain, Fees, Key
+from referee.chain.interface import NO_HASH, Call, Fees, Key
 from referee.chain.settings import ChainSettings
 from referee.treasury import ledger_rows as rows
 from referee.treasury.ledger_rows import TransactionRow
 from referee.treasury.snapshot import Snapshot
+
+if TYPE_CHECKING:
+    from referee.chain.operated import OperatedPot
 
 log = structlog.get_logger()
 
@@ -20,7 +23,12 @@ FINALITY_POLL = 60
 
 class Transactions:
     def __init__(
-        self, db: sqlite3.Connection, chain: Chain, settings: ChainSettings, snapshot: Snapshot, now: float
+        self,
+        db: sqlite3.Connection,
+        chain: "OperatedPot",
+        settings: ChainSettings,
+        snapshot: Snapshot,
+        now: float,
     ) -> None:
         self._db, self._chain, self._settings, self._snapshot, self._now = db, chain, settings, snapshot, now
         self._sent = rows.open_transactions(db)
@@ -49,10 +57,6 @@ class Transactions:
         coming = len(self.deposits()) + (call.function == "deposit")
         reserve = rows.ether_needed(self._db, self.fees.most, self._snapshot.l1_fee, more=coming)
         return self.ether - self._most_cost(call, self.fees.most) >= reserve
-
-    def strays(self) -> int:
-        """The surplus that is on its way back."""
-        return sum(one.call.stray.amount for one in self._sent if one.on_its_way and one.call.stray)
 
     def follow(self) -> list[Call]:
         """Brings each transaction up to date with the chain. Gives the calls that have now failed."""

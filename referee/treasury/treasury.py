@@ -7,10 +7,11 @@ to sign follows from that and the ledger. The pot lets a stake leave once, so a 
 import sqlite3
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import structlog
 
-from referee.chain.interface import Chain, ChainFault, Lagging, Refused
+from referee.chain.interface import ChainFault, Lagging, Refused
 from referee.chain.key import key_fingerprint, operator_account
 from referee.chain.settings import ChainSettings
 from referee.durations import HOUR, MINUTE, backoff
@@ -23,6 +24,9 @@ from referee.treasury import ledger_rows as rows
 from referee.treasury.snapshot import Snapshot, is_due, look
 from referee.treasury.stake import Stake
 from referee.treasury.transactions import Decision, Transactions
+
+if TYPE_CHECKING:
+    from referee.chain.operated import OperatedPot
 
 log = structlog.get_logger()
 
@@ -63,14 +67,16 @@ def check_identity(db: sqlite3.Connection, settings: ChainSettings, operator: st
 
 
 class Treasury:
-    def __init__(self, db: sqlite3.Connection, settings: ChainSettings, pot: Chain | None = None) -> None:
+    def __init__(
+        self, db: sqlite3.Connection, settings: ChainSettings, pot: "OperatedPot | None" = None
+    ) -> None:
         check_identity(db, settings, pot.operator if pot else None)
         self._db, self._settings, self._pot = db, settings, pot
         if (watch := rows.watch(db)).budget != settings.daily_wei:  # invitations and `status` read it there
             rows.save_watch(db, replace(watch, budget=settings.daily_wei))
 
     @property
-    def chain(self) -> Chain:
+    def chain(self) -> "OperatedPot":
         if self._pot is None:
             # web3 takes longer to import than an idle tick runs.
             from referee.chain.operated import OperatedPot
@@ -197,7 +203,7 @@ class Treasury:
         needed = rows.ether_needed(db, watch.price, watch.l1_fee)
         if watch.ether < needed and had_ether:
             log.warning("gas_low", operator=self.chain.operator, ether=watch.ether, needed=needed)
-        watch.surplus = snapshot.surplus - transactions.strays()
+        watch.surplus = snapshot.surplus - rows.surplus_leaving(db)
         if watch.look_at is None and (watch.ether < needed or rows.locked_keys(db)):
             watch.look_at = now + MINUTE  # for more ether, or a theft
         elif watch.look_at is None and snapshot.pot.version > 1:

@@ -4,7 +4,7 @@ import pytest
 from eth_abi.abi import encode
 
 from referee.chain import player
-from referee.chain.artefact import artefact, immutables, standard_json
+from referee.chain.artefact import artefact, immutables
 from referee.chain.deploy import deploy
 from referee.chain.interface import Call, ChainFault, Fees, Key, SignedTransfer, WrongChain
 from referee.chain.key import operator_account
@@ -63,7 +63,7 @@ def test_a_six_seat_game_paid_by_mail_fits_its_gas_and_is_traced_from_one_transa
     assert end.transfers == tuple(Transfer(token, end.pot, keys[i].wallet, 3 * DOLLAR) for i in (0, 2))
     for move, receipt in zip(end.movements, deposits, strict=True):
         found = pot.deposit(Key(move.wallet, move.ref), move.since)
-        assert (found.tx, found.transfers) == (receipt.tx, (Transfer(token, move.wallet, end.pot, DOLLAR),))
+        assert found == (receipt.tx, (Transfer(token, move.wallet, end.pot, DOLLAR),))
     assert pot.endings(end.game_id, 0, end.block) == [settled.tx]
     assert ending(local.node, deposits[0].tx) is None
 
@@ -156,7 +156,7 @@ def test_settings_that_do_not_fit_the_chain_are_named(embedded, monkeypatch):
 
 
 def test_the_explorers_input_ships_in_the_package():
-    assert "contract Pot {" in standard_json()["sources"]["Pot.sol"]["content"]
+    assert "contract Pot {" in artefact()["input"]["sources"]["Pot.sol"]["content"]
 
 
 def test_a_wrapper_around_no_signature_does_not_stake_the_operators_own_dollar(anvil):

@@ -1,14 +1,18 @@
 """The chain's checks. They only read."""
 
+import re
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
-from referee.chain.interface import Block, Fees, WrongChain
+from referee.chain.interface import NO_HASH, Block, Call, ChainFault, Fees, Key, Refused, WrongChain
 from referee.chain.key import operator_account
+from referee.chain.networks import network_of
 from referee.chain.node import Node, Reverted
-from referee.chain.pot import Pot
+from referee.chain.operated import dry_run
+from referee.chain.pot import DEPOSITED, Pot
 from referee.chain.settings import ChainSettings
 from referee.chain.token import check_token
 from referee.daemon import staleness
@@ -16,7 +20,6 @@ from referee.durations import DAY, ago
 from referee.errors import UserError
 from referee.money import ether
 from referee.operations.doctor.finding import Finding, fail, ok, warn
-from referee.operations.doctor.node_calls import check_calls
 from referee.settings.referee import Settings
 from referee.store import database, meta
 from referee.treasury import ledger_rows
@@ -24,6 +27,9 @@ from referee.treasury.ledger_rows import CALL_GAS, STAKE_GAS
 from referee.treasury.recovery import was_used
 
 TABLES_OF_GAS = 10  # less than this is worth a warning
+BLOCKS_A_LOOK = 50  # how far the chain may move on while one look reads it
+SHALLOWER = "lower chain.confirmations, or use a node that keeps more state"
+NOT_SERVED = re.compile(r"method|not (allowed|available|enabled|whitelisted)|unauthori[sz]ed|forbidden", re.I)
 
 
 def check_chain(settings: Settings, chain: ChainSettings) -> Iterator[Finding]:
@@ -48,7 +54,7 @@ def check_chain(settings: Settings, chain: ChainSettings) -> Iterator[Finding]:
         pot = _pot(node, chain, operator)
         yield pot
         if chain.pot and pot.state == "ok":
-            yield from check_calls(node, chain, Pot(node, chain.pot), node.block("latest"))
+            yield from _calls(node, chain, Pot(node, chain.pot), node.block("latest"))
         if operator and pot.state == "ok":
             yield from _history(settings, chain, operator)
         if operator:
@@ -59,7 +65,7 @@ def check_chain(settings: Settings, chain: ChainSettings) -> Iterator[Finding]:
 
 def _token(node: Node, chain: ChainSettings) -> Finding:
     try:
-        check_token(node, chain.chain_id, chain.token, chain.token_name, chain.token_version)
+        check_token(node, chain)
     except (WrongChain, Reverted) as fault:
         return fail("token", fault, "correct chain.token, token_name or token_version")
     return ok("token", f"{chain.token_name} at {chain.token} has 6 decimals and this EIP-712 domain")
@@ -113,3 +119,52 @@ def _gas(node: Node, settings: Settings, chain: ChainSettings, operator: str, he
     short = max(TABLES_OF_GAS * table - spare, 10**12)
     fix = f"send {ether(short)} or more to {operator} on chain {chain.chain_id}"
     return (warn if spare >= table else fail)("gas", found, fix)
+
+
+def _calls(node: Node, chain: ChainSettings, pot: Pot, head: Block) -> Iterator[Finding]:
+    """Tries each kind of call that the daemon will make, since providers differ in which they serve."""
+    operator, deep = pot.deployment.operator, chain.confirmed(head.number)
+    oldest, key = hex(max(deep - BLOCKS_A_LOOK, 0)), Key(operator, NO_HASH)
+    calls: dict[str, Callable[[], object]] = {
+        "read an old balance": partial(node.number, "eth_getBalance", operator, oldest),
+        "read a confirmed nonce": partial(node.number, "eth_getTransactionCount", operator, hex(deep)),
+        "read a confirmed stake": partial(pot.stakes, [key], deep),
+        "read a block by number": partial(node.block, deep),
+        "simulate a call": partial(_refund_nothing, pot, key, head),
+        "read a receipt": partial(node.receipt, NO_HASH),
+        "send a transaction": partial(_send_nothing, node),
+    }
+    failures, of_old_state = [], list(calls)[:3]
+    for what, call in calls.items():
+        try:
+            call()
+        except ChainFault as fault:
+            fix = SHALLOWER if what in of_old_state else "use another node"
+            failures.append(fail("calls", f"it cannot {what}: {fault}", fix))
+    yield from failures or [ok("calls", "the node serves each call that the referee makes")]
+
+    if (network := network_of(chain.chain_id)) and chain.confirmations < network.confirmations:
+        found = f"{chain.confirmations} blocks of {network.name} are only {chain.confirmations / 5:g} s"
+        yield warn("confirmations", found, f"remove chain.confirmations, to get {network.confirmations}")
+    if pot.deployment.version == 1:
+        found = "it is of the first release, so nobody can pay by a plain transfer or x402"
+        try:
+            list(node.logs(pot.address, [DEPOSITED], deep, deep))
+        except ChainFault:
+            found += ", and `referee recover` would need the logs that this node refuses"
+        yield warn("pot", found, "run `referee drain`, and then `referee deploy --move`")
+
+
+def _refund_nothing(pot: Pot, key: Key, head: Block) -> None:
+    """There is no such stake, so the node must be seen to report a revert."""
+    with suppress(Reverted):
+        dry_run(pot, Call("refund", (key,), 500_000), head.number)
+
+
+def _send_nothing(node: Node) -> None:
+    """Bytes that are no transaction: a node that sends at all complains of them, and not of the method."""
+    try:
+        node.ask("eth_sendRawTransaction", "0x02c0")
+    except Refused as refusal:
+        if NOT_SERVED.search(str(refusal)):
+            raise

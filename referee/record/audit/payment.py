@@ -14,7 +14,7 @@ from referee.chain.history import history
 from referee.chain.interface import Key, Lagging, Movement, Refused, WrongChain
 from referee.chain.networks import NETWORKS
 from referee.chain.node import Node, reading
-from referee.chain.pot import MOVED, TRANSFER, Ending, Pot, ending
+from referee.chain.pot import MOVED, TRANSFER, Ending, Pot, ending, events, key_of
 from referee.durations import DAY
 from referee.money import DOLLAR, dollars
 from referee.record.audit.replay import Replayed
@@ -41,13 +41,11 @@ def ending_behind(node: Node, tx: str) -> Ending:
     if found := ending(node, tx):
         open_pot(node, found.pot)
         return found
-    for log in node.ask("eth_getTransactionReceipt", tx)["logs"]:
-        if log["topics"][:1] == [MOVED]:
-            pot = open_pot(node, log["address"])
-            key = Key(to_checksum_address(log["topics"][1][-40:]), log["topics"][2])
-            for movement in history(key, pot.stakes([key])[0], pot.movements):
-                if found := ending(node, movement.tx, pot.address):
-                    return found
+    for log in events(node.mined(tx), MOVED):
+        pot, key = open_pot(node, log["address"]), key_of(log)
+        for movement in history(key, pot.stakes([key])[0], pot.movements):
+            if found := ending(node, movement.tx, pot.address):
+                return found
     raise Unsettled("", "this transaction ended no game, and paid out none")
 
 
@@ -217,12 +215,11 @@ class _Payment:
         found = self._pot.deposit(self._keys[seat], self._moves[seat][0].since)
         if found is None:
             raise Unsettled(f"seats.{seat}", "the node does not show the event of this seat's deposit")
+        tx, transfers = found
         dollar = (self._token, self._pot.address, DOLLAR)
-        if not any((t.token, t.receiver, t.amount) == dollar for t in found.transfers):
-            raise Disagreement(
-                f"seats.{seat}", f"its deposit {found.tx} brought the pot no dollar of the token"
-            )
-        return found.tx
+        if not any((t.token, t.receiver, t.amount) == dollar for t in transfers):
+            raise Disagreement(f"seats.{seat}", f"its deposit {tx} brought the pot no dollar of the token")
+        return tx
 
     @reading
     def _transferred(self, move: Movement, block: int) -> bool:
