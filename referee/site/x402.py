@@ -13,8 +13,7 @@ from sqlite3 import Connection
 from typing import Annotated, Any, Literal
 
 from flask import Blueprint, Response, request
-from pydantic import BaseModel, BeforeValidator, Field, ValidationError
-from pydantic.alias_generators import to_camel
+from pydantic import AfterValidator, AliasPath, BaseModel, BeforeValidator, Field, ValidationError
 
 from referee.chain import refusals
 from referee.chain.payment import Terms, read_signature
@@ -32,31 +31,24 @@ WAITERS = 32  # requests that may wait at once, each in a thread that the server
 
 pay = Blueprint("x402", __name__)
 _waiters = threading.BoundedSemaphore(WAITERS)
+_Signature = Annotated[str, BeforeValidator(lambda text: read_signature(str(text)))]
 
 
-class _Authorization(BaseModel, alias_generator=lambda name: "from" if name == "sender" else to_camel(name)):
-    sender: Address
-    to: Address
-    value: int
-    valid_after: int
-    valid_before: int
-    nonce: str
-
-
-class _Payload(BaseModel):
-    signature: Annotated[str, BeforeValidator(lambda text: read_signature(str(text)))]
-    authorization: _Authorization
-
-
-class _Accepted(BaseModel):
-    scheme: Literal["exact"]
-    network: str
+def _signed(name: str) -> Any:
+    return Field(validation_alias=AliasPath("payload", "authorization", name))
 
 
 class _PaymentPayload(BaseModel):
     version: Literal[2] = Field(alias="x402Version")
-    accepted: _Accepted
-    payload: _Payload
+    scheme: Literal["exact"] = Field(validation_alias=AliasPath("accepted", "scheme"))
+    network: str = Field(validation_alias=AliasPath("accepted", "network"))
+    signature: _Signature = Field(validation_alias=AliasPath("payload", "signature"))
+    sender: Address = _signed("from")
+    to: Address = _signed("to")
+    value: int = _signed("value")
+    valid_after: int = _signed("validAfter")
+    valid_before: int = _signed("validBefore")
+    nonce: Annotated[str, AfterValidator(str.lower)] = _signed("nonce")
 
 
 def _answer(status: int, message: str, **headers: dict[str, Any]) -> Response:
@@ -99,10 +91,9 @@ class _Bill:
         return self.demand(str(cause), PAYMENT_RESPONSE=self.outcome(payer, cause=cause))
 
     def mismatch(self, paid: _PaymentPayload) -> Reason | None:
-        signed = paid.payload.authorization
-        if paid.accepted.network != self.network:
+        if paid.network != self.network:
             return Reason("invalid-network", f"the payment must be on {self.network}")
-        if (signed.to, signed.value) != (self.address, DOLLAR):
+        if (paid.to, paid.value) != (self.address, DOLLAR):
             return Reason("invalid-payload", f"the payment must be of exactly {DOLLAR}, to {self.address}")
         return None
 
@@ -132,18 +123,11 @@ def stake(ref: str) -> Response:
             return bill.demand("only version 2 of x402 is spoken here") if old else bill.demand()
         try:
             paid = _PaymentPayload.model_validate_json(base64.b64decode(header + "=="))
-            signed = paid.payload.authorization
-            fields = signed.model_dump() | {
-                "nonce": signed.nonce.lower(),
-                "signature": paid.payload.signature,
-            }
-            payment = x402.Payment(ref=invited.ref, **fields)
+            payment = x402.Payment(ref=invited.ref, **paid.model_dump())
         except ValueError as error:
             where = ".".join(map(str, error.errors()[0]["loc"])) if isinstance(error, ValidationError) else ""
             wanted = "base64 of an x402 version 2 `exact` payment by EIP-3009"
-            return _answer(
-                400, f"PAYMENT-SIGNATURE must be {wanted}" + (f"; see its {where}" if where else "")
-            )
+            return _answer(400, f"PAYMENT-SIGNATURE must be {wanted}" + (where and f"; see its {where}"))
         if cause := bill.mismatch(paid):
             return bill.refuse(payment.sender, cause)
         x402.hand_over(data, payment)

@@ -1,18 +1,17 @@
 """`referee audit`: replay a game, and check it against the chain and a player's mail."""
 
 import json
-import time
-from collections.abc import Iterable
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from referee.cli.progress import Counting
 from referee.cli.shell import printable
 from referee.errors import UserError
 
 if TYPE_CHECKING:
-    from referee.record.audit.auditor import Auditor
     from referee.record.audit.verdict import Report
 
 
@@ -44,47 +43,29 @@ def audit(
     """
     from referee.record.audit.auditor import Auditor
 
+    def show(report: "Report", brief: bool = False) -> None:
+        lines = report.as_lines()[: 1 if brief and report.verdict == "agrees" else None]
+        typer.echo(json.dumps(report.as_json()) if as_json else "\n".join(map(printable, lines)))
+
     files = [file for path in transcripts or () for file in _files(path)]
     if pot is not None:
         if tx is not None or mail is not None:
             raise UserError("--pot goes with neither --tx nor --mail, which are about one player's games")
-        return _audit_pot(Auditor(rpc), pot, files, as_json)
+        progress = Counting("at stake {} of {}")
+        show(found := Auditor(rpc).audit_pot(pot, files, partial(show, brief=True), progress))
+        raise typer.Exit(0 if found.verdict == "agrees" else 1)
     if tx is None and not files:
         raise UserError("name a transcript, a payout with --tx HASH --rpc URL, or --pot ADDRESS --rpc URL")
     if tx is not None and len(files) > 1:
         raise UserError("a transaction ends one game: name at most one transcript beside --tx")
     auditor = Auditor(rpc, mail)
-    reports: Iterable[Report] = (
-        map(auditor.audit, files) if tx is None else [auditor.audit_transaction(tx, *files)]
-    )
     agreed = 0
-    for report in reports:
+    for report in map(auditor.audit, files) if tx is None else [auditor.audit_transaction(tx, *files)]:
         agreed += report.verdict == "agrees"
-        typer.echo(json.dumps(report.as_json()) if as_json else "\n".join(map(printable, report.as_lines())))
+        show(report)
     if len(files) > 1 and not as_json:
         typer.echo(f"{agreed} of {len(files)} transcripts passed")
     if agreed < max(len(files), 1):
-        raise typer.Exit(1)
-    return None
-
-
-def _audit_pot(auditor: "Auditor", address: str, files: list[Path], as_json: bool) -> None:
-    """A game that agrees gets one line. Progress goes to standard error, at most once a second."""
-    said_at = 0.0
-
-    def each(report: "Report") -> None:
-        lines = report.as_lines()[: 1 if report.verdict == "agrees" else None]
-        typer.echo(json.dumps(report.as_json()) if as_json else "\n".join(map(printable, lines)))
-
-    def progress(text: str) -> None:
-        nonlocal said_at
-        if time.monotonic() >= said_at + 1:
-            said_at = time.monotonic()
-            typer.echo(f"... {text}", err=True)
-
-    found = auditor.audit_pot(address, files, each, progress)
-    typer.echo(json.dumps(found.as_json()) if as_json else "\n".join(map(printable, found.as_lines())))
-    if found.verdict != "agrees":
         raise typer.Exit(1)
 
 

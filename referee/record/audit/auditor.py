@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from referee.chain.interface import ChainFault
+from referee.chain.payment import checksum, read_hash
 from referee.errors import UserError
 from referee.money import dollars
 from referee.record.audit.replay import replay
@@ -18,8 +19,9 @@ from referee.record.reader import Malformed, NoTranscript, read_bytes, read_json
 
 if TYPE_CHECKING:
     from referee.chain.pot import Ending
-    from referee.record.audit.whole_pot import PotReport
+    from referee.record.audit.whole_pot import PotReport, Progress
 
+NODE_URL = re.compile(r"https?://(?:[^\s/\[\]]*@)?(?:[\w.-]+|\[[0-9a-fA-F:]+\])(?::\d+)?(?:[/?]\S*)?")
 NODE_SECONDS = 30
 PATIENCE = 120  # seconds for which one call waits out a node's rate limit
 
@@ -30,9 +32,7 @@ class Auditor:
     def __init__(self, rpc: str | None = None, mail: Path | None = None) -> None:
         self._rpc, self._node, self._mail = rpc or "", None, None
         if rpc is not None:
-            if not re.fullmatch(
-                r"https?://(?:[^\s/\[\]]*@)?(?:[\w.-]+|\[[0-9a-fA-F:]+\])(?::\d+)?(?:[/?]\S*)?", rpc
-            ):
+            if not NODE_URL.fullmatch(rpc):
                 raise UserError("--rpc takes a node's URL, beginning with http:// or https://")
             from referee.chain.node import Node
 
@@ -50,21 +50,15 @@ class Auditor:
         """Starts from a payout. The transcript is `file`, or else is fetched from the URL on chain."""
         if self._node is None:
             raise UserError("--tx needs --rpc, the URL of a node of that chain")
-        if not re.fullmatch("0x[0-9a-f]{64}", tx := tx.strip().lower()):
-            raise UserError("--tx takes a transaction's hash: 0x and 64 hexadecimal digits")
         from referee.record.audit.payment import ending_behind
 
-        report = Report(tx)
+        report = Report(tx := read_hash(tx, "--tx"))
         with _checking(report, "chain"):
             return self._audit_ending(ending_behind(self._node, tx), file, tx)
         return report
 
     def audit_pot(
-        self,
-        address: str,
-        files: Sequence[Path],
-        each: Callable[[Report], None],
-        progress: Callable[[str], None],
+        self, address: str, files: Sequence[Path], each: Callable[[Report], None], progress: "Progress"
     ) -> "PotReport":
         """Its books, and every game that it has ended. `each` gets the games' reports as they are made.
 
@@ -72,7 +66,6 @@ class Auditor:
         """
         if self._node is None:
             raise UserError("--pot needs --rpc, the URL of a node of that chain")
-        from referee.chain.payment import checksum
         from referee.record.audit.payment import describe, open_pot
         from referee.record.audit.whole_pot import PotReport, WholePot
 
@@ -80,8 +73,8 @@ class Auditor:
             address = checksum(address.strip())
         except ValueError as error:
             raise UserError(f"--pot: {error}") from None
-        found, whole = PotReport(Report(f"pot {address}")), None
-        with _checking(found.books, "chain") as check:
+        found, whole = PotReport(f"pot {address}"), None
+        with _checking(found, "chain") as check:
             pot = open_pot(self._node, address)
             describe(pot, self._node.number("eth_chainId"), check)
             whole = WholePot(pot, found.unchecked, progress)
@@ -94,7 +87,7 @@ class Auditor:
                 found.unchecked.append(f"the payment of game {game}: {report.problem.what}")
             each(report)
         if whole:
-            found.lists = whole.lists(found.books.checks["chain"])
+            found.lists = whole.lists(check)
         return found
 
     def _games(self, endings: Iterable["Ending"], files: dict[str, Path]) -> Iterator[tuple[str, Report]]:
@@ -140,10 +133,8 @@ class Auditor:
             check.cautions.append("the payment was not checked: give --rpc")
         if self._mail:
             from referee.record.audit.receipts import check_mail
-            from referee.record.audit.wallets import check_wallets
 
             with _checking(report, "mail") as check:
-                check_wallets(game, self._mail, check)
                 check_mail(game, self._mail, check)
         elif game.setup.lobby and not game.setup.pot:
             check = report.checks["replay"]

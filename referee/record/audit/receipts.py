@@ -1,8 +1,14 @@
-"""Checking a replayed game against the letters that its players were sent."""
+"""Checking a replayed game against its players' JOINs, and the letters that they were sent."""
+
+import re
+from collections.abc import Iterator
 
 from referee.protocol.addresses import canonical
+from referee.protocol.blocks import read_bodies
+from referee.protocol.vocabulary import LOBBY
 from referee.record.audit.correspondence import Correspondence, Letter
 from referee.record.audit.replay import Replayed
+from referee.record.audit.saved_mail import Saved
 from referee.record.audit.sent_moves import SentMoves
 from referee.record.audit.verdict import Check, Disagreement, Unsettled, counted
 
@@ -13,6 +19,10 @@ def check_mail(game: Replayed, mail: Correspondence, check: Check) -> None:
     referee = mail.referee(game.play.id)
     letters = [letter for letter in mail.letters[game.play.id] if letter.saved.sender == referee]
     seats = _by_seat(game, letters)
+    if game.setup.pot:
+        check.facts["wallets"] = []
+        for seat, own in seats.items():
+            _check_wallet(game, mail, seat, own[0], check)
     receipts = {(letter.seat, letter.turn) for letter in letters if letter.turn is not None}
     results = {letter.seat for letter in letters if letter.transcript_hash}
     for letter in letters:
@@ -69,6 +79,38 @@ def _by_seat(game: Replayed, letters: list[Letter]) -> dict[str, list[Letter]]:
         if (earlier := seat_of.setdefault(letter.to, letter.seat)) != letter.seat:
             raise Disagreement(where, f"{letter.saved.file} gives it to the address that had seat {earlier}")
     return dict(sorted(seats.items()))
+
+
+def _check_wallet(game: Replayed, mail: Correspondence, seat: str, letter: Letter, check: Check) -> None:
+    """The chain shows only that the transcript's wallets were paid, and an operator can stake under a
+    player's ref with a wallet of its own."""
+    player, where, referee = game.setup.seats[seat], f"seats.{seat}", letter.saved.sender
+    invited = [one for one in mail.invitations[letter.to] if one.saved.sender == referee]
+    own = [one for one in invited if one.value("Ref") == player.ref]
+    joins = (saved for saved in mail.sent_by(letter.to) if referee in saved.recipients)
+    sources = {
+        "JOIN": {wallet: saved.file for saved in joins for wallet in _wallets_in(saved)},
+        "invitation": {one.value("Wallet").lower(): one.saved.file for one in own or invited},
+    }
+    for source, named in sources.items():
+        if named and (player.wallet or "").lower() not in named:
+            wallet, file = named.popitem()
+            raise Disagreement(
+                f"{where}.wallet", f"it is {player.wallet}, but the {source} {file} has {wallet}"
+            )
+    if invited and not own:
+        raise Unsettled(f"{where}.ref", f"it is in no invitation here, such as {invited[-1].saved.file}")
+    if found := [source for source, named in sources.items() if named]:
+        check.facts["wallets"].append(seat)
+        check.lines.append(f"the wallet of seat {seat} is the one in its {' and its '.join(found)}")
+    else:
+        check.cautions.append(f"the wallet of seat {seat} was not checked: add its JOIN and invitation")
+
+
+def _wallets_in(saved: Saved) -> Iterator[str]:
+    for block in read_bodies(saved.mail.bodies(), None, vocabulary=LOBBY).blocks:
+        if block.name == "WALLET":
+            yield from re.findall("0x[0-9a-f]{40}", "".join(block.text.lower().split()))
 
 
 def _check_receipt(game: Replayed, letter: Letter, number: int) -> None:

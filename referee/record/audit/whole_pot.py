@@ -12,7 +12,7 @@ from referee.chain.token import balance
 from referee.money import DOLLAR, dollars
 from referee.record.audit.verdict import Check, Disagreement, Report, Unsettled, Verdict, counted
 
-Progress = Callable[[str], None]
+Progress = Callable[[int, int], None]  # stakes that were followed, and that were found
 SHOWN = 10  # of each list, and of the things that were left unchecked
 LISTS = {
     "held_for": "held for",
@@ -30,38 +30,30 @@ class Entry(NamedTuple):
 
 
 @dataclass
-class PotReport:
-    """Its books are a report like a game's. Each game has a report of its own, and here only a count."""
+class PotReport(Report):
+    """Its one check is of the books. Each game has a report of its own, and here only a count."""
 
-    books: Report
     games: dict[Verdict, int] = field(default_factory=lambda: {"agrees": 0, "unsettled": 0, "disagrees": 0})
     unchecked: list[str] = field(default_factory=list)
     lists: dict[str, list[Entry]] = field(default_factory=dict)  # by a key of LISTS
 
     @property
     def verdict(self) -> Verdict:
-        if self.games["disagrees"] or self.books.verdict == "disagrees":
+        if self.games["disagrees"] or super().verdict == "disagrees":
             return "disagrees"
-        return "unsettled" if self.games["unsettled"] or self.unchecked else self.books.verdict
+        return "unsettled" if self.games["unsettled"] or self.unchecked else super().verdict
 
     def as_json(self) -> dict[str, Any]:
-        return self.books.as_json() | {
-            "verdict": self.verdict,
-            "games": self.games,
-            "unchecked": self.unchecked,
-            **{name: [entry._asdict() for entry in entries] for name, entries in self.lists.items()},
-        }
+        lists = {name: [entry._asdict() for entry in entries] for name, entries in self.lists.items()}
+        return super().as_json() | {"games": self.games, "unchecked": self.unchecked} | lists
 
     def as_lines(self) -> list[str]:
-        problem, found = self.books.problem, sum(self.games.values())
         tally = "".join(f", {count} {verdict}" for verdict, count in self.games.items() if count)
-        lines = [f"{self.books.source}: {self.verdict}" + (f": {problem}" if problem else "")]
-        lines += [*self.books.as_lines()[1:], f"  {'games':8}{found} found{tally}"]
+        lines = [*super().as_lines(), f"  {'games':8}{sum(self.games.values())} found{tally}"]
         for name, entries in self.lists.items():
             for wallet, amount, ref, tx in entries[:SHOWN]:
-                lines.append(
-                    f"  {dollars(amount)} {LISTS[name]} {wallet}, {f'by {tx}' if tx else f'ref {ref}'}"
-                )
+                which = f"by {tx}" if tx else f"ref {ref}"
+                lines.append(f"  {dollars(amount)} {LISTS[name]} {wallet}, {which}")
             if rest := entries[SHOWN:]:
                 total = dollars(sum(entry.amount for entry in rest))
                 lines.append(f"  {total} {LISTS[name]} {len(rest)} more, which --json lists")
@@ -86,7 +78,7 @@ class WholePot:
             for keys, cursor in self._pot.listed(self._cursor):
                 self._stakes.update(zip(keys, self._pot.stakes(keys), strict=True))
                 self._cursor = cursor
-                self._progress(f"read {counted(len(self._stakes), 'stake')}")
+                self._progress(0, len(self._stakes))
         except ChainFault as fault:
             self._unchecked.append(f"the books, and any stake after the first {len(self._stakes)}: {fault}")
             return False
@@ -132,11 +124,8 @@ class WholePot:
     def endings(self) -> Iterator[Ending]:
         """Every ending that moved a stake, in the order of the deposits."""
         pot, seen, failed = self._pot, set(), set()
-        moved = {
-            key: s
-            for key, s in self._stakes.items()
-            if s.deposited and (s.closed_in or pot.deployment.version == 1)
-        }
+        unrecorded = pot.deployment.version == 1  # that version's state does not show a closing
+        moved = {key: s for key, s in self._stakes.items() if s.deposited and (s.closed_in or unrecorded)}
         for done, (key, stake) in enumerate(moved.items(), 1):
             if (block := stake.closed_in or stake.changed_in) in failed:
                 continue
@@ -146,7 +135,7 @@ class WholePot:
                     if move.cause != "refund" and move.tx not in seen:
                         seen.add(move.tx)
                         if end := ending(pot.node, move.tx, pot.address):
-                            self._progress(f"at stake {done} of {len(moved)}")
+                            self._progress(done, len(moved))
                             yield end
                         else:
                             self._gameless.add(move.tx)
