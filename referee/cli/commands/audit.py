@@ -1,13 +1,13 @@
 """`referee audit`: replay a game, and check it against the chain and a player's mail."""
 
 import json
+import time
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from referee.cli.progress import Counting
 from referee.cli.shell import printable
 from referee.errors import UserError
 
@@ -51,8 +51,7 @@ def audit(
     if pot is not None:
         if tx is not None or mail is not None:
             raise UserError("--pot goes with neither --tx nor --mail, which are about one player's games")
-        progress = Counting("at stake {} of {}")
-        show(found := Auditor(rpc).audit_pot(pot, files, partial(show, brief=True), progress))
+        show(found := Auditor(rpc).audit_pot(pot, files, partial(show, brief=True), _Progress()))
         raise typer.Exit(0 if found.verdict == "agrees" else 1)
     if tx is None and not files:
         raise UserError("name a transcript, a payout with --tx HASH --rpc URL, or --pot ADDRESS --rpc URL")
@@ -67,6 +66,17 @@ def audit(
         typer.echo(f"{agreed} of {len(files)} transcripts passed")
     if agreed < max(len(files), 1):
         raise typer.Exit(1)
+
+
+class _Progress:
+    """Goes to standard error, at most once a second."""
+
+    _due = 0.0
+
+    def __call__(self, text: str) -> None:
+        if time.monotonic() >= self._due:
+            self._due = time.monotonic() + 1
+            typer.echo(f"... {text}", err=True)
 
 
 def _files(path: Path) -> list[Path]:

@@ -12,7 +12,7 @@ from referee.chain.token import balance
 from referee.money import DOLLAR, dollars
 from referee.record.audit.verdict import Check, Disagreement, Report, Unsettled, Verdict, counted
 
-Progress = Callable[[int, int], None]  # stakes that were followed, and that were found
+Progress = Callable[[str], None]
 SHOWN = 10  # of each list, and of the things that were left unchecked
 LISTS = {
     "held_for": "held for",
@@ -78,7 +78,7 @@ class WholePot:
             for keys, cursor in self._pot.listed(self._cursor):
                 self._stakes.update(zip(keys, self._pot.stakes(keys), strict=True))
                 self._cursor = cursor
-                self._progress(0, len(self._stakes))
+                self._progress(f"read {counted(len(self._stakes), 'stake')}")
         except ChainFault as fault:
             self._unchecked.append(f"the books, and any stake after the first {len(self._stakes)}: {fault}")
             return False
@@ -135,7 +135,7 @@ class WholePot:
                     if move.cause != "refund" and move.tx not in seen:
                         seen.add(move.tx)
                         if end := ending(pot.node, move.tx, pot.address):
-                            self._progress(done, len(moved))
+                            self._progress(f"at stake {done} of {len(moved)}")
                             yield end
                         else:
                             self._gameless.add(move.tx)

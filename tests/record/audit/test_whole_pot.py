@@ -16,7 +16,7 @@ from tests.record.audit.test_payment import Game
 def audit_pot(local, files=(), rpc=None):
     games = []
     found = Auditor(rpc or local.settings.rpc).audit_pot(
-        local.settings.pot, files, games.append, lambda done, whole: None
+        local.settings.pot, files, games.append, lambda text: None
     )
     return found, games
 
