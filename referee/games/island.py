@@ -25,10 +25,10 @@ TO = Form("TO", kind="addressed")
 
 
 class IslandOptions(Options):
-    seats: int = Field(6, ge=3, le=12)
-    rounds: int = Field(4, ge=1, le=11)
-    passes: int = Field(3, ge=0, le=10)
-    ballots: Literal["public", "secret"] = "public"
+    seats: int = Field(6, ge=3, le=12, description="The players at a table.")
+    rounds: int = Field(4, ge=1, le=11, description="The votes in a game.")
+    passes: int = Field(3, ge=0, le=10, description="The turns of private messages before each vote.")
+    ballots: Literal["public", "secret"] = Field("public", description="Secret ballots show only the counts.")
 
 
 @dataclass(frozen=True, slots=True)

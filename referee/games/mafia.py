@@ -34,8 +34,8 @@ INVESTIGATE = Form("INVESTIGATE", kind="seat")
 
 
 class MafiaOptions(PacedOptions):
-    seats: int = Field(8, ge=7, le=8)
-    days: int = Field(10, ge=1, le=30)
+    seats: int = Field(8, ge=7, le=8, description="The players at a table.")
+    days: int = Field(10, ge=1, le=30, description="The days until a draw.")
 
 
 class State(NamedTuple):

@@ -29,21 +29,21 @@ class Options(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
 
     seats: int
-    turn_seconds: int = Field(900, ge=1, le=86_400)
-    quiet_seconds: int = Field(30, ge=0)
-    message_limit: int = Field(1000, ge=1, le=10_000)
-    notes_limit: int = Field(4000, ge=1, le=20_000)
-    thought_limit: int = Field(2000, ge=1, le=20_000)
+    turn_seconds: int = Field(900, ge=1, le=86_400, description="A turn's length.")
+    quiet_seconds: int = Field(30, ge=0, description="A turn closes this long after the last answer.")
+    message_limit: int = Field(1000, ge=1, le=10_000, description="The most characters in a message.")
+    notes_limit: int = Field(4000, ge=1, le=20_000, description="The most characters in NOTES.")
+    thought_limit: int = Field(2000, ge=1, le=20_000, description="The most characters in a THOUGHT.")
 
 
 class PacedOptions(Options):
     """For a game whose days end in a pause."""
 
-    pace: Literal["fast", "daily"] = "fast"
-    dawn: TimeOfDay = "06:00"
-    zone: Zone = "Asia/Seoul"
-    visitors: bool = True
-    poll_seconds: int = Field(0, ge=0, le=86_400)  # how long a pause lasts at the fast pace
+    pace: Literal["fast", "daily"] = Field("fast", description="With daily, a game day takes a real day.")
+    dawn: TimeOfDay = Field("06:00", description="When a daily game is published.")
+    zone: Zone = Field("Asia/Seoul", description="The time zone of that dawn.")
+    visitors: bool = Field(True, description="Whether visitors vote.")
+    poll_seconds: int = Field(0, ge=0, le=86_400, description="How long a pause lasts at the fast pace.")
 
     @model_validator(mode="after")
     def _day_fits(self) -> Self:

@@ -91,11 +91,16 @@ def written(view: View, answer: Moves | str) -> str:
     )
 
 
-def moves_schema(view: View) -> dict[str, Any]:
-    """The JSON schema of this turn's moves. THOUGHT comes first, so that a model plans before it moves."""
+def moves_schema(view: View, longest: int | None) -> dict[str, Any]:
+    """The JSON schema of this turn's moves. THOUGHT comes first, so that a model plans before it moves.
+
+    No text is longer than `longest`. With None it speaks of no length, for a server that takes none.
+    """
     properties: dict[str, Any] = {}
     for name, form in sorted(view.forms.items(), key=lambda item: item[0] != "THOUGHT"):
-        text = {"type": "string", "maxLength": view.limits.get(name)}
+        text: dict[str, Any] = {"type": "string"}
+        if longest and name in view.limits:
+            text["maxLength"] = min(longest, view.limits[name])
         if form.picks:
             properties[name.lower()] = {"type": "string", "enum": list(form.targets)}
         else:

@@ -9,7 +9,6 @@ from pydantic import AliasChoices, AliasPath, BaseModel, Field
 from referee.table.prompt import Prompt
 from seats.brains import caching
 from seats.brains.brain import CutOff, Refused
-from seats.brains.constraint import limited
 from seats.brains.failures import brain_error
 from seats.brains.settings import BrainSettings
 from seats.brains.usage import CHARACTERS_A_TOKEN, NO_USAGE, Usage
@@ -107,6 +106,7 @@ class ChatCompletions:
     url = "https://api.openai.com/v1"
     key_env = "OPENAI_API_KEY"
     path = "/chat/completions"
+    takes_lengths = True  # in a schema
 
     def headers(self, key: str) -> dict[str, str]:
         return {}
@@ -179,6 +179,7 @@ class Messages:
     url = "https://api.anthropic.com/v1"
     key_env = "ANTHROPIC_API_KEY"
     path = "/messages"
+    takes_lengths = False
 
     def headers(self, key: str) -> dict[str, str]:
         return {"X-Api-Key": key, "anthropic-version": "2023-06-01"}
@@ -187,7 +188,7 @@ class Messages:
         self, settings: BrainSettings, orders: str, prompt: Prompt, schema: Json | None, *, hints: bool
     ) -> Json:
         content = caching.content(prompt, "cache_control" if hints else None)
-        shape = schema and {"type": "json_schema", "schema": limited(schema, None)}
+        shape = schema and {"type": "json_schema", "schema": schema}
         output = {"effort": settings.reasoning_effort, "format": shape}
         return {
             "system": orders,
@@ -198,9 +199,8 @@ class Messages:
 
     def read(self, body: str) -> Answer:
         said = _Message.model_validate_json(body)
-        return ended(
-            Answer(_text(said.content), said.model, said.usage.usage()), said.stop_reason, said.category
-        )
+        answer = Answer(_text(said.content), said.model, said.usage.usage())
+        return ended(answer, said.stop_reason, said.category)
 
 
 def ended(answer: Answer, stop_reason: str | None, category: str | None = None) -> Answer:

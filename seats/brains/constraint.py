@@ -23,13 +23,13 @@ class Constraint:
         self.needed = False
         self.possible = True  # until the server refuses a schema, or ignores one
 
-    def schema(self, view: View | None) -> dict[str, Any] | None:
+    def schema(self, view: View | None, *, lengths: bool) -> dict[str, Any] | None:
         """A small model writes until it is stopped, so the texts together are kept within `max_tokens`."""
         if not (view and self.needed and self.possible):
             return None
         texts = sum(len(form.targets) or 1 for form in view.forms.values() if not form.picks)
         share = (self._max_tokens or 0) * FEWEST_CHARACTERS_A_TOKEN // max(texts, 1)
-        return limited(moves_schema(view), min(share or LONGEST_TEXT, LONGEST_TEXT))
+        return moves_schema(view, min(share or LONGEST_TEXT, LONGEST_TEXT) if lengths else None)
 
     def read(self, view: View | None, text: str, *, constrained: bool) -> Moves | None:
         """The typed moves in an answer, if it was asked for them. Learns from what the answer holds."""
@@ -44,17 +44,3 @@ class Constraint:
             self.possible = False
             return None
         return moves
-
-
-def limited(schema: dict[str, Any], longest: int | None) -> dict[str, Any]:
-    """With no text longer than `longest`. With None it speaks of no length, for a server that takes none."""
-    if "properties" in schema:
-        return schema | {
-            "properties": {name: limited(part, longest) for name, part in schema["properties"].items()}
-        }
-    rest = {name: value for name, value in schema.items() if name != "maxLength"}
-    return (
-        rest | {"maxLength": min(longest, schema["maxLength"])}
-        if longest and schema.get("maxLength")
-        else rest
-    )

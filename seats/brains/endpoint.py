@@ -85,7 +85,8 @@ class EndpointBrain:
 
     def _post(self, question: Question, prompt: Prompt, deadline: float) -> tuple[Answer, bool]:
         """The answer, and whether it was held to a schema. What a server rejects is not sent again."""
-        api, hints, schema = self._api, self._hints, self._constraint.schema(question.view)
+        api, hints = self._api, self._hints
+        schema = self._constraint.schema(question.view, lengths=api.takes_lengths)
         asked = question.prompt(self._persona, as_json=True) if schema else prompt
         request = api.request(self._settings, self._orders, asked, schema, hints=hints)
         request |= {"model": self.model, "temperature": self._settings.temperature}
@@ -94,9 +95,8 @@ class EndpointBrain:
         headers: dict[str, str | openai.Omit] = {"Authorization": openai.omit, **own} if own else {}
         try:
             options: openai.RequestOptions = {"timeout": deadline - monotonic(), "headers": headers}
-            return api.read(self._client.post(api.path, cast_to=str, body=body, options=options)), bool(
-                schema
-            )
+            said = self._client.post(api.path, cast_to=str, body=body, options=options)
+            return api.read(said), bool(schema)
         except openai.APIStatusError as refusal:
             error = self._error(refusal)
             malformed = refusal.status_code in _MALFORMED and not isinstance(error, OutOfUsage)
@@ -116,11 +116,8 @@ class EndpointBrain:
         status, after = refusal.status_code, refusal.response.headers.get("retry-after", "")
         # With Retry-After, a 402 says only that requests on their way have reserved the balance.
         spent = not after if status == HTTPStatus.PAYMENT_REQUIRED else None
-        kind = (
-            Passing
-            if status >= HTTPStatus.INTERNAL_SERVER_ERROR or status in _WORTH_REPEATING
-            else BrainError
-        )
+        passing = status >= HTTPStatus.INTERNAL_SERVER_ERROR or status in _WORTH_REPEATING
+        kind = Passing if passing else BrainError
         error = brain_error(f"HTTP {status}: {refusal.body}", [self._key], spent=spent, kind=kind)
         if re.fullmatch(r"[0-9]{1,9}(\.[0-9]+)?", after):
             error.retry_after = float(after)

@@ -1,11 +1,16 @@
 """Making the kind of brain that the settings name. Only that kind's libraries are loaded."""
 
+from collections.abc import Callable
+
 from seats.brains.brain import PLAYER_ORDERS, Brain, BrainError, Question, Reply
 from seats.brains.settings import BrainSettings
 from seats.brains.usage import Prices, Usage, priced
 
+Count = Callable[[Question, str, Usage, str], None]
+"""Is told of each try: its question, the model, what it took, and the reply's warning."""
 
-def make_brain(settings: BrainSettings, orders: str = PLAYER_ORDERS) -> Brain:
+
+def make_brain(settings: BrainSettings, orders: str = PLAYER_ORDERS, count: Count = lambda *_: None) -> Brain:
     """`orders` tell a model what its job is.
 
     Raises `UserError` now for whatever would fail in every turn: a missing key, program or file.
@@ -29,22 +34,24 @@ def make_brain(settings: BrainSettings, orders: str = PLAYER_ORDERS) -> Brain:
 
             assert settings.file
             brain = FunctionBrain(settings.file, settings.function, settings.model_name)
-    return _Metered(brain, settings.prices)
+    return Metered(brain, settings.prices, count)
 
 
-class _Metered:
+class Metered:
     """Gives every reply its tokens and, where a price is known, its cost."""
 
-    def __init__(self, brain: Brain, prices: Prices | None) -> None:
-        self.model, self._brain, self._prices = brain.model, brain, prices
+    def __init__(self, brain: Brain, prices: Prices | None, count: Count) -> None:
+        self.model, self._brain, self._prices, self._count = brain.model, brain, prices, count
 
     def reply(self, question: Question, seconds: float) -> Reply:
         try:
             reply = self._brain.reply(question, seconds)
         except BrainError as error:
             error.usage = priced(error.usage, self._prices)
+            self._count(question, self.model, error.usage, "")
             raise
         usage = reply.usage
         if not usage.tokens:
             usage += Usage.guess(question.letter, reply.text, reply.tokens)
-        return reply._replace(tokens=usage.tokens, usage=priced(usage, self._prices))
+        self._count(question, self.model, usage := priced(usage, self._prices), reply.warning)
+        return reply._replace(tokens=usage.tokens, usage=usage)

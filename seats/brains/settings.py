@@ -1,14 +1,13 @@
 """A brain as a TOML table or as one word."""
 
 from pathlib import Path
-from typing import Any, Literal, Self, get_args
+from typing import Annotated, Any, Literal, Self, get_args
 
-from pydantic import BaseModel, ConfigDict, Field, HttpUrl, field_validator, model_validator
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, HttpUrl, model_validator
 
 from referee.errors import UserError
 from referee.mail.settings import Variable
 from referee.table.play import MODEL_LIMIT
-from seats.brains.personas import read_persona, shipped_persona
 from seats.brains.usage import Prices
 
 Strategy = Literal["random", "loyal", "betrayer", "quiet", "careless"]
@@ -24,6 +23,47 @@ _SETTINGS = {
     "function": {"model", "file", "function", "prices"},
 }
 _OUR_VARIABLES = ("SEAT_", "SEATS_", "REFEREE_")
+PERSONAS = Path(__file__).parent.parent / "personas"  # text files that tell a model who to be
+PERSONA_LIMIT = 20_000
+
+
+def shipped_persona(name: str) -> Path:
+    files = {file.stem: file for file in sorted(PERSONAS.glob("*.txt"))}
+    if name not in files:
+        raise ValueError(f"the personas are {', '.join(files)}; name a file of your own with persona_file")
+    return files[name]
+
+
+def read_persona(file: Path) -> str:
+    try:
+        text = file.read_text(encoding="utf-8-sig").strip()
+    except FileNotFoundError:
+        raise UserError(f"there is no persona file {file}") from None
+    except UnicodeDecodeError:
+        raise UserError(f"{file} is not UTF-8 text; save it as UTF-8") from None
+    if len(text) > PERSONA_LIMIT:
+        raise UserError(f"{file} is too long for a persona; the limit is {PERSONA_LIMIT} characters")
+    return text
+
+
+def _url(url: str) -> str:
+    try:
+        return str(HttpUrl(url))
+    except ValueError:
+        raise ValueError("must be a URL such as http://127.0.0.1:8080/v1") from None
+
+
+def _not_ours(name: str) -> str:
+    if name.startswith(_OUR_VARIABLES):
+        raise ValueError(
+            "no brain gets a variable of the seat or the referee: they hold wallet and mail secrets"
+        )
+    return name
+
+
+Persona = Annotated[str, AfterValidator(lambda name: shipped_persona(name).stem)]
+_Url = Annotated[str, AfterValidator(_url)]
+_Variable = Annotated[Variable, AfterValidator(_not_ours)]
 
 
 class BrainSettings(BaseModel):
@@ -39,12 +79,12 @@ class BrainSettings(BaseModel):
     model: str | None = Field(
         None, min_length=1, max_length=MODEL_LIMIT, description="The model to ask for, and to record."
     )
-    persona: str | None = Field(None, description="One of the shipped personas, such as diplomat.")
+    persona: Persona | None = Field(None, description="One of the shipped personas, such as diplomat.")
     persona_file: Path | None = Field(None, description="A text file with a persona of your own.")
     prices: Prices | None = Field(None, description="What tokens cost, where the provider does not say.")
 
-    base_url: str | None = Field(None, description="The endpoint's address, if it is not the maker's own.")
-    key_env: Variable | None = Field(None, description="The environment variable that holds its key.")
+    base_url: _Url | None = Field(None, description="The endpoint's address, if it is not the maker's own.")
+    key_env: _Variable | None = Field(None, description="The environment variable that holds its key.")
     reasoning_effort: str | None = Field(
         None, pattern=r"^[\w-]+$", description="How hard an endpoint or a preset thinks, such as low."
     )
@@ -53,35 +93,10 @@ class BrainSettings(BaseModel):
 
     preset: Preset | None = Field(None, description="An agent program to run on your own login.")
     argv: list[str] | None = Field(None, min_length=1, description="A program of your own, with arguments.")
-    pass_env: list[Variable] = Field([], description="Further environment variables that the program gets.")
+    pass_env: list[_Variable] = Field([], description="Further environment variables that the program gets.")
 
     file: Path | None = Field(None, description="The Python file that holds the function.")
     function: str = Field("play", description="The function's name.")
-
-    @field_validator("base_url")
-    @classmethod
-    def _is_a_url(cls, url: str | None) -> str | None:
-        try:
-            return None if url is None else str(HttpUrl(url))
-        except ValueError:
-            raise ValueError("must be a URL such as http://127.0.0.1:8080/v1") from None
-
-    @field_validator("persona")
-    @classmethod
-    def _is_shipped(cls, persona: str | None) -> str | None:
-        if persona is not None:
-            shipped_persona(persona)
-        return persona
-
-    @field_validator("key_env", "pass_env")
-    @classmethod
-    def _are_not_ours(cls, names: str | list[str] | None) -> str | list[str] | None:
-        for name in [names] if isinstance(names, str) else names or ():
-            if name.startswith(_OUR_VARIABLES):
-                raise ValueError(
-                    "no brain gets a variable of the seat or the referee: they hold wallet and mail secrets"
-                )
-        return names
 
     @model_validator(mode="after")
     def _fits_its_kind(self) -> Self:

@@ -43,7 +43,7 @@ class Answerer(Protocol):
 
     model: str
 
-    def advance(self, turn: OpenTurn | None, game: str | None, now: float) -> list[str]:
+    def advance(self, turn: OpenTurn | None, now: float) -> list[str]:
         """The mails to send now, if any."""
 
 
@@ -53,7 +53,7 @@ class Answering:
         self.model = lineup.own.brain.model
         self._attempt: _Attempt | None = None
 
-    def advance(self, turn: OpenTurn | None, game: str | None, now: float) -> list[str]:
+    def advance(self, turn: OpenTurn | None, now: float) -> list[str]:
         """A reply to a turn that has closed is dropped."""
         if turn is None:
             self._attempt = None

@@ -28,7 +28,9 @@ def open_seats(
         for path, settings in seats.items():
             assert settings.brain
             spending = Spending(path, settings.mail.address, bill, tell)
-            own, *bench = (spending.counted(make_brain(each)) for each in (settings.brain, *settings.bench))
+            own, *bench = (
+                make_brain(each, count=spending.count) for each in (settings.brain, *settings.bench)
+            )
             lineup = Lineup(own, bench)
             trials = _trials(settings, lineup)
             entrant = Entrant(settings.mail.address, lineup, settings.name, games or None, trials)

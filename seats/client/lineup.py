@@ -1,6 +1,7 @@
 """A seat's brains, its own and then the bench, and what is known of whether each one works."""
 
 from collections.abc import Sequence
+from concurrent.futures import Future
 from dataclasses import dataclass
 from math import inf
 
@@ -19,10 +20,10 @@ class Member:
     failing_since: float = 0
     retry_at: float = 0
     worked_at: float = -inf
-    on_trial: bool = False
+    trial: Future[None] | None = None  # the one that is under way
 
     def is_available(self, now: float) -> bool:
-        return self.failure is None or (now >= self.retry_at and not self.on_trial)
+        return self.failure is None or (now >= self.retry_at and not self.trial)
 
 
 class Lineup:

@@ -7,11 +7,13 @@ from typing import Literal
 from seats.brains.usage import Usage
 from seats.client.received import Received
 
+Kind = Literal["step", "trouble", "out", "result"]
+
 
 @dataclass(frozen=True)
 class News:
     address: str
-    kind: Literal["step", "trouble", "out", "result"]
+    kind: Kind
     text: str
     letter: Received | None = None
     usage: Mapping[str, Usage] = field(default_factory=dict)  # with a result: each model's, in that game

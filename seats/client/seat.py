@@ -13,8 +13,8 @@ from concurrent.futures import Future
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Literal
 
+from referee.durations import backoff
 from referee.errors import UserError
 from referee.protocol.letter_reader import Cause
 from referee.protocol.letters import FOR_PROGRAMS
@@ -27,7 +27,7 @@ from seats.brains.background import in_background
 from seats.client.answering import Answerer, Answering, bounced
 from seats.client.lineup import Lineup
 from seats.client.memory import Invoice, Memory, OpenTurn, Ping, Position, Stage
-from seats.client.news import News
+from seats.client.news import Kind, News
 from seats.client.post import Post
 from seats.client.received import Received
 from seats.client.settings import SeatSettings
@@ -90,7 +90,7 @@ class Seat:
     def _ask_at(self) -> float:
         """No letter is due while a turn is open, and each question costs the referee one."""
         longest = LONGEST_SILENCE if self.at.stage == "seated" else LONGEST_REST
-        wait = min(self._settings.silence_seconds * 2.0 ** min(self._silences, 30), longest)
+        wait = backoff(self._silences + 1, self._settings.silence_seconds, longest)
         return max(self._heard_at, self.at.turn.deadline if self.at.turn else 0) + wait
 
     def hear(self, letter: Received, now: float) -> None:
@@ -121,7 +121,7 @@ class Seat:
     def act(self, now: float) -> None:
         """Raises UserError if the seat cannot go on."""
         at, turn, self._now = self.at, self.at.turn, now
-        for body in self._answering.advance(turn, at.game, now):
+        for body in self._answering.advance(turn, now):
             assert turn
             self._post.queue(f"Re: {turn.subject}", body, turn.message_id)
         if trials := self.entrant.trials:
@@ -134,11 +134,8 @@ class Seat:
             self._post.queue(f"Re: {at.ping.subject}", f"PONG {at.ponged}", at.ping.message_id)
             at.ping = None
             self._say("answered the PING")
-        if at.stage == "over" and not (
-            turn
-            and not self.leaving
-            and (turn.wanted or now < turn.replied_at + self._settings.pause_seconds)
-        ):
+        noting = turn and (turn.wanted or now < turn.replied_at + self._settings.pause_seconds)
+        if at.stage == "over" and (self.leaving or not noting):
             self._finish()
         if self.done or now < self._rest_until:
             return
@@ -297,10 +294,8 @@ class Seat:
         else:
             at = self.at
             at.asked, key = True, at.turn.key if at.turn else at.bill.key if at.bill else at.ponged
-            self._post.queue(
-                f"Position (key {key})" if key else "Position",
-                "No letter has come for a while. Where do I stand?",
-            )
+            subject = f"Position (key {key})" if key else "Position"
+            self._post.queue(subject, "No letter has come for a while. Where do I stand?")
 
     def _finish(self) -> None:
         self.played, self._setbacks = self.played + 1, 0
@@ -311,7 +306,7 @@ class Seat:
         self._rest(why)
 
     def _rest(self, why: str) -> None:
-        seconds = min(max(self._settings.pause_seconds, 1) * 2 ** min(self._setbacks, 12), LONGEST_REST)
+        seconds = backoff(self._setbacks + 1, max(self._settings.pause_seconds, 1), LONGEST_REST)
         self._setbacks, self._rest_until = self._setbacks + 1, self._now + seconds
         self._say(f"{why.rstrip('.')}. Trying again in {seconds:.0f} s", "trouble")
 
@@ -322,12 +317,7 @@ class Seat:
         at.stage, at.asked, at.bill, at.turn, at.ping = stage, False, None, None, None
         self._rest_until = 0
 
-    def _say(
-        self,
-        text: str,
-        kind: Literal["step", "trouble", "out", "result"] = "step",
-        letter: Received | None = None,
-    ) -> None:
+    def _say(self, text: str, kind: Kind = "step", letter: Received | None = None) -> None:
         self._tell(News(self.entrant.address, kind, text, letter))
 
 
@@ -341,9 +331,8 @@ def _open_turn(letter: Received) -> OpenTurn | None:
     if letter.transcript:  # a result has no turn.json, since its transcript holds all
         with suppress(Problem, UserError, KeyError):
             source, turn = replay(letter.transcript, Check()), afterword([view.seat])
-            view = replace(
-                Viewer(source.setup, source.play).views(turn, view.deadline)[view.seat], key=view.key
-            )
+            keyless = Viewer(source.setup, source.play).views(turn, view.deadline)[view.seat]
+            view = replace(keyless, key=view.key)
     return OpenTurn(
         key=view.key,
         subject=letter.subject,

@@ -7,7 +7,7 @@ from dataclasses import asdict, replace
 from pathlib import Path
 from threading import Lock
 
-from seats.brains.brain import Brain, BrainError, Question, Reply
+from seats.brains.brain import Question
 from seats.brains.usage import NO_USAGE, Bill, Usage
 from seats.client.news import News
 
@@ -24,12 +24,12 @@ class Spending:
                 entry = json.loads(line)
                 self._bill.add(entry["game"], entry["model"], Usage(**entry["usage"]))
 
-    def counted(self, brain: Brain) -> Brain:
-        return _Counted(brain, self)
-
-    def add(self, game: str, model: str, usage: Usage) -> None:
+    def count(self, question: Question, model: str, usage: Usage, warning: str) -> None:
+        if warning:  # a move made on part of the letter is better than none
+            self._warn(f"{model}: {warning}")
         if usage == NO_USAGE:
             return
+        game = question.view.id if question.view else ""
         with _adding:
             self._bill.add(game, model, usage)
             self._run.add(game, model, usage)
@@ -37,9 +37,9 @@ class Spending:
                 with self._file.open("a") as file:
                     file.write(json.dumps({"game": game, "model": model, "usage": asdict(usage)}) + "\n")
             except OSError as error:  # the reply is paid for, and must still be sent
-                self.warn(f"its usage could not be saved: {error}")
+                self._warn(f"its usage could not be saved: {error}")
 
-    def warn(self, text: str) -> None:
+    def _warn(self, text: str) -> None:
         self._tell(News(self._address, "trouble", text))
 
     def tell(self, news: News) -> None:
@@ -48,20 +48,3 @@ class Spending:
             with _adding:
                 news = replace(news, usage=dict(self._bill.by_game.get(news.letter.game, {})))
         self._tell(news)
-
-
-class _Counted:
-    def __init__(self, brain: Brain, spending: Spending) -> None:
-        self.model, self._brain, self._spending = brain.model, brain, spending
-
-    def reply(self, question: Question, seconds: float) -> Reply:
-        game = question.view.id if question.view else ""
-        try:
-            reply = self._brain.reply(question, seconds)
-        except BrainError as error:
-            self._spending.add(game, self.model, error.usage)
-            raise
-        self._spending.add(game, self.model, reply.usage)
-        if reply.warning:  # a move made on part of the letter is better than none
-            self._spending.warn(f"{self.model}: {reply.warning}")
-        return reply

@@ -2,7 +2,6 @@
 
 import threading
 from collections.abc import Callable
-from concurrent.futures import Future
 from dataclasses import dataclass
 from functools import partial
 
@@ -31,7 +30,6 @@ class Trials:
     whole_bench: bool = False  # else a brain from the bench is tried only when it is needed
 
     def __post_init__(self) -> None:
-        self._running: dict[Member, Future[None]] = {}
         self._passed = False
         if self.game:
             self.lineup.doubt(0)
@@ -43,11 +41,8 @@ class Trials:
             return True
         if self.staked:
             lineup.doubt(now - STAKED_PROOF)
-        if (
-            joining
-            and not (self.patient or self._passed or lineup.playing)
-            and (failure := lineup.own.failure)
-        ):
+        gives_up = joining and not (self.patient or self._passed or lineup.playing)
+        if gives_up and (failure := lineup.own.failure):
             raise UserError(f"{failure.model} failed a trial turn, so nothing was staked: {failure.error}")
         allowed = lineup.is_proved and not any(map(self._is_untried, lineup.members))
         self._passed |= allowed
@@ -56,9 +51,11 @@ class Trials:
     def advance(self, now: float, wake: threading.Event, warn: Callable[[str], None], *, start: bool) -> None:
         """Takes the verdicts that are in. With `start`, begins the trials that are due."""
         lineup = self.lineup
-        for member in [member for member, trial in self._running.items() if trial.done()]:
-            member.on_trial, earlier = False, member.failure
-            if error := self._running.pop(member).exception():
+        for member in lineup.members:
+            if not (member.trial and member.trial.done()):
+                continue
+            error, earlier, member.trial = member.trial.exception(), member.failure, None
+            if error:
                 failure = lineup.failed(member, error, now)
                 if not earlier:
                     warn(f"{failure.model} failed a trial turn: {failure.error}")
@@ -69,9 +66,8 @@ class Trials:
         for member in lineup.members:
             needed = member is lineup.playing and not lineup.is_proved
             due = (member.failure or needed or self._is_untried(member)) and member.is_available(now)
-            if due and start and self.game and not member.on_trial:
-                member.on_trial = True
-                self._running[member] = in_background(partial(try_out, member.brain, self.game, now), wake)
+            if due and start and self.game and not member.trial:
+                member.trial = in_background(partial(try_out, member.brain, self.game, now), wake)
 
     def _is_untried(self, member: Member) -> bool:
         return self.whole_bench and member.failure is None and member.worked_at < 0
@@ -82,9 +78,7 @@ def try_out(brain: Brain, game: str, now: float) -> None:
     rules = find_game(game)
     options = rules.options()
     seats = {seat: Player(seat, seat, seat, seat) for seat in code_names(options.seats)}
-    table = Table(
-        Setup(rules.name, rules.rules, options.model_dump(mode="json"), "trial", "trial", seats, now)
-    )
+    table = Table(Setup(game, rules.rules, options.model_dump(mode="json"), "trial", "trial", seats, now))
     table.begin(now)
     assert table.turn
     view = table.view(next(iter(table.turn.asks)))

@@ -1,11 +1,11 @@
 """A show: referee, house and site on one machine, with no mail account and no chain."""
 
-import threading
+import sys
 import time
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from referee.cli.shell import narrate
 from referee.errors import UserError
 from referee.games import find_game
 from referee.games.options import PacedOptions
@@ -16,6 +16,7 @@ from referee.sandbox.commentary import Commentary
 from referee.sandbox.refereeing import file_transcripts
 from referee.sandbox.world import make_lobby, open_world
 from referee.settings.files import load_toml
+from referee.signals import stop_on_signals
 from referee.store import database
 from seats.house.roster import Roster
 
@@ -54,27 +55,16 @@ def site_of(roster: Roster, port: int | None, export: Path | None) -> dict[str, 
     return site | {name: value for name, value in options.items() if value is not None}
 
 
-def run_show(
-    config: Path,
-    data: Path,
-    *,
-    port: int | None,
-    export: Path | None,
-    games: int,
-    stay: bool,
-    announce: Callable[[str], None],
-    say: Callable[[str], None],
-    stop: threading.Event,
-) -> None:
-    """Until `stop`, or until so many games have ended. With `stay`, the site outlasts the last of them."""
-    roster, began = load_toml(Roster, config), time.monotonic()
+def _hear(name: str, line: str) -> None:
+    if name == "site" and line.startswith("Serving "):
+        print(f"The show is at {line.split()[-1]}", flush=True)
+    else:
+        narrate(f"{name}: {line}")
 
-    def hear(name: str, line: str) -> None:
-        if name == "site" and line.startswith("Serving "):
-            announce(line.split()[-1])
-        else:
-            say(f"{name}: {line}")
 
+def run_show(config: Path, data: Path, port: int | None, export: Path | None, games: int) -> None:
+    """Until a signal, or until so many games have ended. In a terminal the site outlasts the last of them."""
+    stop, roster, began = stop_on_signals(), load_toml(Roster, config), time.monotonic()
     with open_world(data, lobby_of(roster), site=site_of(roster, port, export)) as world:
         database.connect(world.folder / database.FILE_NAME).close()  # the site needs it from its start
         programs = [
@@ -82,8 +72,8 @@ def run_show(
             house_program(config, world.settings, games),
             site_program(world.config, world.settings),
         ]
-        with database.reading(world.folder) as db, supervised(programs, hear) as children:
-            commentary, filed = Commentary(db, say, secrets=False), dict[str, Path]()
+        with database.reading(world.folder) as db, supervised(programs, _hear) as children:
+            commentary, filed = Commentary(db, narrate, secrets=False), dict[str, Path]()
             while not (games and len(filed) >= games) and tend(children, stop):
                 if time.monotonic() < began + STEADY:
                     _refuse_false_start(children)
@@ -91,8 +81,8 @@ def run_show(
                 commentary.tell_games()
                 file_transcripts(db, commentary.ended, world.folder, filed)
                 db.rollback()
-            if stay and not stop.is_set():
-                say("The site stays up until Ctrl-C.")
+            if sys.stderr.isatty() and not stop.is_set():
+                narrate("The site stays up until Ctrl-C.")
                 while tend(children[-1:], stop):
                     pass
 

@@ -61,7 +61,7 @@ class Handoff:
         self._urgent = False
         self._opened = 0.0
 
-    def advance(self, turn: OpenTurn | None, game: str | None, now: float) -> list[str]:
+    def advance(self, turn: OpenTurn | None, now: float) -> list[str]:
         """The mails to send now, if any."""
         with self._changed:
             if turn is not self._turn:

@@ -16,8 +16,7 @@ from mcp.types import ToolAnnotations
 from pydantic import BaseModel, Field
 
 from referee.errors import UserError
-from referee.protocol.blocks import label
-from referee.protocol.letters import utc
+from referee.protocol.letters import passage, utc
 from referee.protocol.vocabulary import EVERY_GAME, LOBBY
 from referee.table.moves import Moves
 from seats.client.memory import Stage
@@ -170,20 +169,10 @@ class Tools:
         except UserError as error:
             raise ToolError(str(error)) from None
         game.wake()
-        lines = (
-            [f"Sent: {', '.join(map(label, reading.blocks))}."] if reading.blocks else ["Nothing was sent."]
-        )
-        lines += [f"DROPPED {label(entry)}: {entry.reason}." for entry in reading.dropped]
-        if not (reading.blocks or reading.dropped):
-            lines.append(f"It held no move. This turn takes: {', '.join(offer.view.forms)}.")
-        lines.append(f"What stands: {', '.join(offer.stands) or 'nothing yet'}.")
-        if offer.missing:
-            lines.append(f"Still required: {', '.join(offer.missing)}.")
+        said = passage("mcp/sent", "sent")(reading, offer).strip()
         if not reading.blocks:
-            raise ToolError("\n".join(lines))
-        if reading.dropped:
-            lines.append("If you want what was dropped, put it right at once.")
-        return "\n".join([*lines, "Call wait_for_letter."] if offer.answered else lines)
+            raise ToolError(said)
+        return said
 
     def record(self, page: Annotated[int, Field(ge=1)] = 1) -> str:
         """The rules, and all that you may know of your game so far, oldest first, by pages."""
@@ -245,15 +234,11 @@ def _move_parameters() -> list[Parameter]:
 def make_server(config: Path, settings: SeatSettings, opener: Opener | None = None) -> MCPServer:
     server = MCPServer("seats", instructions=" ".join(INSTRUCTIONS.split()), log_level="WARNING")
     tools = Tools(opener or partial(open_runner, config, settings), settings)
-
-    def move(**moves: Any) -> str:
-        return tools.move(**moves)
-
-    move.__doc__ = Tools.move.__doc__
-    move.__signature__ = Signature(_move_parameters(), return_annotation=str)  # type: ignore[attr-defined]
+    this = Parameter("self", Parameter.POSITIONAL_ONLY)
+    Tools.move.__signature__ = Signature([this, *_move_parameters()], return_annotation=str)  # type: ignore[attr-defined]
     # Each reaches only the owner's referee, and stakes only within the owner's cap.
     reads = (tools.wait_for_letter, tools.record, tools.status)
-    for tool in (tools.join, move, tools.reply, tools.leave, *reads):
+    for tool in (tools.join, tools.move, tools.reply, tools.leave, *reads):
         hints = ToolAnnotations(read_only_hint=tool in reads, destructive_hint=False, open_world_hint=False)
         server.add_tool(tool, annotations=hints)
     return server

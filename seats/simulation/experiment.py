@@ -11,7 +11,6 @@ from pathlib import Path
 from typing import Annotated, Any, NamedTuple, Self
 
 from pydantic import (
-    AfterValidator,
     BaseModel,
     BeforeValidator,
     ConfigDict,
@@ -24,8 +23,7 @@ from referee.games import DEFAULT_GAME, GAMES
 from referee.lobby.settings import GameName
 from referee.settings.files import load_toml, mistakes
 from referee.table.play import digest
-from seats.brains.personas import read_persona, shipped_persona
-from seats.brains.settings import BrainSettings, parse_brain
+from seats.brains.settings import BrainSettings, Persona, parse_brain, read_persona, shipped_persona
 from seats.brains.usage import Budget
 
 EXAMPLES = Path(__file__).parent
@@ -61,13 +59,8 @@ def _checked_budget(given: object) -> str | None:
     return str(given)
 
 
-def _shipped(persona: str) -> str:
-    shipped_persona(persona)
-    return persona
-
-
 Amount = Annotated[str | None, BeforeValidator(_checked_budget)]
-Personas = list[Annotated[str, AfterValidator(_shipped)]]
+Personas = list[Persona]
 Notes = bool | list[str]  # whether all players carry notes from game to game, or the models that do
 
 

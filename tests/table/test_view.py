@@ -205,7 +205,7 @@ def test_a_reply_needs_no_key_and_gets_one_for_the_mail(text, read, codes):
 def test_the_schema_of_a_turns_moves_admits_only_what_is_asked():
     table, _ = begun("mafia")
     seen = next(seen for seat in "ABCDEFGH" if "TO" in (seen := table.view(seat)).forms)
-    schema, [partner] = jsonschema.Draft202012Validator(moves_schema(seen)), seen.forms["TO"].targets
+    schema, [partner] = jsonschema.Draft202012Validator(moves_schema(seen, 20_000)), seen.forms["TO"].targets
     moves = {"thought": "", "say": "Hello", "to": {partner: "Hi"}, "notes": ""}
     assert schema.is_valid(moves) and len(read_answer(seen, moves).blocks) == 2
     for wrong in ({"to": {seen.seat: "Hi"}}, {"vote": "A"}, {"say": "x" * 1001}):

@@ -1,12 +1,10 @@
 import shlex
-import sys
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from referee.cli.shell import narrate, start_logging
-from referee.signals import stop_on_signals
 from seats.cli.reporting import Games
 
 
@@ -33,20 +31,7 @@ def show(
     """
     from seats.house.show import run_show
 
-    def announce(url: str) -> None:
-        print(f"The show is at {url}", flush=True)
-
     start_logging()
     data = data or Path(f"{config.stem}-show")
-    run_show(
-        config,
-        data,
-        port=port,
-        export=export,
-        games=games,
-        stay=sys.stderr.isatty(),
-        announce=announce,
-        say=narrate,
-        stop=stop_on_signals(),
-    )
+    run_show(config, data, port, export, games)
     narrate(f"To browse its games again: referee site --data {shlex.quote(str(data))}")

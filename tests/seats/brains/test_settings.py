@@ -7,8 +7,7 @@ from referee.errors import UserError
 from referee.settings.files import load_toml
 from seats.brains.brain import BrainError, OutOfUsage, Question
 from seats.brains.factory import make_brain
-from seats.brains.personas import PERSONAS
-from seats.brains.settings import BrainSettings, parse_brain
+from seats.brains.settings import PERSONAS, BrainSettings, parse_brain
 from seats.simulation.experiment import Experiment
 from seats.simulation.run import Run
 

@@ -58,7 +58,7 @@ class Desk:
         turn, named = OpenTurn(letter=letter.body, deadline=start + 180, **facts), []
         for self.now in range(start, start + 180):
             meanwhile(self.now - start)
-            for mail in self.answering.advance(turn, "game", self.now):
+            for mail in self.answering.advance(turn, self.now):
                 blocks = {block.name: block.text for block in read_answer(turn.view, mail).blocks}
                 named += [blocks["MODEL"]] if "MODEL" in blocks else []
                 if "VOTE" in blocks:
