@@ -75,12 +75,13 @@ def read_bodies(
     body is read instead when it shows that one of those blocks is a draft or a quotation.
     """
     key = key.lower() if key else None
-    best, set_aside = None, (0, 0)
+    best, most = None, (0, 0)
     for body in bodies:
         reply = _Reply.of(body, key, vocabulary)
         reading = reply.read(old_keys) if reply else Reading((), (Dropped(WHOLE_MAIL, reasons.ESCAPED),))
-        if best in (None, _NOTHING) or (reply and reply.set_aside > set_aside):
-            best, set_aside = reading, reply.set_aside if reply else (0, 0)
+        set_aside = (reply.drafts, reply.doubted) if reply else (0, 0)
+        if best in (None, _NOTHING) or set_aside > most:
+            best, most = reading, set_aside
     return best or Reading((), (Dropped(WHOLE_MAIL, reasons.NO_TEXT),))
 
 
@@ -103,7 +104,7 @@ class _Reply:
         self._echoed_notes = echo.echoed_notes(text)
         self._pair()
         # Counts of the blocks that `read` found in reasoning, and of the others that it set aside.
-        self._drafts = self._doubted = 0
+        self.drafts = self.doubted = 0
 
     @classmethod
     def of(cls, text: str, key: str | None, vocabulary: Vocabulary) -> "_Reply | None":
@@ -123,10 +124,6 @@ class _Reply:
             else:
                 reply = cls(escape.undo(reply.text), key, vocabulary)
         return reply
-
-    @property
-    def set_aside(self) -> tuple[int, int]:
-        return self._drafts, self._doubted
 
     @cached_property
     def _offsets(self) -> list[int]:
@@ -167,9 +164,8 @@ class _Reply:
         only_blocks = len(pieces) == 4 * len(closed) + 1 and not "".join(pieces[::4]).strip()
         reasoning = None
         if not only_blocks and (self._marks or key):
-            reasoning = Reasoning(
-                self.text, [self._extent(*places) for places in closed] + self._echoed_notes
-            )
+            texts = [self._extent(*places) for places in closed]
+            reasoning = Reasoning(self.text, texts + self._echoed_notes)
         drafts = self._take_out(reasoning.certain) if reasoning else []
 
         standing: dict[tuple[str, str | None], Block] = {}
@@ -191,7 +187,7 @@ class _Reply:
             if start in quoted:
                 # With the key of this turn it may be an answer that Markdown pulled into the quotation.
                 (dropped if opener.live else history).append(Dropped(name, reasons.QUOTED, to))
-                self._doubted += opener.live
+                self.doubted += opener.live
                 continue
             if not keyed and opener.other_key and opener.other_key in old_keys:
                 history.append(Dropped(name, reasons.LATE, to))
@@ -204,7 +200,7 @@ class _Reply:
                     text = _content(opener, body, closer, key, vocabulary)[0]
                     copies.setdefault((name, to), set()).add(" ".join(text.split()))
                 fault = doubt
-                self._doubted += opener.live
+                self.doubted += opener.live
             elif kind is None:
                 fault = reasons.CONTROL if pieces[start - 1].endswith("\x1b") else reasons.UNKNOWN_NAME
             elif not keyed and fault not in (reasons.UNOPENED, reasons.NESTED):
@@ -220,8 +216,8 @@ class _Reply:
             else:
                 copies.setdefault((name, to), set()).add(" ".join(body.split()))
 
-        for (name, to), texts in copies.items():
-            if (name, to) in standing and texts != {" ".join(standing[name, to].text.split())}:
+        for (name, to), others in copies.items():
+            if (name, to) in standing and others != {" ".join(standing[name, to].text.split())}:
                 dropped.append(Dropped(name, reasons.CONFLICT, to))
         if reasoning and key:
             dropped += self._miswritten(key, reasoning)
@@ -240,7 +236,7 @@ class _Reply:
             for span in within
             if ((tag := span.opener).live or tag.name in KEYLESS) and _body(self.pieces, span) is not None
         ]
-        self._marks, self._drafts = kept, len(drafts)
+        self._marks, self.drafts = kept, len(drafts)
         self._pair()
         return drafts
 

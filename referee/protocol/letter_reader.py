@@ -59,7 +59,8 @@ class LetterText:
         self.round = int(digits) if (digits := self._fields.get("round", "")[:6]).isdecimal() else 0
         self.reasons = self._fields["reasons"].split(",") if "reasons" in self._fields else []
         # The last match, since a provider that wraps lines can bring a player's words to the margin.
-        self.game, number, self.receipt = next(reversed(_GAME.findall(body)), ("", "", ""))
+        closings: list[tuple[str, str, str]] = _GAME.findall(body)
+        self.game, number, self.receipt = closings[-1] if closings else ("", "", "")
         self.number = int(number or 0)  # of the turn, counting from 1
 
     @property
