@@ -9,11 +9,11 @@ from referee.daemon.tick import Daemon
 from referee.mail import house
 from referee.mail.mailbox import MailboxDown, Outgoing
 from referee.mail.message import read_mail
-from referee.mail.post_office import PostOffice
 from referee.protocol.addresses import HOUSE_REFEREE, is_house
 from referee.settings.referee import Settings
 from referee.store import database, tables
 from referee.treasury.treasury import Treasury
+from tests.mail.post_office import PostOffice
 
 REFEREE = "referee@game.test"
 START = 1_798_898_400.0  # 2027-01-02 14:00 UTC

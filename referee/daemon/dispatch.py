@@ -41,7 +41,7 @@ class Dispatch:
                 transport.finish(pending, None)
 
     def _note(self, entry: Entry, outcome: str) -> None:
-        person = self._context.records.person(entry.claimed)
+        person = self._context.person(entry.claimed)
         journal.add(self._context.db, person, entry.received, "mail", outcome)
 
     def _act(self, entry: Entry, outcome: Read | Refused | None) -> None:
@@ -51,7 +51,7 @@ class Dispatch:
         elif isinstance(outcome, Refused):
             log.info("mail_refused", mail=entry.id, reason=outcome.reason)
             self._note(entry, f"not read: {outcome.reason}")
-            if ticket := self._context.records.ticket_of(entry.claimed):
+            if ticket := self._context.ticket_of(entry.claimed):
                 self._tables.unreadable(ticket, outcome.reason)
         else:
             routed = self._routing.route(outcome.mail, outcome.proof, entry.received)

@@ -1,16 +1,15 @@
 """Carrying out the lobby's decisions: tickets are stored, letters posted, and the ledger told."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Any
 
 import structlog
 
 from referee.daemon.context import Context
 from referee.durations import DAY
-from referee.lobby.joining import Application, is_for_ticket, lapsed, read_join, refusal
+from referee.lobby.joining import Application, is_for_ticket, lapsed, read_join, sign_up
 from referee.lobby.stages import Outlook, Stages
-from referee.lobby.ticket import Ticket
+from referee.lobby.ticket import WAITING, Ticket
 from referee.mail.addresses import registered_domain
 from referee.post.office import Rank
 from referee.protocol.blocks import Dropped, read_bodies
@@ -18,7 +17,7 @@ from referee.protocol.incoming import Incoming
 from referee.protocol.letters import Letter, write
 from referee.protocol.reasons import TRY_LATER, Reason
 from referee.protocol.vocabulary import LOBBY
-from referee.store import bans, draws, journal, meta, results, tickets
+from referee.store import bans, journal, meta, tables, tickets
 from referee.store.published import Published
 from referee.treasury import ledger
 from referee.treasury.invoice import invoice
@@ -35,7 +34,8 @@ HELP_A_DAY = 3  # to one address, which ends any loop of mail
 class Lobbies:
     def __init__(self, context: Context) -> None:
         self._context, self._db, self._settings = context, context.db, context.settings
-        self.stages = Stages(context.settings.lobbies, self._payment, self._outlook)
+        payment = partial(invoice, context.db, context.settings)
+        self.stages = Stages(context.settings.lobbies, lambda t: payment(t, context.now), self._outlook)
         self._wallet = partial(ledger.payable_wallet, context.db)
         self._terms = {  # all that decides whether a waiting ticket still stands
             name: [lobby.terms, lobby.invited, lobby.starts, lobby.zone]
@@ -49,7 +49,7 @@ class Lobbies:
             ticket = None
         if ticket is None or ticket.stage == "invited":
             reading = read_bodies(mail.bodies(), ticket.key if ticket else None, vocabulary=LOBBY)
-            played = partial(results.last_ticket, self._db, self._settings.person(address))
+            played = partial(tickets.last_played, self._db, self._settings.person(address))
             wish = read_join(reading, address, self._settings.lobbies, self._wallet, played)
             if ticket is None or not is_for_ticket(reading, wish, ticket):
                 if isinstance(wish, Application):
@@ -82,7 +82,7 @@ class Lobbies:
 
     def hear(self, news: ledger.News) -> None:
         """News of a stake that is at no table, and of any payment."""
-        context, ticket = self._context, self._context.records.ticket(news.ref)
+        context, ticket = self._context, self._context.ticket(news.ref)
         if ticket is None:
             return
         if isinstance(news, ledger.Moved):
@@ -106,30 +106,23 @@ class Lobbies:
 
     def expire(self, read_until: float) -> None:
         """Ends each stage that ran out before `read_until`, the time up to which mail is listed."""
-        for ref in tickets.refs_behind_pings(self._db, read_until + TIME_TO_DRAW):
-            self._context.quarantine.attempt("ticket", ref, partial(self._keep_for_draw, ref))
-        for ref in tickets.refs_due(self._db, read_until):
-            self._context.quarantine.attempt("ticket", ref, partial(self._expire, ref))
+        each_ticket = self._context.each_ticket
+        each_ticket(tickets.refs_behind_pings(self._db, read_until + TIME_TO_DRAW), self._keep_for_draw)
+        each_ticket(tickets.refs_due(self._db, read_until), self._expire)
 
     def review(self) -> None:
         """Lets go of all who wait while the referee drains, and of those whose terms the settings changed."""
-        draining = meta.get(self._db, meta.DRAINING, False)
-        if not draining and meta.get(self._db, REVIEWED) == self._terms:
-            return
-        review = partial(self.close, why="closed") if draining else self._review
-        attempt = self._context.quarantine.attempt
-        done = [attempt("ticket", ref, partial(review, ref)) for ref in tickets.refs_waiting(self._db)]
-        if all(done) and not draining:
+        if meta.get(self._db, meta.DRAINING, False):
+            self._each_waiting(partial(self.dismiss, why="closed"))
+        elif meta.get(self._db, REVIEWED) != self._terms and self._each_waiting(self._review):
             meta.put(self._db, REVIEWED, self._terms)
 
     def apply_bans(self) -> None:
         """Lets go of the waiting tickets that a new ban covers. A game in play is left to finish."""
-        if bans.any_new(self._db):
-            attempt, waiting = self._context.quarantine.attempt, tickets.refs_waiting(self._db)
-            done = [attempt("ticket", ref, partial(self._close_if_banned, ref)) for ref in waiting]
+        if self._db.execute("SELECT 1 FROM bans WHERE NOT applied").fetchone():
+            if self._each_waiting(self._close_if_banned):
+                self._db.execute("UPDATE bans SET applied = 1")
             self._context.post.apply_bans()
-            if all(done):
-                bans.mark_applied(self._db)
 
     def pass_over(self, ticket: Ticket) -> None:
         """It answered the PING of a set start, and no table took it."""
@@ -139,14 +132,10 @@ class Lobbies:
             self.dismiss(ticket, "not drawn")
 
     def move_deadline(self, ref: str, closes: float) -> None:
-        ticket = self._context.records.ticket(ref)
+        ticket = self._context.ticket(ref)
         if ticket and ticket.window:
             ticket.window.move(closes)
             tickets.save(self._db, ticket)
-
-    def close(self, ref: str, why: str) -> None:
-        if (ticket := self._context.records.ticket(ref)) and ticket.stage != "gone":
-            self.dismiss(ticket, why)
 
     def dismiss(self, ticket: Ticket, why: str) -> None:
         log.info("dismissed", lobby=ticket.lobby, ref=ticket.ref, why=why)
@@ -178,30 +167,28 @@ class Lobbies:
         lobby = self._settings.lobbies.get(ticket.lobby)
         return lapsed(ticket, lobby, self._settings.person(ticket.address))
 
-    def _review(self, ref: str) -> None:
-        ticket = self._context.records.ticket(ref)
-        assert ticket
+    def _each_waiting(self, act: Callable[[Ticket], None]) -> bool:
+        return self._context.each_ticket(tickets.refs_at(self._db, *WAITING), act)
+
+    def _review(self, ticket: Ticket) -> None:
         if why := self._lapsed(ticket):
             self.dismiss(ticket, why)
         elif ticket.terms is None:
             ticket.terms = self._settings.lobbies[ticket.lobby].terms
             self._keep(ticket)
 
-    def _close_if_banned(self, ref: str) -> None:
-        ticket = self._context.records.ticket(ref)
-        if ticket and bans.covering(self._db, ticket.address, ticket.wallet):
+    def _close_if_banned(self, ticket: Ticket) -> None:
+        if bans.covering(self._db, ticket.address, ticket.wallet):
             self.dismiss(ticket, "banned")
 
-    def _keep_for_draw(self, ref: str) -> None:
+    def _keep_for_draw(self, ticket: Ticket) -> None:
         """The draw waits for a PING that mail has kept open. Those who have answered keep their places."""
-        ticket = self._context.records.ticket(ref)
-        assert ticket
         ticket.pool_until = int(self._context.now) + 2 * TIME_TO_DRAW
         self._keep(ticket)
 
-    def _expire(self, ref: str) -> None:
-        ticket, now = self._context.records.ticket(ref), self._context.now
-        if not (ticket and ticket.due and self._context.post.may_close(ref, [ticket.address], ticket.due)):
+    def _expire(self, ticket: Ticket) -> None:
+        ref, now = ticket.ref, self._context.now
+        if not (ticket.due and self._context.post.may_close(ref, [ticket.address], ticket.due)):
             return
         if why := self._lapsed(ticket):
             self.dismiss(ticket, why)
@@ -214,7 +201,7 @@ class Lobbies:
             self.dismiss(ticket, {"invited": "unpaid", "pinged": "no pong"}.get(ticket.stage, "no table"))
 
     def _outlook(self, ticket: Ticket) -> Outlook:
-        started = draws.tables_since(self._db, ticket.lobby, self._context.now - 7 * DAY)
+        started = tables.started_since(self._db, ticket.lobby, self._context.now - 7 * DAY)
         pooled = tickets.pooled(self._db, ticket.lobby, but=ticket.ref)
         return Outlook(pooled.outsiders, started, pooled.house)
 
@@ -227,7 +214,7 @@ class Lobbies:
             person, now = self._settings.person(address), self._context.now
             ledger.recheck_earlier(self._db, person, now)
             waiting = Published(self._db, now, self._settings.lobbies).waiting
-            letter = self.stages.help(address, now, dropped, results.score(self._db, person), waiting)
+            letter = self.stages.help(address, now, dropped, tickets.score(self._db, person), waiting)
             self._context.post.send(letter, thread, most=HELP_A_DAY)
 
     def _invite(self, address: str, unpaid: Ticket | None, wish: Application, thread: str | None) -> None:
@@ -238,7 +225,7 @@ class Lobbies:
         draining = meta.get(self._db, meta.DRAINING, False)
         lock = self._settings.chain.lock_seconds if self._settings.chain else 0
         takes_stakes = lobby.staked and ledger.may_invite(self._db)
-        cause = refusal(lobby, context.now, draining=draining, takes_stakes=takes_stakes, lock=lock)
+        cause = sign_up(lobby, context.now, draining=draining, takes_stakes=takes_stakes, lock=lock).refusal()
         if not unpaid and tickets.ref_of(self._db, person):  # the settings have just made two spellings one
             cause = Reason(TRY_LATER, "another spelling of your address holds a place; try again later")
         if bans.covering(self._db, address, wish.wallet):
@@ -260,6 +247,3 @@ class Lobbies:
             ledger.expect(self._db, ref, ticket.wallet, person, context.now, ticket.pay_by)
         log.info("invited", lobby=wish.lobby, ref=ref)
         return None
-
-    def _payment(self, ticket: Ticket) -> dict[str, Any]:
-        return invoice(self._db, self._settings, ticket, self._context.now)

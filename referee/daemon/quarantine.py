@@ -63,9 +63,14 @@ class Quarantine:
     def add(self, kind: str, id: str, error: str) -> None:
         (log.info if (kind, id) in self._until else log.error)("set_aside", kind=kind, id=id, error=error)
         self._until[kind, id] = until = self._now() + QUARANTINE_SECONDS
-        aside.add(self._db, kind, id, error, self._now(), until)
+        query = "INSERT INTO aside VALUES (?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET error = ?3, retry = ?5"
+        self._db.execute(query, (kind, id, error, self._now(), until))
 
     def release(self, kind: str, id: str) -> None:
         if self._until.pop((kind, id), None) is not None:
             log.info("no_longer_aside", kind=kind, id=id)
-            aside.remove(self._db, kind, id)
+            self._db.execute("DELETE FROM aside WHERE kind = ? AND id = ?", (kind, id))
+
+    def release_all(self) -> None:
+        for kind, id in list(self._until):
+            self.release(kind, id)

@@ -54,11 +54,10 @@ class Repairs:
 
     def _cancel(self, game: str, reason: str) -> None:
         context, db = self._context, self._db
-        if not context.quarantine.attempt(
-            "table", game, partial(self._tables.cancel, game, reason), force=True
-        ):
+        cancel = partial(self._tables.cancel, game, reason)
+        if not context.quarantine.attempt("table", game, cancel, force=True):
             log.error("table_abandoned", game=game, reason=reason)
-            context.records.forget(game)
+            context.loaded.pop(game, None)
             context.post.withdraw(game)
             undecided, staked = tables.abandon(db, game, context.now), ledger.staked_in(db, game)
             if undecided and staked:
@@ -70,7 +69,7 @@ class Repairs:
     def _let_go(self, ref: str, *, tell: bool = True) -> None:
         context = self._context
         if tell:
-            context.quarantine.attempt("ticket", ref, partial(self._lobbies.close, ref, "broken"), force=True)
+            context.each_ticket([ref], partial(self._lobbies.dismiss, why="broken"), force=True)
         tickets.release(self._db, ref)
         ledger.give_back(self._db, ref, context.now)
         context.post.give_back(ref, context.now)  # so that its mail is read again

@@ -9,7 +9,7 @@ import structlog
 
 from referee.durations import DAY
 from referee.errors import UserError
-from referee.store import draws, meta, tables
+from referee.store import meta, tables
 
 log = structlog.get_logger()
 
@@ -21,19 +21,17 @@ WATCHED_UNTIL = "watched_until"
 
 def update_flags(db: Connection, now: float) -> bool:
     """Runs the watch if a game has been published since it last ran. True if it flagged a new pair."""
-    latest = draws.last_published(db, now)
+    (latest,) = db.execute("SELECT max(public_at) FROM tables WHERE public_at <= ?", (now,)).fetchone()
     if latest == meta.get(db, WATCHED_UNTIL):
         return False
-    since = now - FLAG_SECONDS
-    games = [
-        game
-        for staked in (True, False)
-        for game in draws.newest_games(db, since, now, GAMES_WATCHED, staked=staked)
-    ]
-    new = set(_flagged(db, games)) - set(draws.flagged_pairs(db, since))
+    newest = f"""SELECT id FROM tables WHERE public_at BETWEEN ?1 - {FLAG_SECONDS} AND ?1
+                 AND CASE WHEN json_valid(setup) THEN (json_extract(setup, '$.pot') IS NOT NULL) = ?2 END
+                 ORDER BY public_at DESC LIMIT {GAMES_WATCHED}"""
+    games = [game for staked in (True, False) for (game,) in db.execute(newest, (now, staked))]
+    new = set(_watch(db, games)) - _flagged(db, now)
     for pair in new:
         log.warning("pair_flagged", players=pair)
-    draws.flag(db, new, now)
+        db.execute("REPLACE INTO flagged_pairs VALUES (?, ?, ?)", (*pair, now))
     meta.put(db, WATCHED_UNTIL, latest)
     return bool(new)
 
@@ -41,25 +39,30 @@ def update_flags(db: Connection, now: float) -> bool:
 def kept_apart(db: Connection, refs: dict[str, str], now: float) -> dict[str, set[str]]:
     """`refs` has the ticket of each waiting player id. Gives, by ticket, the tickets it may not sit with."""
     apart = defaultdict(set)
-    for one, other in draws.flagged_pairs(db, now - FLAG_SECONDS):
+    for one, other in _flagged(db, now):
         if one in refs and other in refs:
             apart[refs[one]].add(refs[other])
             apart[refs[other]].add(refs[one])
     return apart
 
 
-def _flagged(db: Connection, games: Iterable[str]) -> Iterator[tuple[str, str]]:
+def _flagged(db: Connection, now: float) -> set[tuple[str, str]]:
+    query = "SELECT one, other FROM flagged_pairs WHERE since >= ?"
+    return {(one, other) for one, other in db.execute(query, (now - FLAG_SECONDS,))}
+
+
+def _watch(db: Connection, games: Iterable[str]) -> Iterator[tuple[str, str]]:
     from referee.record.analysis.collusion import watch  # numpy takes longer to load than a tick takes
     from referee.record.analysis.summary import Summary, ballots_only
     from referee.record.analysis.transcript import parse_sealed
 
-    stored, summaries, new = draws.watched_ballots(db), [], {}
+    stored, summaries = dict(db.execute("SELECT game, summary FROM watched_ballots").fetchall()), []
     for game in games:
         try:
             summaries.append(Summary.from_json(stored.pop(game, "")))
         except ValueError:  # not stored, or stored by a release that wrote it otherwise
             with suppress(UserError):  # one damaged transcript must not stop every staked table
                 summaries.append(ballots_only(parse_sealed(tables.transcript(db, game) or b"")))
-                new[game] = summaries[-1].to_json()
-    draws.keep_ballots(db, new, drop=stored)
+                db.execute("REPLACE INTO watched_ballots VALUES (?, ?)", (game, summaries[-1].to_json()))
+    db.executemany("DELETE FROM watched_ballots WHERE game = ?", [(game,) for game in stored])
     return (flag.players for flag in watch(summaries).flags)

@@ -62,19 +62,19 @@ class Routing:
     def route(self, mail: Mail, proof: Proof, received: float) -> str:
         address = proof.claimed or ""
         incoming = Incoming(mail.bodies, received, proof.date, mail.subject, mail.automatic)
-        arrival = Arrival(address, mail, proof, incoming, self._context.records.ticket_of(address))
+        arrival = Arrival(address, mail, proof, incoming, self._context.ticket_of(address))
         rule = next(rule for rule in self.rules if rule.matches(arrival))
         outcome = f"{rule.name}: {proof.rule}" if rule.name == "unproved" else rule.name
         if address and not mail.report:
             told = f"unproved: {proof.reason}" if rule.name == "unproved" else outcome
-            journal.add(self._db, self._context.records.person(address), received, "mail", told)
+            journal.add(self._db, self._context.person(address), received, "mail", told)
         rule.act(arrival)
         return outcome
 
     def bears_key(self, address: str, mail: Mail) -> bool:
         """Whether a mail that is not yet proved holds the key which only that address should know now."""
         with suppress(Exception):  # what raises here is set aside when the mail is routed; until then, it may
-            key = self._live_key(self._context.records.ticket_of(address))
+            key = self._live_key(self._context.ticket_of(address))
             return bool(key and Incoming(mail.bodies, 0, subject=mail.subject).bears(key))
         return True
 
@@ -99,8 +99,10 @@ class Routing:
         """Of those that its sender's ticket has been given, live or old."""
         if (ticket := arrival.ticket) is None:
             return False
-        given = partial(self._tables.has_given, ticket) if _is_seated(arrival) else ticket.keys.__contains__
-        return any(map(given, arrival.incoming.keys()))
+        if not _is_seated(arrival):
+            return not arrival.incoming.keys().isdisjoint(ticket.keys)
+        table, seat = self._context.place(ticket)
+        return any(map(partial(table.has_given, seat), arrival.incoming.keys()))
 
     def _asks_for_transcript(self, arrival: Arrival) -> bool:
         """Never at the cost of a move or a JOIN, since a rival can get an agent to quote a request."""
@@ -134,7 +136,7 @@ class Routing:
 
     def _joins_again(self, arrival: Arrival) -> bool:
         ticket = arrival.ticket
-        finished = ticket is not None and ticket.stage == "seated" and self._tables.is_over(ticket)
+        finished = ticket is not None and ticket.stage == "seated" and self._context.place(ticket)[0].over
         return finished and _joins(arrival.incoming) and not self._is_banned(arrival)
 
     def _rejoin(self, arrival: Arrival) -> None:
@@ -154,9 +156,10 @@ class Routing:
         self._lobbies.receive(arrival.address, arrival.ticket, arrival.incoming, arrival.mail.message_id)
 
     def _live_key(self, ticket: Ticket | None) -> str | None:
-        if ticket is None:
-            return None
-        return self._tables.key(ticket) if ticket.stage == "seated" else ticket.key
+        if ticket is None or ticket.stage != "seated":
+            return ticket.key if ticket else None
+        table, seat = self._context.place(ticket)
+        return table.key(seat)
 
     def _notify(self, arrival: Arrival, reason: str) -> None:
         """One fixed notice a day. A forger without the key cannot use up the one that a seat may need."""

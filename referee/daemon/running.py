@@ -10,7 +10,8 @@ from functools import partial
 
 import structlog
 
-from referee.daemon import guard, staleness
+from referee.chain.interface import ChainFault
+from referee.daemon import staleness
 from referee.daemon.lock import locked
 from referee.daemon.tick import Daemon
 from referee.errors import UserError
@@ -42,9 +43,28 @@ def open_daemon(settings: Settings, wait: float = 0, stop: threading.Event | Non
 def daemon_on(db: sqlite3.Connection, settings: Settings) -> Iterator[Daemon]:
     """For a caller that holds the lock."""
     treasury = Treasury(db, settings.chain) if settings.chain else None
-    guard.check_database(db, settings)
+    _check_database(db, settings)
     with closing(WithHouse(open_mailbox(settings.mail), settings.data)) as mailbox:
         yield Daemon(settings, db, mailbox, treasury, tally=partial(votes.close_poll, settings.data))
+
+
+def _check_database(db: Connection, settings: Settings) -> None:
+    """Raises UserError unless a daemon may run. Only a new database makes it ask the chain."""
+    if staleness.is_stale(db, settings.data):
+        raise UserError(staleness.STALE)
+    if settings.chain is None:
+        if ledger.holds_stakes(db):
+            raise UserError("the pot holds stakes, so the configuration must keep its [chain] section")
+    elif staleness.is_new(db):
+        try:
+            used = recovery.was_used(settings.chain)
+        except ChainFault as fault:
+            raise UserError(f"a new database starts only once the pot has been checked: {fault}") from None
+        if used:
+            raise UserError(
+                f"the pot has taken stakes that the database in {settings.data} knows nothing of: "
+                "correct the setting `data`, or, if the database is lost, run `referee recover`"
+            )
 
 
 def catch_up(daemon: Daemon, stop: threading.Event) -> None:

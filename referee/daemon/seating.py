@@ -14,7 +14,7 @@ from referee.lobby.pool import Draw, Pool
 from referee.lobby.settings import Lobby
 from referee.lobby.ticket import Ticket
 from referee.money import DOLLAR
-from referee.store import draws, meta, results, tables, tickets
+from referee.store import meta, tables, tickets
 from referee.table.setup import Player, Pot, Setup, seat_players
 from referee.treasury import ledger
 
@@ -29,7 +29,7 @@ class Seating:
 
     def seat(self, name: str, lobby: Lobby) -> None:
         holdups = self._seat(name, lobby, waiting) if (waiting := self._waiting(name, lobby)) else []
-        if draws.note_holdup(self._db, name, holdups, self._context.now) and "quota" in holdups:
+        if tables.note_holdup(self._db, name, holdups, self._context.now) and "quota" in holdups:
             log.warning("quota_holds_table", lobby=name, letters_needed=lobby.letters_needed)
 
     def _waiting(self, name: str, lobby: Lobby) -> list[Ticket]:
@@ -37,16 +37,14 @@ class Seating:
         pooled, waiting = tickets.pooled(self._db, name), list[Ticket]()
         if not (pooled.outsiders or (pooled.house and (lobby.show or lobby.starts))):
             return []
-        for ref in tickets.refs_to_draw(self._db, name, self._context.now):
-            self._context.quarantine.attempt("ticket", ref, partial(self._admit, ref, lobby, waiting))
+        refs = tickets.refs_to_draw(self._db, name, self._context.now)
+        self._context.each_ticket(refs, partial(self._admit, lobby, waiting))
         return [] if lobby.starts and any(ticket.stage == "pinged" for ticket in waiting) else waiting
 
-    def _admit(self, ref: str, lobby: Lobby, waiting: list[Ticket]) -> None:
-        ticket = self._context.records.ticket(ref)
-        assert ticket
+    def _admit(self, lobby: Lobby, waiting: list[Ticket], ticket: Ticket) -> None:
         if ticket.unlock_at is not None and ticket.unlock_at < self._context.now + lobby.lock_needed:
             self._lobbies.dismiss(ticket, "short lock")
-        elif not (ticket.house and self._context.house.is_down(ticket.address)):
+        elif not ticket.house or self._context.house_works_for(ticket.address) is not None:
             waiting.append(ticket)
 
     def _seat(self, name: str, lobby: Lobby, waiting: list[Ticket]) -> list[str]:
@@ -153,7 +151,7 @@ class Seating:
             memory=tables.memory(self._db, id, lobby.game),
             old_keys=ticket.keys,
             wants_view=ticket.wants_view,
-            score=results.score(self._db, ticket.person),
+            score=tickets.score(self._db, ticket.person),
         )
 
 

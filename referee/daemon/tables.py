@@ -13,10 +13,11 @@ from referee.post.office import Rank
 from referee.protocol.blocks import label
 from referee.protocol.incoming import Incoming
 from referee.protocol.letters import Letter
-from referee.store import journal, results, tables, tickets
+from referee.store import journal, tables, tickets
 from referee.table.setup import Setup
 from referee.table.table import Table
 from referee.table.transcript import transcript_hash
+from referee.table.window import Window
 from referee.treasury import ledger
 
 log = structlog.get_logger()
@@ -30,12 +31,8 @@ Tally = Callable[[str, int], Mapping[str, int]]
 """The visitors' votes in a game's turn of that number."""
 
 
-def no_visitors(game: str, turn: int) -> dict[str, int]:
-    return {}
-
-
 class Tables:
-    def __init__(self, context: Context, tally: Tally = no_visitors) -> None:
+    def __init__(self, context: Context, tally: Tally | None = None) -> None:
         self._context, self._db, self._tally = context, context.db, tally
 
     def begin(self, setup: Setup, letters: int, expires: float | None) -> str:
@@ -47,19 +44,8 @@ class Tables:
         log.info("game_started", game=table.id, lobby=setup.lobby)
         return table.id
 
-    def key(self, ticket: Ticket) -> str | None:
-        table, seat = self._place(ticket)
-        return table.key(seat)
-
-    def has_given(self, ticket: Ticket, key: str) -> bool:
-        table, seat = self._place(ticket)
-        return table.has_given(seat, key)
-
-    def is_over(self, ticket: Ticket) -> bool:
-        return self._place(ticket)[0].over
-
     def receive(self, ticket: Ticket, mail: Incoming, thread: str | None, *, answer: bool) -> None:
-        table, seat = self._place(ticket)
+        table, seat = self._context.place(ticket)
         letter = table.receive(seat, mail)
         tables.save(self._db, table)
         tables.remember(self._db, table, self._context.now)
@@ -73,7 +59,7 @@ class Tables:
 
     def remind(self, ticket: Ticket, thread: str | None) -> None:
         """Tells the seat its position, once in a turn, and changes nothing."""
-        table, seat = self._place(ticket)
+        table, seat = self._context.place(ticket)
         if letter := table.position(seat):
             once = f"position {table.id} {table.number}"
             self._context.post.send(letter, thread, rank=Rank.ANSWER, most=1, label=once)
@@ -81,19 +67,19 @@ class Tables:
     def unreadable(self, ticket: Ticket, reason: str) -> None:
         if ticket.stage != "seated":
             return
-        table, seat = self._place(ticket)
+        table, seat = self._context.place(ticket)
         if letter := table.unreadable(seat, reason):
             once = f"unreadable {table.id} {table.number}"
             self._context.post.send(letter, rank=Rank.ANSWER, most=1, label=once, proved=False)
 
     def move_deadline(self, game: str, closes: float) -> None:
-        table = self._context.records.table(game)
+        table = self._context.table(game)
         if table.open_turn:
             table.open_turn.window.move(closes)
             tables.save(self._db, table)
 
     def cancel(self, game: str, reason: str) -> None:
-        table = self._context.records.table(game)
+        table = self._context.table(game)
         letters = table.cancel(reason)
         log.warning("game_cancelled", game=game, reason=reason)
         self._context.post.withdraw(game)
@@ -109,30 +95,22 @@ class Tables:
                 break
         return len(closed)
 
-    def _place(self, ticket: Ticket) -> tuple[Table, str]:
-        assert ticket.game and ticket.seat
-        return self._context.records.table(ticket.game), ticket.seat
-
     def _close(self, game: str, closed: list[str]) -> None:
-        context, table = self._context, self._context.records.table(game)
+        context, table = self._context, self._context.table(game)
         turn, open_turn, closing, number = table.turn, table.open_turn, table.closing_time(), table.number
         assert turn and open_turn and closing is not None
         # If only the seats that a night asks could hold it up, forged mail would show which seats those are.
         awaited = turn.asks if turn.closes_early else turn.living
         if not context.post.may_close(game, (table.setup.seats[seat].address for seat in awaited), closing):
             return
-        held, letters = context.house.holds(table, context.now)
-        if letters:
-            self._moved_on(table, letters)
-        if held:
+        if self._waits_for_house(table):
             return
         was_over, public_at = table.over, max(open_turn.dawn, context.now)
-        letters = table.close(context.now, self._tally(game, number) if turn.pause else {})
+        letters = table.close(context.now, self._tally(game, number) if turn.pause and self._tally else {})
         if not was_over:
             # What visitors said in a pause is news of the day that follows it.
-            tables.add_turn(
-                self._db, game, number, table.play.closed[-1], max(public_at, open_turn.next_dawn)
-            )
+            told_at = max(public_at, open_turn.next_dawn)
+            tables.add_turn(self._db, game, number, table.play.closed[-1], told_at)
             log.info("turn_closed", game=game, turn=number)
             if table.over:
                 self._end(table, public_at)
@@ -142,6 +120,27 @@ class Tables:
                 self._end(table, public_at)
         self._moved_on(table, letters)
         closed.append(game)
+
+    def _waits_for_house(self, table: Table) -> bool:
+        """A table of house seats alone waits while most of them are down, and then has its turn again, so
+        that no game enters the record that nobody played."""
+        turn, open_turn, seats, now = table.turn, table.open_turn, table.setup.seats, self._context.now
+        assert turn and open_turn
+        silent = [seat for seat, forms in turn.asks.items() if not open_turn.hand(seat).answered(forms)]
+        if table.over or not silent or not all(player.house for player in seats.values()):
+            return False
+        worked = [self._context.house_works_for(seats[seat].address) for seat in turn.living]
+        if 2 * worked.count(None) > len(worked):
+            return True
+        window = open_turn.window
+        opened_for = now - (window.closes - window.length)
+        if 2 * sum(seconds is None or seconds < opened_for for seconds in worked) <= len(worked):
+            return False
+        open_turn.window = Window.open(now, window.length)
+        for seat in silent:
+            del open_turn.hands[seat]
+        self._moved_on(table, [letter for seat in silent if (letter := table.position(seat))])
+        return True
 
     def _is_deserted(self, table: Table) -> bool:
         """A free table that the house filled, at which no outsider still in has answered its last turns."""
@@ -159,7 +158,7 @@ class Tables:
         for seat in () if table.cancelled else {move.seat for turn in record.turns for move in turn.moves}:
             self._context.post.know(seats[seat].address, played=True)
         for seat, player in () if table.cancelled else seats.items():
-            results.add(self._db, player.ref, seat in record.winners if record.winners else None)
+            tickets.add_result(self._db, player.ref, seat in record.winners if record.winners else None)
         if table.setup.pot is None:
             return
         url = table.url or f"mailto:{self._context.settings.mail.address}"
@@ -176,13 +175,12 @@ class Tables:
         post.end(table.id)
         if table.open_turn and (window := table.open_turn.window).length:
             turns = table.play.game.bounds(table.play.options).turns
-            post.expect(
-                table.id, window, min(window.length, STAKED_GRACE / turns if table.setup.pot else inf)
-            )
+            most_grace = STAKED_GRACE / turns if table.setup.pot else inf
+            post.expect(table.id, window, min(window.length, most_grace))
         for letter in letters:
             post.send(letter, rank=rank, about=None if letter.kind == "out" else table.id)
         if table.open_turn is None:
-            self._context.records.forget(table.id)
+            self._context.loaded.pop(table.id, None)
             for player in table.setup.seats.values():
                 tickets.release(self._db, player.ref)
 

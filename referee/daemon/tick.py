@@ -16,7 +16,7 @@ from referee.daemon.lobbies import Lobbies
 from referee.daemon.repairs import Repairs
 from referee.daemon.routing import Routing
 from referee.daemon.seating import Seating
-from referee.daemon.tables import Tables, Tally, no_visitors
+from referee.daemon.tables import Tables, Tally
 from referee.mail.dkim.keys import Keys
 from referee.mail.dkim.proof import Proof
 from referee.mail.mailbox import Mailbox
@@ -48,7 +48,7 @@ class Daemon:
         mailbox: Mailbox,
         treasury: Treasury | None = None,
         *,
-        tally: Tally = no_visitors,
+        tally: Tally | None = None,
         clock: Callable[[], float] = time.time,
         stopwatch: Callable[[], float] = time.monotonic,
         uptime: Callable[[], float] = time.monotonic,
@@ -75,7 +75,7 @@ class Daemon:
     def pause(self) -> float:
         """Seconds until the next poll, after a tick that did nothing."""
         poll, db = self.settings.poll_seconds, self.db
-        asked = tables.open_ids(db) or tickets.refs_at(db, "pinged") or tickets.refs_at(db, "invited")
+        asked = tables.open_ids(db) or tickets.refs_at(db, "pinged", "invited")
         return poll if asked or self.expects_mail else min(IDLE_POLLS * poll, 60)
 
     def tick(self) -> bool:

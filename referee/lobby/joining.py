@@ -34,6 +34,12 @@ class SignUp(NamedTuple):
     start: float | None = None  # the first set start that a newcomer can have
     opens: float | None = None  # when sign-up for that start opens, if it has yet to
 
+    def refusal(self) -> Reason | None:
+        if self.start and self.opens:
+            why = f"a dollar paid now would unlock too soon for the next start, at {utc(self.start)}"
+            return Reason(TRY_LATER, f"{why}; try again from {utc(self.opens)}")
+        return Reason(TRY_LATER, f"{CLOSED[self.closed]}; try again later") if self.closed else None
+
 
 @dataclass(frozen=True, slots=True)
 class Application:
@@ -72,15 +78,6 @@ def sign_up(lobby: Lobby, now: float, *, draining: bool, takes_stakes: bool, loc
     if lobby.staked and start and now < (opens := start + lobby.lock_needed + LOCK_SLACK - lock):
         return SignUp("early", start, opens + 1)
     return SignUp(None, start)
-
-
-def refusal(lobby: Lobby, now: float, *, draining: bool, takes_stakes: bool, lock: float) -> Reason | None:
-    """Why a well-formed JOIN gets no ticket now."""
-    closed, start, opens = sign_up(lobby, now, draining=draining, takes_stakes=takes_stakes, lock=lock)
-    if start and opens:
-        why = f"a dollar paid now would unlock too soon for the next start, at {utc(start)}"
-        return Reason(TRY_LATER, f"{why}; try again from {utc(opens)}")
-    return Reason(TRY_LATER, f"{CLOSED[closed]}; try again later") if closed else None
 
 
 def lapsed(ticket: Ticket, lobby: Lobby | None, person: str) -> Literal["closed", "changed"] | None:

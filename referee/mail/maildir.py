@@ -5,8 +5,8 @@ It needs no server, so any number of processes can share the folder. A file's mt
 
 import os
 import time
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from email.utils import formatdate
 from pathlib import Path
 from urllib.parse import quote
@@ -18,7 +18,6 @@ from referee.mail.mailbox import Entry, Listing, MailboxDown, Outgoing, Usage
 from referee.mail.settings import MailSettings
 
 SELECTOR = "sandbox"
-REFUSING = "refusing"
 ONLY_NEW = "new"  # the cursor
 _SEEN = ":2,"
 _SIGNED = "from to cc subject date message-id in-reply-to mime-version content-type content-transfer-encoding"
@@ -50,10 +49,8 @@ def sign(raw: bytes, domain: str, key: bytes) -> bytes:
 def deliver(office: Path, to: str, raw: bytes, now: float) -> str | None:
     """None, or the refusal."""
     maildir = maildir_of(office, to)
-    if not maildir.is_dir():
+    if not (maildir / "tmp").is_dir():
         return "550 no such mailbox"
-    if (maildir / REFUSING).exists():
-        return "550 the recipient refuses this mail"
     name = f"{time.time_ns()}.{os.urandom(6).hex()}.eml"
     draft = maildir / "tmp" / name
     draft.write_bytes(f"Received: by post-office.test; {formatdate(now)}\r\n".encode() + raw)
@@ -73,19 +70,15 @@ class MaildirMailbox:
 
     def changes(self, cursor: str | None) -> Listing:
         began = self._clock()
-        try:
+        with self._files():
             folders = [self._new] if cursor == ONLY_NEW else [self._new, self._cur]
             names = {file.name.removesuffix(_SEEN) for folder in folders for file in folder.iterdir()}
             entries = [entry for name in names if (entry := self._entry(name))]
-        except OSError as error:
-            raise self._down(error) from None
         return Listing(sorted(entries, key=lambda entry: (entry.received, entry.id)), ONLY_NEW, began)
 
     def download(self, entry: Entry) -> bytes | None:
-        try:
+        with self._files():
             found = self._read(entry.blob, entry.size)
-        except OSError as error:
-            raise self._down(error) from None
         return found[0] if found else None
 
     def acknowledge(self, entries: Sequence[Entry]) -> None:
@@ -94,22 +87,18 @@ class MaildirMailbox:
                 (self._new / entry.blob).rename(self._cur / (entry.blob + _SEEN))
 
     def send(self, letters: Sequence[Outgoing]) -> list[str | None]:
-        try:
+        with self._files():
             key = key_file(self._office, domain_of(self.address)).read_bytes()
             return [self._send(letter, key) for letter in letters]
-        except OSError as error:
-            raise self._down(error) from None
 
     def usage(self) -> Usage | None:
         return None
 
     def remove(self, entries: Sequence[Entry]) -> None:
-        try:
+        with self._files():
             for entry in entries:
                 (self._new / entry.blob).unlink(missing_ok=True)
                 (self._cur / (entry.blob + _SEEN)).unlink(missing_ok=True)
-        except OSError as error:
-            raise self._down(error) from None
 
     def close(self) -> None:
         """Nothing is held open."""
@@ -135,5 +124,10 @@ class MaildirMailbox:
         self._new.stat()  # a missing Maildir is an outage, not a deleted mail
         return None
 
-    def _down(self, error: OSError) -> MailboxDown:
-        return MailboxDown(f"cannot use the Maildir of {self.address} in {self._office}: {error.strerror}")
+    @contextmanager
+    def _files(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            where = f"{self.address} in {self._office}"
+            raise MailboxDown(f"cannot use the Maildir of {where}: {error.strerror}") from None

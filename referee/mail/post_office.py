@@ -2,8 +2,6 @@
 
 import base64
 import json
-import time
-from collections.abc import Callable
 from pathlib import Path
 
 from filelock import FileLock
@@ -19,14 +17,14 @@ class Domains:
     """Signing keys, made on demand and published in `dns_file`."""
 
     def __init__(self, folder: Path) -> None:
-        self._folder = folder
-        self.dns_file = folder / DNS_FILE
+        self.folder = folder.resolve()
+        self.dns_file = self.folder / DNS_FILE
         (folder / "keys").mkdir(parents=True, exist_ok=True)
         if not self.dns_file.exists():
             self._publish()
 
     def key(self, domain: str) -> bytes:
-        file = maildir.key_file(self._folder, domain)
+        file = maildir.key_file(self.folder, domain)
         if not file.exists():
             self._publish(domain.lower())
         return file.read_bytes()
@@ -35,11 +33,11 @@ class Domains:
         return maildir.sign(raw, domain, self.key(domain))
 
     def _publish(self, domain: str | None = None) -> None:
-        with FileLock(self._folder / "keys" / ".lock"):
+        with FileLock(self.folder / "keys" / ".lock"):
             records = json.loads(self.dns_file.read_bytes()) if self.dns_file.exists() else {}
             if domain is None:
                 self._replace(self.dns_file, json.dumps(records, indent=1).encode())
-            elif not (file := maildir.key_file(self._folder, domain)).exists():
+            elif not (file := maildir.key_file(self.folder, domain)).exists():
                 key = SigningKey.generate()
                 public = base64.b64encode(bytes(key.verify_key)).decode()
                 records[f"{maildir.SELECTOR}._domainkey.{domain}"] = f"v=DKIM1; k=ed25519; p={public}"
@@ -48,41 +46,16 @@ class Domains:
 
     def _replace(self, file: Path, content: bytes) -> None:
         """Readers take no lock, so they must never see half a file."""
-        draft = self._folder / "keys" / ".draft"
+        draft = self.folder / "keys" / ".draft"
         draft.write_bytes(content)
         draft.replace(file)
 
 
-class PostOffice:
-    def __init__(self, folder: Path, clock: Callable[[], float] = time.time) -> None:
-        self.folder = folder.resolve()
-        self.clock = clock
-        self._domains = Domains(self.folder)
-        self.dns_file = self._domains.dns_file
-
+class PostOffice(Domains):
     def account(self, address: str) -> MailSettings:
         """Make the mailbox if it is new. Its settings work from any process."""
         settings = MailSettings(address=address, kind="maildir", folder=self.folder, dns_file=self.dns_file)
-        self._domains.key(domain_of(address))
+        self.key(domain_of(address))
         for name in ("tmp", "new", "cur"):
             (maildir.maildir_of(self.folder, address) / name).mkdir(parents=True, exist_ok=True)
         return settings
-
-    def open(self, address: str) -> maildir.MaildirMailbox:
-        """The account's mailbox, whose letters arrive by this post office's clock."""
-        return maildir.MaildirMailbox(self.account(address), lambda: self.clock())
-
-    def sign(self, raw: bytes, domain: str) -> bytes:
-        return self._domains.sign(raw, domain)
-
-    def deliver(self, to: str, raw: bytes) -> None:
-        if refusal := maildir.deliver(self.folder, to, raw, self.clock()):
-            raise LookupError(f"{to}: {refusal}")
-
-    def refuse(self, address: str, refusing: bool = True) -> None:
-        """Have this recipient's server refuse all mail, or take it again."""
-        marker = maildir.maildir_of(self.folder, address) / maildir.REFUSING
-        if refusing:
-            marker.touch()
-        else:
-            marker.unlink(missing_ok=True)

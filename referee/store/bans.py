@@ -39,11 +39,3 @@ def covering(db: Connection, address: str, wallet: str | None = None) -> Ban | N
 def covering_name(db: Connection, who: str) -> Ban | None:
     """For a name that may be an address or a domain."""
     return covering(db, who if "@" in who else f"@{who}")
-
-
-def any_new(db: Connection) -> bool:
-    return db.execute("SELECT 1 FROM bans WHERE NOT applied").fetchone() is not None
-
-
-def mark_applied(db: Connection) -> None:
-    db.execute("UPDATE bans SET applied = 1")

@@ -30,6 +30,13 @@ class StoredTurn(NamedTuple):
     slips: dict[str, Slips]
 
 
+class Holdup(NamedTuple):
+    """What keeps a lobby's next table from starting."""
+
+    causes: list[str]
+    since: float
+
+
 def add(db: Connection, table: Table, letters: int, expires: float | None) -> None:
     setup = table.setup
     db.execute(
@@ -169,3 +176,26 @@ def memory(db: Connection, player: str, kind: str) -> str:
     query = "SELECT text FROM memories WHERE player = ? AND kind = ? ORDER BY rowid DESC LIMIT 1"
     row = db.execute(query, (player, kind)).fetchone()
     return str(row[0]) if row else ""
+
+
+def started_since(db: Connection, lobby: str, since: float) -> int:
+    query = "SELECT count(*) FROM tables WHERE lobby = ? AND started >= ?"
+    return int(db.execute(query, (lobby, since)).fetchone()[0])
+
+
+def holdup(db: Connection, lobby: str) -> Holdup | None:
+    row = db.execute("SELECT causes, since FROM holdups WHERE lobby = ?", (lobby,)).fetchone()
+    return Holdup(json.loads(row[0]), row[1]) if row else None
+
+
+def note_holdup(db: Connection, lobby: str, causes: list[str], now: float) -> bool:
+    """True if that is a change. Only then is anything written."""
+    before = holdup(db, lobby)
+    if causes == (before.causes if before else []):
+        return False
+    if causes:
+        since = before.since if before else now
+        db.execute("REPLACE INTO holdups VALUES (?, ?, ?)", (lobby, json.dumps(causes), since))
+    else:
+        db.execute("DELETE FROM holdups WHERE lobby = ?", (lobby,))
+    return True

@@ -1,11 +1,12 @@
-"""Tickets. One that is gone stays, so that a late dollar's return can be announced."""
+"""Tickets and their results. One that is gone stays, so that a late dollar's return can be announced."""
 
 from sqlite3 import Connection
 from typing import NamedTuple
 
-from referee.lobby.ticket import WAITING, Ticket
+from referee.lobby.ticket import WAITING, Stage, Ticket
 from referee.protocol.addresses import HOUSE, canonical
 from referee.store import rows
+from referee.table.setup import Score
 
 IS_HOUSE = f"person LIKE '%@{HOUSE}'"
 
@@ -34,9 +35,9 @@ def by_ref(db: Connection, ref: str) -> Ticket | None:
     return rows.load(Ticket, row[0]) if row else None
 
 
-def refs_at(db: Connection, stage: str, lobby: str | None = None) -> list[str]:
-    query = "SELECT ref FROM tickets WHERE stage = ? AND lobby = ifnull(?, lobby)"
-    return [row[0] for row in db.execute(query, (stage, lobby))]
+def refs_at(db: Connection, *stages: Stage) -> list[str]:
+    query = f"SELECT ref FROM tickets WHERE stage IN ({', '.join('?' * len(stages))})"
+    return [row[0] for row in db.execute(query, stages)]
 
 
 def outsiders_by_table(db: Connection) -> list[tuple[str, int]]:
@@ -99,11 +100,6 @@ def refs_behind_pings(db: Connection, time: float) -> list[str]:
     return [row[0] for row in db.execute(query, (time,))]
 
 
-def refs_waiting(db: Connection) -> list[str]:
-    """Of the tickets on their way to a table."""
-    return [row[0] for row in db.execute(f"SELECT ref FROM tickets WHERE stage IN {WAITING}")]
-
-
 def refs_to_draw(db: Connection, lobby: str, now: float) -> list[str]:
     """The pool, with those whom a PING has called out of it. For set starts, all whose start has come."""
     query = f"""SELECT ref FROM tickets WHERE stage IN ('pinged', 'pooled') AND lobby = ?
@@ -131,3 +127,22 @@ def counts(db: Connection) -> dict[tuple[str, str], int]:
     """Of open tickets, by lobby and stage."""
     query = f"SELECT lobby, stage, count(*) FROM tickets WHERE stage IN {(*WAITING, 'seated')} GROUP BY 2, 1"
     return {(lobby, stage): count for lobby, stage, count in db.execute(query)}
+
+
+def add_result(db: Connection, ref: str, won: bool | None) -> None:
+    """None is a draw."""
+    db.execute("INSERT INTO results SELECT ref, person, ? FROM tickets WHERE ref = ?", (won, ref))
+
+
+def score(db: Connection, person: str) -> Score:
+    """Of its finished games."""
+    query = "SELECT count(*), ifnull(sum(won), 0), count(*) - count(won) FROM results WHERE person = ?"
+    return Score(*db.execute(query, (person,)).fetchone())
+
+
+def last_played(db: Connection, person: str, lobby: str) -> Ticket | None:
+    """The one with which it last finished a game in that lobby."""
+    query = """SELECT ticket FROM results JOIN tickets USING (ref)
+               WHERE results.person = ? AND lobby = ? ORDER BY tickets.rowid DESC LIMIT 1"""
+    row = db.execute(query, (person, lobby)).fetchone()
+    return rows.load(Ticket, row[0]) if row else None

@@ -19,7 +19,6 @@ from referee.daemon.tick import Daemon
 from referee.lobby.ticket import Ticket
 from referee.mail.compose import compose
 from referee.mail.mailbox import Listing, Outgoing
-from referee.mail.post_office import PostOffice
 from referee.post import outbox
 from referee.sandbox.chain import anvil_chain
 from referee.settings.referee import load_settings
@@ -27,6 +26,7 @@ from referee.settings.writing import write_toml
 from referee.store import database, tables, tickets
 from tests.benchmarks.mailboxes import THEM, US, Bare, seconds
 from tests.mail.cyrus import cyrus
+from tests.mail.post_office import PostOffice
 
 REFEREE = [str(Path(sys.executable).with_name("referee"))]
 COUNTING = "WITH RECURSIVE numbers(n) AS (SELECT 2 UNION ALL SELECT n + 1 FROM numbers WHERE n < ?)"

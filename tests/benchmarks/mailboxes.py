@@ -20,8 +20,8 @@ from referee.mail.dkim.senders import prove
 from referee.mail.https import acknowledge_now
 from referee.mail.jmap import PROPERTIES
 from referee.mail.mailbox import Outgoing
-from referee.mail.post_office import PostOffice
 from tests.mail.cyrus import cyrus
+from tests.mail.post_office import PostOffice
 
 US, THEM = "referee@game.test", "ann@a.test"
 BODY = "| A line of a letter — about as long as most of them are, give or take.\n" * 50

@@ -3,7 +3,7 @@
 import json
 import re
 
-from referee.store import results, tickets
+from referee.store import tickets
 from tests.daemon.test_lobby import SMALL, Staked
 from tests.store.test_stored_releases import SAMPLES, restored
 from tests.world import World
@@ -87,7 +87,7 @@ def test_a_question_after_a_game_gets_the_record_who_is_waiting_and_the_next_sta
         "1 signed up, next start 2027-01-03 15:00:00 UTC, then 2027-01-06 19:00:00 UTC\n" in winner.last.body
     )
     assert "record" not in stranger.last.body
-    assert results.score(world.db, stranger.address) == (0, 0, 0)
+    assert tickets.score(world.db, stranger.address) == (0, 0, 0)
 
 
 def test_the_pool_warns_of_a_long_wait_only_while_no_table_can_form(tmp_path):
@@ -108,4 +108,4 @@ def test_games_of_the_earlier_releases_count_in_the_record(tmp_path):
         (game,) = (json.loads(row[0]) for row in db.execute("SELECT sealed FROM transcripts"))
         for code, seat in game["seats"].items():
             person = tickets.by_ref(db, seat["ref"]).person
-            assert results.score(db, person) == (1, code in game["winners"], 0)
+            assert tickets.score(db, person) == (1, code in game["winners"], 0)

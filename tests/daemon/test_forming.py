@@ -374,7 +374,7 @@ def test_an_added_start_lets_nobody_go_and_a_moved_one_does(tmp_path):
     for starts, waiting in ((["17:30", "18:00"], 1), (["17:30"], 0)):
         world.restart(lobbies={"island": SMALL | EVENING | {"starts": starts, "pay_seconds": 60}})
         world.tick()
-        assert len(tickets.refs_waiting(world.db)) == waiting
+        assert len(tickets.refs_at(world.db, "invited", "booked", "pinged", "pooled")) == waiting
     assert "changed its terms" in agent.last.body
 
 

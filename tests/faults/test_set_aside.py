@@ -146,7 +146,7 @@ def test_an_unreadable_ticket_stops_no_lobby_and_no_recovery_and_its_dollar_goes
     wait(world, DAY + 3 * QUARANTINE_SECONDS)
     assert sorted(world.dollars()) == [9, 10, 10, 10.5, 10.5]
     assert events(log).count("ticket_abandoned") == 2
-    assert tickets.refs_waiting(world.db) == []
+    assert tickets.refs_at(world.db, "invited", "booked", "pinged", "pooled") == []
     wait(world, DAY + QUARANTINE_SECONDS)
     assert kinds_aside(world) == []
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from referee.daemon.records import Records
+from referee.daemon.context import Context
 from referee.lobby.pool import Pool
 from referee.post import inbox, office, outbox, sending, waits
 from referee.post.transport import Transport
@@ -111,7 +111,7 @@ def a_late_letter_moves_no_deadline(patch):
 
 
 def a_table_keeps_what_a_failed_commit_did(patch):
-    patch(Records, "forget_all", lambda _: None)
+    patch(Context, "forget_tables", lambda _: None)
 
 
 def the_house_does_not_wait(patch):

@@ -6,7 +6,7 @@ import dkim
 import pytest
 
 from referee.mail.mailbox import MailboxDown, Outgoing
-from referee.mail.post_office import PostOffice
+from tests.mail.post_office import PostOffice
 
 
 def test_mail_arrives_by_the_injected_clock_with_a_signature_that_dkimpy_accepts(tmp_path):

@@ -23,7 +23,7 @@ def test_three_lone_newcomers_each_have_a_turn_within_two_minutes_of_their_pong(
     assert roster.data == world.settings.data
     seats = world.pooled(map(address_of, roster.players), roster.lobby)
     world.tick(after=3 * DAY)  # the house's PONGs are long stale
-    assert outbox.sent_by_provider(world.db, 0) == 0
+    assert outbox.sent_by_kind(world.db) == {}
     for number in range(3):
         [newcomer] = world.pooled([f"new@comer{number}.test"], "practice")
         ponged = world.clock.now

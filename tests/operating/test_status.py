@@ -7,7 +7,7 @@ from prometheus_client.parser import text_string_to_metric_families
 from referee.mail.mailbox import MailboxDenied
 from referee.operations.problems import STUCK_FOR, problems
 from referee.operations.status import read_status
-from referee.store import aside, database
+from referee.store import database
 from tests.operating.desk import referee, status_lines
 
 
@@ -95,7 +95,10 @@ def test_a_stuck_transaction_is_a_problem(staked):
 
 def test_what_was_set_aside_is_shown_as_plain_text(free):
     free.tick()
-    aside.add(free.db, "mail", "M1\x1b[2J", "KeyError at sorting.py:1", time.time(), time.time() + 600)
+    free.db.execute(
+        "INSERT INTO aside VALUES (?, ?, ?, ?, ?)",
+        ("mail", "M1\x1b[2J", "KeyError at sorting.py:1", time.time(), time.time() + 600),
+    )
     assert "Problem: mail M1\\x1b[2J was set aside" in free.succeed("status")
 
 

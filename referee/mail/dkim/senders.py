@@ -35,11 +35,8 @@ def prove(raw: bytes, keys: Keys) -> Proof:
     dates = headers.values_of(signed, b"date")
     prints = {signature: signature.fingerprint() for signature in good}
     return Proof(
-        sender=mail.claimed,
         claimed=mail.claimed,
-        rule=None,
         reason="A DKIM signature of the sender's domain verifies.",
-        retry=False,
         recipients=frozenset(address for value in named for address in listed_addresses(value)),
         date=headers.parse_date(dates[0]) if dates else None,
         fingerprint=prints[widest],
@@ -48,15 +45,5 @@ def prove(raw: bytes, keys: Keys) -> Proof:
 
 
 def _unproved(raw: bytes, mail: Parsed, rule: Rule[Any]) -> Proof:
-    fingerprint = f"unproved-{hashlib.sha256(raw).hexdigest()}"
-    return Proof(
-        sender=None,
-        claimed=mail.claimed or None,
-        rule=rule.name,
-        reason=rule.reason,
-        retry=rule.name == "dns",
-        recipients=frozenset(),
-        date=None,
-        fingerprint=fingerprint,
-        fingerprints=frozenset([fingerprint]),
-    )
+    mark = f"unproved-{hashlib.sha256(raw).hexdigest()}"
+    return Proof(mail.claimed or None, mark, rule.reason, rule.name, fingerprints=frozenset([mark]))

@@ -129,9 +129,9 @@ class Post:
         waiting = self._timeline.now < mail.received + mail.dns_down
         if waiting or not mail.proved:
             rule = "dns" if waiting else "verifies"
-            return Proof(None, mail.sender, rule, "Unproved.", waiting, frozenset(), None, "unproved")
+            return Proof(mail.sender, "unproved", "Unproved.", rule)
         to, marks = frozenset([REFEREE]), frozenset([mark])
-        return Proof(mail.sender, mail.sender, None, "Proved.", False, to, mail.date, mark, marks)
+        return Proof(mail.sender, mark, "Proved.", None, to, mail.date, marks)
 
     def _fail(self, *faults):
         for fault in faults:
