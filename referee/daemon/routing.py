@@ -7,14 +7,19 @@ from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
 
+import structlog
+
 from referee.daemon import transcript_requests
 from referee.daemon.context import Context
 from referee.daemon.lobbies import Lobbies
+from referee.daemon.quarantine import QUARANTINE_SECONDS
 from referee.daemon.tables import Tables
 from referee.lobby.joining import asks_to_join
 from referee.lobby.ticket import Ticket
 from referee.mail.dkim.proof import NO_SIGNED_RECIPIENT, UNADDRESSED, Proof
+from referee.mail.mailbox import Entry
 from referee.mail.message import Mail
+from referee.post.intake import Failed, Intake, Read, Refused
 from referee.post.office import Rank
 from referee.protocol.addresses import HOUSE_REFEREE, canonical
 from referee.protocol.blocks import read_bodies
@@ -22,6 +27,10 @@ from referee.protocol.incoming import Incoming
 from referee.protocol.letters import write
 from referee.protocol.vocabulary import LOBBY
 from referee.store import bans, journal, meta, tickets
+
+log = structlog.get_logger()
+
+REPAIR_TRIES = 144  # a day of quarantines
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,8 +68,43 @@ class Routing:
             Rule("to the lobby", lambda _: True, self._to_lobby),
         )
 
-    def route(self, mail: Mail, proof: Proof, received: float) -> str:
-        address = proof.claimed or ""
+    def run(self, intake: Intake) -> None:
+        """A mail that raises is set aside, and given up after a day."""
+        context, quarantine = self._context, self._context.quarantine
+        for pending, outcome in intake.arrivals(context.now, self._bears_live_key):
+            entry = pending.entry
+            if isinstance(outcome, Failed):
+                quarantine.add("mail", entry.id, outcome.reason)
+            elif quarantine.attempt("mail", entry.id, partial(self._act, entry, outcome), force=True):
+                quarantine.release("mail", entry.id)
+                intake.finish(pending, outcome)
+                continue
+            if pending.tries < REPAIR_TRIES:
+                at_fault = quarantine.holds("mail", entry.id, context.now)
+                intake.set_aside(pending, context.now + QUARANTINE_SECONDS, at_fault=at_fault)
+            else:
+                log.warning("mail_given_up", mail=entry.id)
+                self._note(entry, "given up, after a day of errors")
+                quarantine.release("mail", entry.id)
+                intake.finish(pending, None)
+
+    def _note(self, entry: Entry, outcome: str) -> None:
+        journal.add(self._db, self._context.person(entry.claimed), entry.received, "mail", outcome)
+
+    def _act(self, entry: Entry, outcome: Read | Refused | None) -> None:
+        if outcome is None:
+            log.warning("mail_vanished", mail=entry.id)
+            self._note(entry, "gone from the mailbox before it was read")
+        elif isinstance(outcome, Refused):
+            log.info("mail_refused", mail=entry.id, reason=outcome.reason)
+            self._note(entry, f"not read: {outcome.reason}")
+            if ticket := self._context.ticket_of(entry.claimed):
+                self._tables.unreadable(ticket, outcome.reason)
+        else:
+            self._route(entry, outcome.mail, outcome.proof)
+
+    def _route(self, entry: Entry, mail: Mail, proof: Proof) -> None:
+        address, received = proof.claimed or "", entry.received
         incoming = Incoming(mail.bodies, received, proof.date, mail.subject, mail.automatic)
         arrival = Arrival(address, mail, proof, incoming, self._context.ticket_of(address))
         rule = next(rule for rule in self.rules if rule.matches(arrival))
@@ -69,9 +113,9 @@ class Routing:
             told = f"unproved: {proof.reason}" if rule.name == "unproved" else outcome
             journal.add(self._db, self._context.person(address), received, "mail", told)
         rule.act(arrival)
-        return outcome
+        log.info("mail", mail=entry.id, outcome=outcome)
 
-    def bears_key(self, address: str, mail: Mail) -> bool:
+    def _bears_live_key(self, address: str, mail: Mail) -> bool:
         """Whether a mail that is not yet proved holds the key which only that address should know now."""
         with suppress(Exception):  # what raises here is set aside when the mail is routed; until then, it may
             key = self._live_key(self._context.ticket_of(address))

@@ -48,7 +48,7 @@ def daemon_on(db: sqlite3.Connection, settings: Settings) -> Iterator[Daemon]:
         yield Daemon(settings, db, mailbox, treasury, tally=partial(votes.close_poll, settings.data))
 
 
-def _check_database(db: Connection, settings: Settings) -> None:
+def _check_database(db: sqlite3.Connection, settings: Settings) -> None:
     """Raises UserError unless a daemon may run. Only a new database makes it ask the chain."""
     if staleness.is_stale(db, settings.data):
         raise UserError(staleness.STALE)

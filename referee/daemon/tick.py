@@ -11,7 +11,6 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from referee.daemon.context import Context, fresh_entropy
-from referee.daemon.dispatch import Dispatch
 from referee.daemon.lobbies import Lobbies
 from referee.daemon.repairs import Repairs
 from referee.daemon.routing import Routing
@@ -20,6 +19,7 @@ from referee.daemon.tables import Tables, Tally
 from referee.mail.dkim.keys import Keys
 from referee.mail.dkim.proof import Proof
 from referee.mail.mailbox import Mailbox
+from referee.post.intake import Intake
 from referee.post.office import Rank
 from referee.post.transport import Clocks, Transport
 from referee.protocol.letters import Letter
@@ -59,10 +59,10 @@ class Daemon:
         self.settings, self.db, self._treasury = settings, db, treasury
         self.clocks = Clocks(clock, stopwatch, uptime)
         self._context = context = Context(db, settings, entropy, clock)
-        self._transport = Transport(context.post, mailbox, self.clocks, prove, resolver)
+        self._intake = Intake(context.post, mailbox, clock, prove, resolver)
+        self._transport = Transport(context.post, mailbox, self.clocks, self._intake)
         self._lobbies, self._tables = Lobbies(context), Tables(context, tally)
-        routing = Routing(context, self._lobbies, self._tables)
-        self._dispatch = Dispatch(context, self._transport, routing, self._tables)
+        self._routing = Routing(context, self._lobbies, self._tables)
         self._seating = Seating(context, self._lobbies, self._tables)
         self._repairs = Repairs(context, self._lobbies, self._tables)
         self.watcher: Callable[[float], None] = lambda now: None  # a process calls it before each tick
@@ -89,7 +89,7 @@ class Daemon:
         with context.deciding(now), transport.deciding(now):
             self._repairs.resume()
             self._move_deadlines()
-            self._dispatch.run()
+            self._routing.run(self._intake)
             if treasury:
                 context.quarantine.attempt("treasury", "pot", partial(self._run_treasury, treasury, chain))
             closed = self._decide()
@@ -108,9 +108,8 @@ class Daemon:
     def _move_deadlines(self) -> None:
         context = self._context
         for id, closes in context.post.moved():
-            kind, owner = (
-                ("table", self._tables) if tables.is_open(self.db, id) else ("ticket", self._lobbies)
-            )
+            is_table = tables.is_open(self.db, id)
+            kind, owner = ("table", self._tables) if is_table else ("ticket", self._lobbies)
             if not context.quarantine.holds(kind, id, context.now):  # or else it is told when it resumes
                 context.quarantine.attempt(kind, id, partial(owner.move_deadline, id, closes), force=True)
 

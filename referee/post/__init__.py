@@ -1,6 +1,6 @@
 """The post office: receiving and sending mail, the quota, and the waits that mail causes.
 
-Lobbies and tables use `office.Post`, the tick uses `transport.Transport`, and the status reads `overview`.
+Lobbies and tables use `office.Post`, the tick `transport` and `intake`, and the status `overview`.
 
 Invariants:
 - Nobody is refused for what others have used (`queue`).

@@ -1,6 +1,6 @@
 """Mail that is listed and not yet acted on, and the fingerprints (marks) that make each mail count once."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from sqlite3 import Connection
 from typing import Literal, NamedTuple
 
@@ -29,16 +29,6 @@ def first_sight(
     distinct = [(mark, dated, received) for mark in set(marks)]
     query = "INSERT INTO seen VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE SET received = ?3 WHERE ?3 < received"
     return db.executemany(query, distinct).rowcount == len(distinct)
-
-
-def forget_before(db: Connection, floor: float) -> None:
-    db.execute("DELETE FROM seen WHERE dated < ?", (floor,))
-
-
-def oldest(db: Connection) -> float | None:
-    """The earliest arrival among the mail that is waiting."""
-    received: float | None = db.execute("SELECT min(received) FROM inbox").fetchone()[0]
-    return received
 
 
 def add(db: Connection, entry: Entry, person: str, domain: str) -> None:
@@ -94,10 +84,6 @@ def finish(db: Connection, entry: Entry) -> None:
     db.execute("DELETE FROM inbox WHERE id = ?", (entry.id,))
 
 
-def clear(db: Connection) -> None:
-    db.execute("DELETE FROM inbox")
-
-
 def size(db: Connection) -> int:
     return int(db.execute("SELECT count(*) FROM inbox").fetchone()[0])
 
@@ -120,12 +106,3 @@ def holding(db: Connection, people: Iterable[str], closing: float, tries_until: 
     query = """SELECT 1 FROM inbox WHERE person = ? AND received <= ? AND keyed IS NOT 0
                AND (waits_for = 'table' OR waits_for IS NOT 'repair' AND retry < ?)"""
     return next((one for one in people if db.execute(query, (one, closing, tries_until)).fetchone()), None)
-
-
-def dkim_keys(db: Connection) -> dict[str, str]:
-    return dict(db.execute("SELECT name, record FROM dkim_keys ORDER BY rowid").fetchall())
-
-
-def save_dkim_keys(db: Connection, before: Mapping[str, str], after: Mapping[str, str]) -> None:
-    db.executemany("DELETE FROM dkim_keys WHERE name = ?", [(name,) for name in before.keys() - after.keys()])
-    db.executemany("REPLACE INTO dkim_keys VALUES (?, ?)", after.items() - before.items())

@@ -6,6 +6,7 @@ All of it writes inside the tick's transaction, and none of it touches the netwo
 from collections.abc import Callable, Iterable
 from sqlite3 import Connection
 
+from referee.durations import DAY
 from referee.lobby.settings import Lobby
 from referee.mail.addresses import domain_of, registered_domain
 from referee.mail.dkim.proof import Proof
@@ -14,12 +15,14 @@ from referee.post.outbox import Account, Rank
 from referee.protocol.addresses import is_house
 from referee.protocol.letters import Letter
 from referee.settings.referee import Settings
-from referee.store import bans, journal
+from referee.store import bans, journal, meta
 from referee.table.window import PROOF_GRACE, Window
 
 __all__ = ["Post", "Rank"]
 
 UNPROVED, BANNED = "(unproved)", "(banned)"  # lanes that many domains share
+_LABELLED = """SELECT (SELECT count(*) FROM sent_letters WHERE person = ?1 AND label = ?2 AND at > ?3)
+                    + (SELECT count(*) FROM outbox WHERE person = ?1 AND label = ?2)"""
 
 
 class Post:
@@ -64,7 +67,7 @@ class Post:
         elif not proved and rank is None:
             account = Account(Rank.STRANGER, account.person, UNPROVED)
         refusal = None
-        if most and sent.labelled(db, account.person, label, now) >= most:
+        if most and db.execute(_LABELLED, (account.person, label, now - DAY)).fetchone()[0] >= most:
             refusal = f"an address gets {most} of these in 24 hours"
         elif most and not self._has_room(account):
             refusal = "too many letters to its domain are waiting"
@@ -72,10 +75,18 @@ class Post:
             told = f"{letter.kind} ({'; '.join(letter.causes)})" if letter.causes else letter.kind
             kind: journal.Kind = "answer" if thread or most or rank is Rank.ANSWER else "letter"
             journal.add(db, account.person, now, kind, f"{told}, not sent: {refusal}" if refusal else told)
-        if not refusal:
-            message_id = f"<{self.entropy()[2:34]}@{domain_of(self.settings.mail.address)}>"
-            wait = waits.of(db, about) if about else None
-            outbox.add(db, letter, account, label, message_id, now, thread, about, wait and wait.number)
+        if refusal:
+            return
+        # Its reader's earlier letters outside games move up with it, so that each reader gets those in order.
+        query = """UPDATE outbox SET rank = min(rank, ?), retry = iif(tries, retry, 0)
+                   WHERE person = ? AND rank >= ? AND (deferred OR rank > ?1)"""
+        db.execute(query, (account.rank, account.person, Rank.KNOWN))
+        query = """INSERT INTO outbox (rank, person, lane, label, kind, written, about, wait, message_id,
+                       in_reply_to, recipient, subject, body, attachment_name, attachment)
+                   VALUES (?,?,?,?,?,?,?, (SELECT number FROM waits WHERE id = ?7), ?,?,?,?,?,?,?)"""
+        message_id = f"<{self.entropy()[2:34]}@{domain_of(self.settings.mail.address)}>"
+        content = (letter.to, letter.subject, letter.body, *(letter.attachment or (None, None)))
+        db.execute(query, (*account, label, letter.kind, now, about, message_id, thread, *content))
 
     def has_room_for(self, address: str) -> bool:
         """False only for a stranger whose domain already has more letters waiting than a day can send."""
@@ -85,11 +96,18 @@ class Post:
         """Ends the wait, and drops all unsent letters about it. True if that address got none at all."""
         waits.end(self.db, id)
         dropped = outbox.withdraw(self.db, id, only_deferred=False)
-        return bool(dropped) and not sent.any_about(self.db, self.person(address), id)
+        had = "SELECT 1 FROM sent_letters WHERE person = ? AND about = ?"
+        return bool(dropped) and not self.db.execute(had, (self.person(address), id)).fetchone()
 
     def is_new(self, proof: Proof, received: float) -> bool:
         """Records a proved mail. False if a copy of it came no later."""
         return inbox.first_sight(self.db, proof.fingerprints, proof.date, received)
+
+    def start_again(self) -> None:
+        """After a backup is restored: no earlier mail is read, and only letters that are still true leave."""
+        self.db.execute("DELETE FROM outbox WHERE kind NOT IN ('result', 'paid', 'recovered')")
+        self.db.execute("DELETE FROM inbox")
+        meta.put(self.db, "mail_floor", self._now())
 
     # Waits.
 
@@ -125,7 +143,7 @@ class Post:
         """The referee could not attend to this table or ticket since then."""
         if wait := waits.of(self.db, id):
             waits.extend(self.db, wait, wait.restored(since, self._now()), "it was set aside after an error")
-            waits.mark_moved(self.db, id)
+            self.db.execute("UPDATE waits SET moved = 1 WHERE id = ?", (id,))
         inbox.wake(self.db, "table")
 
     def moved(self) -> list[tuple[str, float]]:
@@ -143,7 +161,9 @@ class Post:
 
     def least_served(self, addresses: Iterable[str]) -> set[str]:
         """Those of them who are known, or whose domain has had no free game in 24 hours."""
-        busy = sent.lanes_in_free_games(self.db, self._now())
+        query = """SELECT lane FROM sent_letters WHERE at > ?1 AND rank = ?2
+                   UNION SELECT lane FROM outbox WHERE rank = ?2"""
+        busy = {lane for (lane,) in self.db.execute(query, (self._now() - DAY, Rank.FREE))}
         return {one for one in addresses if self._lane(one) not in busy or self.is_known(one)}
 
     def is_known(self, address: str) -> bool:
@@ -158,10 +178,12 @@ class Post:
 
     def apply_bans(self) -> None:
         """What banned senders have had, or are still owed, no longer counts against their domains."""
-        for person in {*sent.readers(self.db, self._now()), *outbox.readers(self.db)}:
+        readers = "SELECT person FROM sent_letters WHERE at > ? AND charged UNION SELECT person FROM outbox"
+        for (person,) in self.db.execute(readers, (self._now() - DAY,)).fetchall():
             if bans.covering(self.db, person):
                 sent.forgive(self.db, person)
-                outbox.move_to_lane(self.db, person, BANNED)
+                query = "UPDATE outbox SET lane = ? WHERE person = ? AND rank >= ?"
+                self.db.execute(query, (BANNED, person, Rank.KNOWN))
         outbox.wake(self.db)
 
     def _lane(self, address: str) -> str:
@@ -174,4 +196,5 @@ class Post:
 
     def _has_room(self, account: Account) -> bool:
         most = self.settings.limits.quota * queue.ALLOWANCE
-        return account.rank < Rank.STRANGER or outbox.backlog(self.db, account.lane) < most
+        backlog = "SELECT count(*) FROM outbox WHERE deferred AND lane = ?"
+        return account.rank < Rank.STRANGER or self.db.execute(backlog, (account.lane,)).fetchone()[0] < most

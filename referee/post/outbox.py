@@ -1,13 +1,11 @@
 """Letters that are committed and not yet sent."""
 
-import json
 from collections.abc import Iterable
 from enum import IntEnum
 from sqlite3 import Connection
 from typing import NamedTuple
 
 from referee.mail.mailbox import Outgoing
-from referee.protocol.letters import Letter
 
 
 class Rank(IntEnum):
@@ -38,32 +36,6 @@ class Queued(NamedTuple):
     letter: Outgoing
 
 
-def add(
-    db: Connection,
-    letter: Letter,
-    account: Account,
-    label: str,
-    message_id: str,
-    now: float,
-    thread: str | None,
-    about: str | None,
-    wait: int | None,
-) -> None:
-    """Its reader's earlier letters outside games move up with it, so that each reader gets those in order."""
-    query = """UPDATE outbox SET rank = min(rank, ?), retry = iif(tries, retry, 0)
-               WHERE person = ? AND rank >= ? AND (deferred OR rank > ?1)"""
-    db.execute(query, (account.rank, account.person, Rank.KNOWN))
-    db.execute(
-        """INSERT INTO outbox (rank, person, lane, label, kind, written, about, wait, message_id, in_reply_to,
-               recipient, subject, body, attachment_name, attachment)
-           VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?,?,?)""",
-        (
-            *(*account, label, letter.kind, now, about, wait, message_id, thread),
-            *(letter.to, letter.subject, letter.body, *(letter.attachment or (None, None))),
-        ),
-    )
-
-
 def due(db: Connection, now: float) -> list[tuple[int, Account]]:
     """The place of each letter that may be tried now, by rank and then by age."""
     query = "SELECT place, rank, person, lane FROM outbox WHERE retry <= ? ORDER BY rank, place"
@@ -87,34 +59,8 @@ def defer(db: Connection, places: Iterable[int], retry: float) -> None:
     db.executemany(query, [(retry, Rank.ANSWER, place) for place in places])
 
 
-def put_off(db: Connection, queued: Queued, retry: float, *, tried: bool) -> None:
-    db.execute("UPDATE outbox SET tries = tries + ?, retry = ? WHERE place = ?", (tried, retry, queued.place))
-
-
-def drop(db: Connection, queued: Queued) -> None:
-    db.execute("DELETE FROM outbox WHERE place = ?", (queued.place,))
-
-
 def withdraw(db: Connection, about: str, *, only_deferred: bool) -> int:
     return db.execute("DELETE FROM outbox WHERE about = ? AND deferred >= ?", (about, only_deferred)).rowcount
-
-
-def drop_stale(db: Connection, before: float) -> None:
-    """A stranger's letter that no ticket depends on is not worth sending after so long."""
-    query = "DELETE FROM outbox WHERE deferred AND about IS NULL AND rank != ? AND written < ?"
-    db.execute(query, (Rank.KNOWN, before))
-
-
-def backlog(db: Connection, lane: str) -> int:
-    return int(db.execute("SELECT count(*) FROM outbox WHERE deferred AND lane = ?", (lane,)).fetchone()[0])
-
-
-def readers(db: Connection) -> list[str]:
-    return [row[0] for row in db.execute("SELECT DISTINCT person FROM outbox")]
-
-
-def move_to_lane(db: Connection, person: str, lane: str) -> None:
-    db.execute("UPDATE outbox SET lane = ? WHERE person = ? AND rank >= ?", (lane, person, Rank.KNOWN))
 
 
 def wake(db: Connection) -> None:
@@ -127,10 +73,6 @@ def size(db: Connection) -> int:
 
 def ever_written(db: Connection) -> int:
     return int(db.execute("SELECT total(seq) FROM sqlite_sequence WHERE name = 'outbox'").fetchone()[0])
-
-
-def keep_only(db: Connection, *kinds: str) -> None:
-    db.execute("DELETE FROM outbox WHERE kind NOT IN (SELECT value FROM json_each(?))", (json.dumps(kinds),))
 
 
 def recipients(db: Connection, kind: str) -> set[str]:

@@ -77,6 +77,7 @@ class MailState:
 def read(db: Connection, health: dict[str, Any], now: float) -> MailState:
     """`health` is as stored."""
     used, quota = health.get("usage") or (None, None)
+    (untried_since,) = db.execute("SELECT min(written) FROM outbox WHERE NOT (tries OR deferred)").fetchone()
     return MailState(
         lines={
             name: DutyState(duty["error"], duty["denied"], duty["down_since"])
@@ -85,9 +86,7 @@ def read(db: Connection, health: dict[str, Any], now: float) -> MailState:
         },
         unread=inbox.size(db),
         outbox=outbox.size(db),
-        untried_since=db.execute("SELECT min(written) FROM outbox WHERE NOT (tries OR deferred)").fetchone()[
-            0
-        ],
+        untried_since=untried_since,
         sent_today=sent.count(db, now - DAY),
         reserved=sent.reserved(db, now),
         bytes_used=used,

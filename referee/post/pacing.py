@@ -1,5 +1,6 @@
 """Keeping letters within the provider's limits by the minute and the hour."""
 
+from math import inf
 from sqlite3 import Connection
 
 from referee.durations import HOUR
@@ -18,28 +19,21 @@ class Pace:
     """What one round of sending may still hand to the provider."""
 
     def __init__(self, db: Connection, settings: Settings, now: float) -> None:
-        self._spans = [
-            (
-                limit,
-                _outside_games(db, settings, span, limit),
-                sent.count(db, now - span),
-                sent.count(db, now - span, Rank.KNOWN),
-            )
-            for span, limit in _spans(settings.limits).items()
-        ]
-        self._taken = self._taken_outside_games = 0
+        self._answers = self._letters = self._outside_games = inf  # left under the tightest limit
+        for span, limit in _spans(settings.limits).items():
+            had, had_outside_games = sent.count(db, now - span), sent.count(db, now - span, Rank.KNOWN)
+            self._answers = min(self._answers, limit - had)
+            self._letters = min(self._letters, _part(limit, TURN_LETTERS) - had)
+            outside_games = _outside_games(db, settings, span, limit) - had_outside_games
+            self._outside_games = min(self._outside_games, outside_games)
 
     def take(self, rank: int) -> bool:
         """Counts a letter of this rank, if every limit has room for it."""
-        outside_games = rank >= Rank.KNOWN
-        for limit, most_outside_games, had, had_outside_games in self._spans:
-            most = limit if rank == Rank.ANSWER else _part(limit, TURN_LETTERS)
-            if had + self._taken >= most:
-                return False
-            if outside_games and had_outside_games + self._taken_outside_games >= most_outside_games:
-                return False
-        self._taken += 1
-        self._taken_outside_games += outside_games
+        left = self._answers if rank == Rank.ANSWER else self._letters
+        if left <= 0 or (rank >= Rank.KNOWN and self._outside_games <= 0):
+            return False
+        self._answers, self._letters = self._answers - 1, self._letters - 1
+        self._outside_games -= rank >= Rank.KNOWN
         return True
 
 

@@ -13,7 +13,6 @@ import shutil
 import sqlite3
 from collections.abc import Callable
 from hashlib import sha256
-from pathlib import Path
 from sqlite3 import Connection
 from typing import NamedTuple
 
@@ -25,6 +24,7 @@ from referee.mail.mailbox import Entry, Mailbox, MailboxDown, MailboxFull, Usage
 from referee.mail.message import MAX_BYTES
 from referee.post import inbox
 from referee.post.mail_health import MailHealth
+from referee.post.office import Post
 from referee.store.database import transaction
 
 log = structlog.get_logger()
@@ -61,10 +61,9 @@ def keep(db: Connection, entry: Entry, player: str | None, *, is_probe: bool) ->
 
 
 class Removal:
-    def __init__(
-        self, db: Connection, data: Path, mailbox: Mailbox, could_receive: Callable[[float], bool]
-    ) -> None:
-        self._db, self._folder, self._mailbox, self._could_receive = db, data / FOLDER, mailbox, could_receive
+    def __init__(self, post: Post, mailbox: Mailbox) -> None:
+        self._post, self._db, self._mailbox = post, post.db, mailbox
+        self._folder = post.settings.data / FOLDER
 
     def run(self, health: MailHealth, now: float, in_time: Callable[[], bool]) -> bool:
         """True if it removed something."""
@@ -142,7 +141,7 @@ class Removal:
 
     def _remove_expired(self, health: MailHealth, now: float) -> bool:
         mails = self._select(f"{_KEPT} expires <= ? ORDER BY expires", now)
-        if not (mails and self._could_receive(now - DAY) and health.received_until >= now - JUST_NOW):
+        if not (mails and self._post.could_receive(now - DAY) and health.received_until >= now - JUST_NOW):
             return False
         for file in filter(None, (kept.file for kept in mails)):
             (self._folder / file).unlink(missing_ok=True)

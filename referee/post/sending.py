@@ -15,7 +15,7 @@ import structlog
 from referee.durations import DAY
 from referee.log_text import describe, without_addresses
 from referee.mail.mailbox import Mailbox, MailboxDenied, MailboxDown, Outgoing, Throttled
-from referee.post import outbox, sent, waits
+from referee.post import outbox, waits
 from referee.post.outbox import Queued, Rank
 from referee.protocol.addresses import is_house
 from referee.protocol.letters import with_addressee, with_deadline
@@ -77,11 +77,9 @@ class Round:
         for attempt in self.tries:
             _record(self.db, attempt)
         for attempt in self.throttled:
-            queued, now = attempt.queued, attempt.when
             log.info("letter_throttled", **_about(attempt))
-            outbox.put_off(
-                self.db, queued, now + min(max((now - queued.letter.date) / 4, 15), 300), tried=False
-            )
+            retry = attempt.when + min(max((attempt.when - attempt.queued.letter.date) / 4, 15), 300)
+            self.db.execute("UPDATE outbox SET retry = ? WHERE place = ?", (retry, attempt.queued.place))
 
     def _as_it_leaves(self, queued: Queued) -> Outgoing:
         """One that was held up in the outbox gets its printed deadline moved on."""
@@ -93,9 +91,8 @@ class Round:
             return letter
         closes = int(wait.closes if queued.tries else wait.after_letter(letter.date, now, queued.deferred))
         if letter.attachment and letter.attachment[0] == view.FILE_NAME:
-            letter = replace(
-                letter, attachment=(view.FILE_NAME, view.with_deadline(letter.attachment[1], closes))
-            )
+            moved = view.with_deadline(letter.attachment[1], closes)
+            letter = replace(letter, attachment=(view.FILE_NAME, moved))
         return replace(letter, body=with_deadline(letter.body, closes))
 
     def _hand_over(self, letters: list[Outgoing]) -> list[str | None]:
@@ -127,26 +124,28 @@ def _published(db: Connection, name: str, now: float) -> tuple[str, bytes] | Non
 def _record(db: Connection, attempt: Try) -> None:
     """A refused recipient is the player's problem and not the operator's, so it is logged as info."""
     queued, now, person = attempt.queued, attempt.when, attempt.queued.account.person
+    refused = attempt.refusal is not None
     if not queued.tries and (wait := waits.numbered(db, queued.wait)):
         waits.letter_late(db, wait, queued.letter.date, now, person if queued.deferred else None)
-    if not is_house(person):
-        sent.add(db, queued, now, refused=attempt.refusal is not None)
-    if attempt.refusal is None:
-        return outbox.drop(db, queued)
-    journal.add(db, person, now, "letter", f"{queued.kind}, refused by the mail server: {attempt.refusal}")
-    if queued.tries < len(RETRIES):
-        log.info("letter_refused", **_about(attempt))
-        return outbox.put_off(db, queued, now + RETRIES[queued.tries], tried=True)
-    log.info("letter_given_up", **_about(attempt))
-    return outbox.drop(db, queued)
+    if not is_house(person):  # a refused try counts too, or an address that takes no mail could cause many
+        query = """INSERT INTO sent_letters (at, rank, kind, person, lane, label, about, wait, message_id)
+                   SELECT ?1, rank, iif(?3, 'refused', kind), person, lane, iif(?3, NULL, label), about, wait,
+                       message_id FROM outbox WHERE place = ?2"""
+        db.execute(query, (now, queued.place, refused))
+    if refused:
+        told = f"{queued.kind}, refused by the mail server: {attempt.refusal}"
+        journal.add(db, person, now, "letter", told)
+        log.info("letter_refused" if queued.tries < len(RETRIES) else "letter_given_up", **_about(attempt))
+    if refused and queued.tries < len(RETRIES):
+        query = "UPDATE outbox SET tries = tries + 1, retry = ? WHERE place = ?"
+        db.execute(query, (now + RETRIES[queued.tries], queued.place))
+    else:
+        db.execute("DELETE FROM outbox WHERE place = ?", (queued.place,))
 
 
 def _about(attempt: Try) -> dict[str, str | None]:
-    return {
-        "kind": attempt.queued.kind,
-        "letter": attempt.queued.letter.message_id,
-        "reason": attempt.refusal,
-    }
+    queued = attempt.queued
+    return {"kind": queued.kind, "letter": queued.letter.message_id, "reason": attempt.refusal}
 
 
 def _matters(queued: Queued) -> bool:

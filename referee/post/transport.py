@@ -1,6 +1,6 @@
 """The post office as the tick sees it: list and fetch before the tick decides, and send after it.
 
-Its own commits hold only facts: what the mailbox listed, and what became of each send.
+Its own commits hold only facts: what the mailbox listed, what DNS said, and what became of each send.
 
 Invariants:
 - A turn or PING closes only once a listing that began after its closing time has been read through,
@@ -12,44 +12,30 @@ Invariants:
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
 
 import structlog
 
-from referee.durations import DAY, HOUR, backoff
+from referee.durations import DAY, HOUR
 from referee.errors import UserError
 from referee.mail import house
 from referee.mail.addresses import registered_domain
-from referee.mail.dkim.keys import Keys
-from referee.mail.dkim.proof import Proof
 from referee.mail.mailbox import Listing, Mailbox, MailboxDown, MailboxFull
-from referee.mail.message import Mail
-from referee.post import inbox, mail_health, outbox, probe, removal, reports, sent, waits
-from referee.post.inbox import Pending
-from referee.post.intake import Failed, Intake, Outcome, Read, Refused, Resolving
+from referee.post import inbox, mail_health, outbox, probe, removal, sent, waits
+from referee.post.intake import Intake
 from referee.post.mail_health import TOLERATED_SKEW
 from referee.post.office import Post
 from referee.post.outbox import Rank
 from referee.post.pacing import Pace
 from referee.post.queue import Queue
 from referee.post.sending import Round
-from referee.store import aside, bans, journal, meta, tickets
+from referee.store import journal, meta
 from referee.store.database import transaction
-
-if TYPE_CHECKING:
-    from dns.resolver import Resolver
-
-__all__ = ["Clocks", "Failed", "Read", "Refused", "Transport"]
 
 log = structlog.get_logger()
 
 SLICE = 0.3  # seconds
 REMEMBERED = 30 * DAY  # older mail is refused, so its fingerprints need not be kept
-DOWNLOAD_TRIES = 8
-DNS_TRIES_FOR = HOUR
 NEXT_TURN = 60  # seconds after which a letter that waits for its turn is considered again
-
-Arrived = Read | Refused | Failed | None  # None: the mail is gone from the server
 
 
 @dataclass
@@ -65,26 +51,13 @@ class Clocks:
 
 
 class Transport:
-    def __init__(
-        self,
-        post: Post,
-        mailbox: Mailbox,
-        clocks: Clocks,
-        prove: Callable[[bytes, Keys], Proof],
-        resolver: "Resolver | None" = None,
-    ) -> None:
+    def __init__(self, post: Post, mailbox: Mailbox, clocks: Clocks, intake: Intake) -> None:
         self._post, self._db, self._mailbox, self._clocks = post, post.db, mailbox, clocks
-        settings, self._keys = post.settings, inbox.dkim_keys(post.db)
-        self._keys_stored = dict(self._keys)
-        folder = settings.data / house.FOLDER
-        keys = Keys(settings.mail.dns_file, self._keys, clocks.wall, resolver, folder, blocking=False)
-        self._intake = Intake(mailbox, keys, prove, lambda address: bool(bans.covering(post.db, address)))
-        self._removal = removal.Removal(post.db, settings.data, mailbox, post.could_receive)
+        self._intake = intake
+        self._removal = removal.Removal(post, mailbox)
         self._earliest, self._server_tells_time = 0.0, True
         self._listed_until: float | None = None
-        self._fetched: list[tuple[Pending, Outcome]] = []
         self._fetching_failed_at: float | None = None
-        self._probes = 0  # that the server has taken and that are not yet counted
 
     @property
     def _health(self) -> mail_health.MailHealth:
@@ -115,7 +88,7 @@ class Transport:
         """Lists and fetches mail. Gives the time at which to decide, or None until a probe tells the time."""
         health = self._post.health = mail_health.load(self._db)
         self._earliest, started = 0.0, self._clocks.stopwatch()
-        self._fetched, self._fetching_failed_at, self._probes = [], None, 0
+        self._intake.fetched, self._fetching_failed_at = [], None
         self._listed_until = self._list()
         if self._listed_until is None:
             return self.now()
@@ -124,10 +97,8 @@ class Transport:
                 health.ticked_at = self.now()
             return None
         if not health.fetching.resting(now := self.now()):
-            batch = self._intake.take(inbox.ready(self._db, now), health.fetched, self._clocks.slice())
-            self._fetched, health.fetched = batch.mails, batch.fetched
-            if batch.fault:
-                health.fetching.failed("fetching", batch.fault, self.now())
+            if fault := self._intake.take(now, self._clocks.slice()):
+                health.fetching.failed("fetching", fault, self.now())
             else:
                 self._fetching_failed_at = health.fetching.worked("fetching", now)
         # If our clock has jumped since the listing, no deadline may pass by it.
@@ -139,62 +110,21 @@ class Transport:
         db, health = self._db, self._health
         waits.outage(db, self._fetching_failed_at, now, "mail could not be fetched")
         yield
-        if self._keys != self._keys_stored:
-            inbox.save_dkim_keys(db, self._keys_stored, self._keys)
         if now // HOUR != (health.ticked_at or 0) // HOUR:
-            outbox.drop_stale(db, now - DAY)
-            sent.tidy(db, now)
-            journal.tidy(db, now)
+            # A stranger's letter that no ticket depends on is not worth sending after a day.
+            stale = "DELETE FROM outbox WHERE deferred AND about IS NULL AND rank != ? AND written < ?"
+            db.execute(stale, (Rank.KNOWN, now - DAY))
+            db.execute("DELETE FROM sent_letters WHERE at < ?", (now - sent.KEPT,))
+            db.execute("DELETE FROM journal WHERE time < ?", (now - journal.KEPT,))
         health.ticked_at = now
         health.save(db)
 
-    def arrivals(
-        self, now: float, bears_key: Callable[[str, Mail], bool]
-    ) -> Iterator[tuple[Pending, Arrived]]:
-        """The fetched mail, but for what is to be tried again. Each must be finished or set aside."""
-        db = self._db
-        for pending, outcome in self._fetched:
-            entry, tries = pending.entry, pending.tries + 1
-            if isinstance(outcome, Failed) and outcome.download and tries <= DOWNLOAD_TRIES:
-                log.info("download_failed", mail=entry.id, reason=outcome.reason)
-                inbox.put_off(db, entry, "download", now + backoff(tries, 1, 600))
-            elif isinstance(outcome, Resolving):
-                inbox.opened(db, entry, bears_key(entry.claimed, outcome.mail))
-            elif isinstance(outcome, Read) and outcome.proof.retry and now < entry.received + DNS_TRIES_FOR:
-                log.info("dns_failed", mail=entry.id)
-                keyed = inbox.opened(db, entry, bears_key(entry.claimed, outcome.mail))
-                pause = backoff(tries, 2, 10) if keyed else backoff(tries, 10, 600)
-                inbox.put_off(db, entry, "dns", now + pause)
-            else:
-                if isinstance(outcome, Read) and outcome.report:
-                    reports.record(db, outcome.report, now)
-                yield pending, outcome
-
-    def finish(self, pending: Pending, outcome: Arrived) -> None:
-        """The mail has been dealt with. It stays in the mailbox for a time, a player's as evidence."""
-        entry, player, is_probe = pending.entry, None, False
-        inbox.finish(self._db, entry)
-        if isinstance(outcome, Read):
-            person = self._post.person(entry.claimed)
-            if outcome.proof.sender and (pending.has_ticket or tickets.ref_of(self._db, person)):
-                player = person
-            is_probe = entry.claimed == self._mailbox.address and outcome.mail.subject.startswith(
-                probe.SUBJECT
-            )
-        if outcome:
-            removal.keep(self._db, entry, player, is_probe=is_probe)
-
-    def set_aside(self, pending: Pending, retry: float, *, at_fault: bool) -> None:
-        """A mail that is not at fault waits for its table or ticket, and its turn waits for it."""
-        inbox.put_off(self._db, pending.entry, "repair" if at_fault else "table", retry)
-
     def deliver(self) -> bool:
         """Sends letters, makes room, and sends a probe if one is needed. True if this tick did anything."""
-        health, busy = self._health, bool(self._fetched)
+        health, busy = self._health, bool(self._intake.fetched)
         if self._listed_until is None:
             return busy
         if not self._waits_for_clock():
-            self._keys_stored = dict(self._keys) if busy else self._keys_stored
             busy |= health.clock_known and self._send()
             busy |= self._removal.run(health, self.now(), self._clocks.slice())
         return self._probe_if_wanted() or busy
@@ -207,10 +137,7 @@ class Transport:
     def _saving(self) -> Iterator[None]:
         with transaction(self._db):
             yield
-            for _ in range(self._probes):
-                sent.add_probe(self._db, self.now())
             self._health.save(self._db)
-        self._probes = 0
 
     def _list(self) -> float | None:
         """Moves new mail into the inbox table. Gives the time up to which that is complete, if it worked."""
@@ -266,9 +193,9 @@ class Transport:
             if entry.received >= floor:
                 person = self._post.person(entry.claimed)
                 inbox.add(db, entry, person, registered_domain(person))
-        if (oldest := inbox.oldest(db)) is not None:
+        if (oldest := db.execute("SELECT min(received) FROM inbox").fetchone()[0]) is not None:
             floor = max(floor, min(oldest, now) - REMEMBERED)
-            inbox.forget_before(db, floor)
+            db.execute("DELETE FROM seen WHERE dated < ?", (floor,))
         meta.put(db, "mail_floor", floor)
         meta.put(db, "mail_cursor", listing.cursor)
 
@@ -277,8 +204,9 @@ class Transport:
         log.warning("clock_set_back")
         inbox.wake(self._db)
         outbox.wake(self._db)
-        for module in (sent, waits, aside):
-            module.set_back(self._db, now)
+        waits.set_back(self._db, now)
+        self._db.execute("UPDATE sent_letters SET at = ?1 WHERE at > ?1", (now,))
+        self._db.execute("UPDATE aside SET since = min(since, ?1), retry = ?1", (now,))
         meta.put(self._db, "mail_floor", min(meta.get(self._db, "mail_floor", now - DAY), now))
 
     def _send(self) -> bool:
@@ -308,7 +236,9 @@ class Transport:
         assert self._listed_until is not None
         token = self._post.entropy()[2:34]
         refusal = probe.send(self._mailbox, self._health, token, self._listed_until, self.now())
-        self._probes += refusal is None
+        if refusal is None:
+            query = "INSERT INTO sent_letters (at, rank, kind, charged) VALUES (?, ?, 'probe', 0)"
+            self._db.execute(query, (self.now(), Rank.ANSWER))
         return refusal
 
     def _probe_if_wanted(self) -> bool:
@@ -326,5 +256,5 @@ class Transport:
                 raise MailboxFull(f"a letter to ourselves was refused: {refusal}")
         except MailboxDown as fault:
             health.cannot_receive(fault, now)
-        with self._saving():  # the probe's count, and the health
+        with self._saving():
             return True

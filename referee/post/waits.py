@@ -108,10 +108,6 @@ def take_moved(db: Connection, now: float) -> list[Wait]:
     return moved
 
 
-def mark_moved(db: Connection, id: str) -> None:
-    db.execute("UPDATE waits SET moved = 1 WHERE id = ?", (id,))
-
-
 def lacks_letter(db: Connection, wait: Wait) -> bool:
     """Whether a letter for it has yet to be tried, or its owner has yet to learn that it has moved."""
     query = """SELECT 1 FROM outbox WHERE wait = ?1 AND written < ?2 AND tries = 0 AND NOT deferred

@@ -14,7 +14,3 @@ class Aside(NamedTuple):
 
 def everything(db: Connection) -> list[Aside]:
     return [Aside(*row) for row in db.execute("SELECT * FROM aside ORDER BY since")]
-
-
-def set_back(db: Connection, now: float) -> None:
-    db.execute("UPDATE aside SET since = min(since, ?1), retry = ?1", (now,))

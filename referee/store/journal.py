@@ -27,7 +27,3 @@ def add(db: Connection, person: str, time: float, kind: Kind, text: str, wallet:
 def of(db: Connection, person: str) -> list[Line]:
     query = "SELECT time, kind, text FROM journal WHERE person = ? ORDER BY rowid"
     return [Line(*row) for row in db.execute(query, (person,))]
-
-
-def tidy(db: Connection, now: float) -> None:
-    db.execute("DELETE FROM journal WHERE time < ?", (now - KEPT,))
