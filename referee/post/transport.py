@@ -58,6 +58,7 @@ class Transport:
         self._earliest, self._server_tells_time = 0.0, True
         self._listed_until: float | None = None
         self._fetching_failed_at: float | None = None
+        self._probes = 0  # that the server has taken and that are not yet counted
 
     @property
     def _health(self) -> mail_health.MailHealth:
@@ -88,7 +89,7 @@ class Transport:
         """Lists and fetches mail. Gives the time at which to decide, or None until a probe tells the time."""
         health = self._post.health = mail_health.load(self._db)
         self._earliest, started = 0.0, self._clocks.stopwatch()
-        self._intake.fetched, self._fetching_failed_at = [], None
+        self._intake.fetched, self._fetching_failed_at, self._probes = [], None, 0
         self._listed_until = self._list()
         if self._listed_until is None:
             return self.now()
@@ -137,7 +138,11 @@ class Transport:
     def _saving(self) -> Iterator[None]:
         with transaction(self._db):
             yield
+            query = "INSERT INTO sent_letters (at, rank, kind, charged) VALUES (?, ?, 'probe', 0)"
+            for _ in range(self._probes):
+                self._db.execute(query, (self.now(), Rank.ANSWER))
             self._health.save(self._db)
+        self._probes = 0
 
     def _list(self) -> float | None:
         """Moves new mail into the inbox table. Gives the time up to which that is complete, if it worked."""
@@ -236,9 +241,7 @@ class Transport:
         assert self._listed_until is not None
         token = self._post.entropy()[2:34]
         refusal = probe.send(self._mailbox, self._health, token, self._listed_until, self.now())
-        if refusal is None:
-            query = "INSERT INTO sent_letters (at, rank, kind, charged) VALUES (?, ?, 'probe', 0)"
-            self._db.execute(query, (self.now(), Rank.ANSWER))
+        self._probes += refusal is None
         return refusal
 
     def _probe_if_wanted(self) -> bool:
@@ -256,5 +259,5 @@ class Transport:
                 raise MailboxFull(f"a letter to ourselves was refused: {refusal}")
         except MailboxDown as fault:
             health.cannot_receive(fault, now)
-        with self._saving():
+        with self._saving():  # the probe's count, and the health
             return True
