@@ -7,7 +7,8 @@ from referee.mail.addresses import public_suffixes
 from referee.operations.requests import LONGEST_REASON
 from referee.operations.who import as_shape, find
 from referee.protocol.addresses import canonical
-from referee.store import bans, database, people
+from referee.store import bans, database
+from referee.store.tickets import json_field
 
 
 def ban(db: Connection, who: str, reason: str, now: float) -> tuple[bans.Ban, int, int]:
@@ -19,9 +20,8 @@ def ban(db: Connection, who: str, reason: str, now: float) -> tuple[bans.Ban, in
         raise UserError(f"{name} is a public suffix, under which anyone may register: name one domain in it")
     with database.transaction(db):  # so that no tick lets them go before they are counted
         bans.add(db, made := bans.Ban(name, kind, reason.strip(), now))
-        stages = [
-            stage for person, wallet, stage in people.present(db) if bans.covering(db, person, wallet) == made
-        ]
+        present = f"SELECT stage, person, {json_field('wallet')} FROM tickets WHERE stage != 'gone'"
+        stages = [stage for stage, *holder in db.execute(present) if bans.covering(db, *holder) == made]
     return made, len(stages) - stages.count("seated"), stages.count("seated")
 
 

@@ -12,7 +12,7 @@ from referee.games.rules import Move
 from referee.operations import who
 from referee.operations.requests import public_reason, whole_id
 from referee.site.slugs import anchor
-from referee.store import hidden, people, tables
+from referee.store import hidden, tables
 from referee.store.hidden import Covered, Hidden, Hiding, Kind
 
 SHORTEST_TEXT = 4
@@ -133,7 +133,7 @@ def _player(db: Connection, given: str) -> tuple[str, set[str]]:
     """Its id, and every name under which it has been seated."""
     given = found[1] if (found := re.search(r"/players/(\w+)", given)) else given
     persons = who.find(db, given)
-    seats = [seat for seat in people.seats(db) if seat.person in persons]
+    seats = [seat for seat in who.all_seats(db) if seat.person in persons]
     ids = sorted({seat.id for seat in seats})
     if not ids:
         raise UserError("that player has not been seated, so the site shows nothing of it")

@@ -15,7 +15,7 @@ from referee.operations.processes import Process, running
 from referee.post import overview
 from referee.post.overview import MailState
 from referee.settings.referee import Settings
-from referee.store import aside, bans, database, draws, meta, tables, tickets
+from referee.store import aside, bans, database, meta, tables, tickets
 from referee.store.house_health import Failure, latest_reports
 from referee.store.tables import TableState
 from referee.treasury import ledger
@@ -141,7 +141,7 @@ def _lobbies(db: Connection | None, settings: Settings, now: float) -> list[Lobb
                 fill_seconds=lobby.fill_seconds,
                 house_taken_by=tickets.seated_with_house(db, name),
             )
-        if db and (holdup := draws.holdup(db, name)):
+        if db and (holdup := tables.holdup(db, name)):
             causes = [_in_words(cause, lobby) for cause in holdup.causes]
             state = replace(state, holdups=causes, held_up_since=holdup.since)
         states.append(state)

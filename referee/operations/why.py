@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from sqlite3 import Connection
 
-from referee.operations.who import find
+from referee.operations.who import all_seats, find
 from referee.post import overview
 from referee.settings.referee import Settings
-from referee.store import bans, database, journal, people
+from referee.store import bans, database, journal, tickets
 
 SENDERS_SHOWN = 10
 EVENTS_SHOWN = 30
@@ -38,13 +38,13 @@ def senders_like(settings: Settings, who: str) -> dict[str, object]:
     """The first few that fit, and the addresses of the others."""
     with database.reading(settings.data) as db:
         database.freeze(db)
-        found, ids = find(db, who), {seat.person: seat.id for seat in people.seats(db)}
+        found, ids = find(db, who), {seat.person: seat.id for seat in all_seats(db)}
         senders = [_sender(db, person, ids.get(person)) for person in found[:SENDERS_SHOWN]]
     return {"senders": senders, "others": found[SENDERS_SHOWN:]}
 
 
 def _sender(db: Connection, person: str, player: str | None) -> Sender:
-    ticket = people.latest_ticket(db, person)
+    ticket = tickets.latest(db, person)
     unread = [Event(received, "mail", [why]) for received, why in overview.unread(db, person)]
     return Sender(
         address=person,

@@ -31,7 +31,15 @@ def save(db: Connection, ticket: Ticket) -> None:
 
 
 def by_ref(db: Connection, ref: str) -> Ticket | None:
-    row = db.execute("SELECT ticket FROM tickets WHERE ref = ?", (ref,)).fetchone()
+    return _last(db, "tickets WHERE ref = ?", ref)
+
+
+def latest(db: Connection, person: str) -> Ticket | None:
+    return _last(db, "tickets WHERE person = ?", person)
+
+
+def _last(db: Connection, source: str, *values: str) -> Ticket | None:
+    row = db.execute(f"SELECT ticket FROM {source} ORDER BY tickets.rowid DESC LIMIT 1", values).fetchone()
     return rows.load(Ticket, row[0]) if row else None
 
 
@@ -142,7 +150,4 @@ def score(db: Connection, person: str) -> Score:
 
 def last_played(db: Connection, person: str, lobby: str) -> Ticket | None:
     """The one with which it last finished a game in that lobby."""
-    query = """SELECT ticket FROM results JOIN tickets USING (ref)
-               WHERE results.person = ? AND lobby = ? ORDER BY tickets.rowid DESC LIMIT 1"""
-    row = db.execute(query, (person, lobby)).fetchone()
-    return rows.load(Ticket, row[0]) if row else None
+    return _last(db, "results JOIN tickets USING (ref) WHERE results.person = ? AND lobby = ?", person, lobby)
