@@ -21,11 +21,11 @@ from referee.daemon.tables import Tables
 from referee.durations import DAY
 from referee.errors import UserError
 from referee.operations.backup import move_away, restore
-from referee.post import inbox, mail_health, outbox
+from referee.post import mail_health, outbox
 from referee.post.office import Rank
 from referee.protocol.letters import write
 from referee.settings.referee import Settings
-from referee.store import aside, database, meta, tables, tickets
+from referee.store import database, meta, tables, tickets
 from referee.treasury import ledger_rows, recovery
 from referee.treasury.treasury import check_identity
 
@@ -85,11 +85,8 @@ def start_again(db: Connection, settings: Settings, now: float, done: Recovered)
 
     context = Context(db, settings, fresh_entropy)
     with context.deciding(now):
-        # Only these letters are still true, whatever has happened since the backup.
-        outbox.keep_only(db, "result", "paid", "recovered")
-        inbox.clear(db)
-        aside.clear(db)
-        meta.put(db, "mail_floor", now)
+        context.post.start_again()
+        context.quarantine.release_all()
         for game in ended_since:
             # Its true transcript went out with the results, and no other may be published under its id.
             tables.delete(db, game)
