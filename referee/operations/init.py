@@ -62,11 +62,6 @@ def names_example(mail: MailSettings) -> bool:
     return mail.address == EXAMPLE_ADDRESS or mail.url == EXAMPLE_URL
 
 
-def refuse_example(mail: MailSettings) -> None:
-    if names_example(mail):
-        raise UserError("the settings still name the example's mailbox: set `address` and `url` under [mail]")
-
-
 def configuration(wishes: Wishes) -> str:
     """The commented file. A secret that is already in the environment is left to it."""
     key = "keystore" if wishes.keystore else None if os.environ.get(KEY_VARIABLE) else "key_file"

@@ -7,6 +7,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
+from dataclasses import replace
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
 
@@ -16,8 +17,8 @@ from referee.errors import UserError
 from referee.mail import house
 from referee.operations import processes
 from referee.operations.supervisor import STOP_SECONDS, Program, run_once, supervised, tend
+from referee.settings.files import PREFIX
 from referee.settings.referee import Settings
-from referee.settings.sources import PREFIX
 
 LOG_BYTES = 5 * 2**20  # in the log, and as much again in the one before
 _PUBLIC_CHAIN = ("chain_id", "explorer", "pot", "token", "token_name")
@@ -56,31 +57,19 @@ def site_program(config: Path, settings: Settings) -> Program:
     return Program("site", "referee", ["site", f"--config={config}"], given)
 
 
-def keep_up(
-    config: Path,
-    settings: Settings,
-    roster: Path | None,
-    *,
-    site: bool,
-    verbose: bool,
-    echo: Callable[[str], None],
-    stop: threading.Event,
-) -> None:
-    """Until `stop`. It returns at once if another is at it."""
-    programs = [referee_program(config, *["--verbose"] * verbose)]
-    programs += [house_program(roster, settings)] if roster else []
-    programs += [site_program(config, settings)] if site else []
+def keep_up(data: Path, programs: list[Program], echo: Callable[[str], None], stop: threading.Event) -> None:
+    """Until `stop`. It returns at once if another is at it. The first program is the referee."""
     try:
-        held = _lock(settings.data).acquire(timeout=0)
+        held = _lock(data).acquire(timeout=0)
     except Timeout:
         return
-    with held, processes.noting(settings.data) as note, open_log(settings.data, echo) as hear:
+    with held, processes.noting(data) as note, open_log(data, echo) as hear:
         names = ", ".join(f"the {program.name}" for program in programs)
-        hear("up", f"starting {names}, with the log in {settings.data / processes.LOG}")
-        if not roster:  # so that `status` does not miss a house that has been given up
-            (settings.data / house.FOLDER / house.HEARTBEAT).unlink(missing_ok=True)
+        hear("up", f"starting {names}, with the log in {data / processes.LOG}")
+        if all(program.name != "house" for program in programs):  # or `status` would miss it
+            (data / house.FOLDER / house.HEARTBEAT).unlink(missing_ok=True)
         # One tick makes or migrates the database for the others, and raises what no restart would cure.
-        run_once(referee_program(config, "--for=0s"), hear, stop)
+        run_once(replace(programs[0], words=[*programs[0].words, "--for=0s"]), hear, stop)
         with supervised(programs, hear) as children:
             while tend(children, stop):
                 note(processes.Process(c.program.name, c.pid, c.stops, c.last_words) for c in children)

@@ -2,6 +2,7 @@
 
 import sqlite3
 from collections.abc import Callable
+from pathlib import Path
 
 from referee.games.rules import visible
 from referee.post import outbox
@@ -11,6 +12,7 @@ from referee.store import tables
 from referee.table.narration import Narration
 from referee.table.play import Closed
 from referee.table.table import Table
+from referee.treasury import ledger
 
 LONGEST_QUOTE = 90
 
@@ -21,7 +23,8 @@ class Commentary:
         self._db, self._say, self._secrets = db, say, secrets
         self._told: dict[str, int] = {}  # turns of each game that is going on
         self._bounced: dict[tuple[str, str], set[str]] = {}  # blocks, by game and seat
-        self.ended: list[Table] = []
+        self._ended: dict[str, bool] = {}  # whether each was staked
+        self.filed: dict[str, Path] = {}  # the transcript of each game that is closed and paid
 
     def catch_up(self) -> bool:
         """True if there was news. For the daemon's own connection, on which its letters are overheard."""
@@ -34,8 +37,17 @@ class Commentary:
         return True
 
     def tell_games(self) -> None:
-        for game in {*tables.open_ids(self._db), *self._told} - {table.id for table in self.ended}:
+        for game in {*tables.open_ids(self._db), *self._told} - self._ended.keys():
             self._game(tables.load(self._db, game))
+
+    def file_transcripts(self, folder: Path) -> None:
+        for game, staked in self._ended.items():
+            if game in self.filed or tables.is_open(self._db, game):  # open for the last notes
+                continue
+            if not staked or ledger.payment(self._db, game):
+                self.filed[game] = file = folder / "transcripts" / f"{game}.json"
+                file.parent.mkdir(exist_ok=True)
+                file.write_bytes(tables.transcript(self._db, game) or b"")
 
     def _letter(self, kind: str, to: str, letter: LetterText) -> None:
         if letter.dropped:
@@ -69,7 +81,7 @@ class Commentary:
             self._say(f"The game is over. Winners: {', '.join(winners) or 'none'}")
             if not self._secrets:
                 self._cast(table)
-            self.ended.append(table)
+            self._ended[table.id] = bool(table.setup.pot)
             del self._told[table.id]
 
     def _cast(self, table: Table) -> None:

@@ -101,17 +101,10 @@ class Cyrus(ExitStack):
         return connection
 
     def start(self) -> None:
+        home = self._home
         self._master = subprocess.Popen(
-            [
-                BIN / "master",
-                "-C",
-                self._home / "imapd.conf",
-                "-M",
-                self._home / "cyrus.conf",
-                "-p",
-                self._home / "master.pid",
-            ],
-            cwd=self._home,
+            [BIN / "master", "-C", home / "imapd.conf", "-M", home / "cyrus.conf", "-p", home / "master.pid"],
+            cwd=home,
             stdin=subprocess.DEVNULL,
             stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,

@@ -12,8 +12,9 @@ from referee.record.audit.auditor import Auditor
 from referee.record.reader import read_json, typed
 from referee.sandbox.cast import cast
 from referee.sandbox.chain import LocalChain
-from referee.sandbox.refereeing import refereeing
+from referee.sandbox.refereeing import run_referee
 from referee.sandbox.world import make_lobby, open_world
+from referee.store import database
 from referee.table.transcript import transcript_hash
 
 PATIENCE = 120
@@ -36,7 +37,7 @@ def play_demo(
 ) -> dict[str, Any]:
     lobby = make_lobby(game, True, pace(game, real) | dict(options or {}))
     say(f"Starting {'Cyrus and anvil' if real else 'a local post office and chain'}, and deploying the pot")
-    with open_world(data, lobby, real=real) as world, refereeing(world, say, secrets=True) as referee:
+    with open_world(data, lobby, real=real) as world:
         brains = cast(lobby.table_options.seats)
         brains[next(iter(brains))] = {"strategy": "careless"}  # to show a bounce and its repair
         players = [
@@ -44,15 +45,16 @@ def play_demo(
             for place, (name, brain) in enumerate(brains.items())
         ]
         with world.bots(players, games=1) as bots:
-            referee.run(stop, games=1, bots=bots, patience=PATIENCE + lobby.table_options.turn_seconds)
-        if not referee.finished:
+            patience = PATIENCE + lobby.table_options.turn_seconds
+            transcripts = run_referee(world, say, stop, 1, bots, patience, secrets=True)
+        if not transcripts:
             raise UserError(f"stopped before the game ended. Its files are in {world.folder}")
-        [transcript] = referee.finished.values()
         assert world.chain
-        sealed = transcript.read_bytes()
+        with database.reading(world.folder) as db:
+            sealed, sent = transcripts[0].read_bytes(), sum(outbox.sent_by_kind(db).values())
         return {
-            "transcript": str(transcript),
-            "mails_sent": sum(outbox.sent_by_kind(referee.db).values()),
+            "transcript": str(transcripts[0]),
+            "mails_sent": sent,
             "gas_used": _gas_used(world.chain),  # by the deposits and the settlement
             "transcript_hash": transcript_hash(sealed),
             "paid": audited_payouts(world.chain, sealed),

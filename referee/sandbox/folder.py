@@ -16,7 +16,6 @@ CONFIG = "referee.toml"
 REFEREE = "referee@island.test"
 MARK = "Written by `referee sandbox` or `referee demo`, which replace it when they next use this folder."
 SHOW_MARK = "Written by `seats show` from its roster, each time that it starts."
-_LOCK = "sandbox.lock"
 
 
 @contextmanager
@@ -29,18 +28,15 @@ def claim(wanted: Path | None, *, show: bool = False) -> Iterator[Path]:
     folder.mkdir(parents=True, exist_ok=True)
     if any(folder.iterdir()) and not _is_ours(folder, mark):
         raise UserError(f"{folder} holds files that are not a {kind}'s: give --data a new or empty folder")
-    lock = FileLock(folder / _LOCK)
     try:
-        lock.acquire(timeout=0)
+        held = FileLock(folder / "sandbox.lock").acquire(timeout=0)
     except Timeout:
         raise UserError(f"another {kind} is running in {folder}") from None
-    try:
+    with held:
         if not show:
             _clear(folder)
         (folder / CONFIG).write_text(f"# {mark}\n# {REFEREE}\n", encoding="utf-8")
         yield folder
-    finally:
-        lock.release()
 
 
 def _is_ours(folder: Path, mark: str) -> bool:

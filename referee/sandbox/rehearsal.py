@@ -8,7 +8,7 @@ from referee.chain.deploy import created_at
 from referee.chain.key import KEY_VARIABLE
 from referee.sandbox.cast import cast
 from referee.sandbox.world import World
-from referee.settings.sources import PREFIX
+from referee.settings.files import PREFIX
 from referee.settings.writing import create
 
 

@@ -20,10 +20,10 @@ from referee.sandbox.chain import LocalChain, anvil_chain, embedded_chain
 from referee.sandbox.cyrus import Cyrus
 from referee.sandbox.folder import CONFIG, MARK, REFEREE, SHOW_MARK, claim
 from referee.sandbox.ports import free_ports
-from referee.settings.files import load_toml, mistakes
+from referee.settings.files import PREFIX, load_toml, mistakes
 from referee.settings.referee import Settings
-from referee.settings.sources import PREFIX
 from referee.settings.writing import create, write_toml
+from referee.store import database
 from referee.toml_file import read_toml
 
 PLENTY = 1_000_000
@@ -43,20 +43,22 @@ class World:
         self.poll_seconds = 0.1 if isinstance(post, Cyrus) or lobby.show else 0.02
         self.wallets: dict[str, str] = {}  # by mail address
         self._addresses = [REFEREE]
+        key_file = chain and _write_key(folder / "operator.key", chain.operator_key)
         settings = {
             "data": ".",
             "poll_seconds": self.poll_seconds,
             "mail": post.account(REFEREE),
-            "chain": chain and chain.settings.model_copy(update={"key_file": self._operator_key(chain)}),
+            "chain": chain and chain.settings.model_copy(update={"key_file": key_file}),
             "limits": {"quota": PLENTY},
             "site": site,
             "lobbies": {lobby.game: lobby},
         }
         mark = SHOW_MARK if lobby.show else MARK
         self.settings = load_toml(Settings, write_toml(self.config, settings, mark))
+        database.connect(folder / database.FILE_NAME).close()  # the site needs it from its start
 
     def site(self) -> AbstractContextManager[str]:
-        """Serves it, and gives its URL. The daemon must have made the database."""
+        """Serves it, and gives its URL."""
         from referee.site.configuration import Configuration
         from referee.site.serving import served
 
@@ -125,9 +127,6 @@ class World:
         _write_key(key_file, bytes(account.key).hex())
         terms = chain.settings.model_dump(include={"rpc", "chain_id", "token", "token_name", "pot"})
         return {**terms, "key_file": key_file.name, "pay": pay, "cap": PLENTY}
-
-    def _operator_key(self, chain: LocalChain) -> Path:
-        return _write_key(self.folder / "operator.key", chain.operator_key)
 
 
 def local_site(port: int) -> dict[str, Any]:

@@ -8,16 +8,27 @@ from pathlib import Path
 from typing import Any, TypeVar, get_args, get_origin
 
 from pydantic import BaseModel, ValidationError
+from pydantic_settings import BaseSettings, PydanticBaseSettingsSource, SettingsConfigDict
 
 from referee.errors import UserError
 from referee.mail.settings import MailSettings
-from referee.settings.sources import PREFIX, FileAndEnvironment
 from referee.toml_file import BACKSLASH, read_toml
 
 Model = TypeVar("Model", bound=BaseModel)
 Place = tuple[int | str, ...]
 
+PREFIX = "REFEREE_"
 NO_SUCH = "there is no such setting"
+
+
+class FileAndEnvironment(BaseSettings):
+    """Settings that come from the file, and over it from the environment."""
+
+    model_config = SettingsConfigDict(env_prefix=PREFIX, env_nested_delimiter="__", hide_input_in_errors=True)
+
+    @classmethod
+    def settings_customise_sources(cls, *_: Any, **sources: Any) -> tuple[PydanticBaseSettingsSource, ...]:
+        return sources["env_settings"], sources["init_settings"]
 
 
 def has_settings(file: Path) -> bool:

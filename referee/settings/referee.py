@@ -26,17 +26,9 @@ from referee.lobby.settings import Lobby
 from referee.mail.providers import provider_at
 from referee.mail.settings import MailAddress, MailSettings
 from referee.protocol.addresses import canonical
-from referee.settings.files import (
-    NO_SUCH,
-    Place,
-    did_you_mean,
-    explained,
-    has_settings,
-    load_toml,
-    setting_paths,
-)
+from referee.settings import files
+from referee.settings.files import NO_SUCH, PREFIX, FileAndEnvironment, Place, did_you_mean
 from referee.settings.site import SiteSettings
-from referee.settings.sources import PREFIX, FileAndEnvironment
 
 
 def _lobby_name(name: str) -> str:
@@ -57,7 +49,7 @@ def _options_in_place(lobby: Any) -> Any:
         try:
             game.options.model_validate(options)
         except ValidationError as error:
-            found += [(("options", *place), what) for place, what in explained(error, game.options)]
+            found += [(("options", *place), what) for place, what in files.explained(error, game.options)]
     if found:
         details = [
             InitErrorDetails(
@@ -126,10 +118,10 @@ class Settings(FileAndEnvironment):
 
 
 def load_settings(file: Path) -> Settings:
-    if not has_settings(file):
+    if not files.has_settings(file):
         raise UserError(f"there is no configuration at {file}: run `referee init`, or name one with --config")
     try:
-        settings = load_toml(Settings, file)
+        settings = files.load_toml(Settings, file)
     except SettingsError as error:
         raise UserError(
             f"a {PREFIX} variable that sets a whole section or list must hold JSON: {error}"
@@ -140,7 +132,7 @@ def load_settings(file: Path) -> Settings:
 
 def _check_variables(settings: Settings) -> None:
     """pydantic passes over a variable whose first part it does not know, and a typo would change nothing."""
-    known = [PREFIX + "__".join(path).upper() for path in setting_paths(Settings)]
+    known = [PREFIX + "__".join(path).upper() for path in files.setting_paths(Settings)]
     sections = [PREFIX + name.upper() for name in Settings.model_fields]
     for variable in sorted(os.environ.keys() - {settings.mail.secret_env}):
         name = variable.upper()

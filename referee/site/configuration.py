@@ -14,9 +14,8 @@ from referee.chain.settings import ChainSettings
 from referee.errors import UserError
 from referee.lobby.settings import Lobby
 from referee.record.analysis.corrections import Correction, read_corrections
-from referee.settings.files import has_settings, load_toml
+from referee.settings.files import FileAndEnvironment, has_settings, load_toml
 from referee.settings.site import SiteSettings
-from referee.settings.sources import FileAndEnvironment
 from referee.store.database import FILE_NAME
 
 _read_once = cache(read_corrections)

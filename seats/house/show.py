@@ -13,7 +13,6 @@ from referee.lobby.settings import Lobby
 from referee.operations.supervisor import STEADY, Child, supervised, tend
 from referee.operations.up import house_program, referee_program, site_program
 from referee.sandbox.commentary import Commentary
-from referee.sandbox.refereeing import file_transcripts
 from referee.sandbox.world import make_lobby, open_world
 from referee.settings.files import load_toml
 from referee.signals import stop_on_signals
@@ -66,20 +65,19 @@ def run_show(config: Path, data: Path, port: int | None, export: Path | None, ga
     """Until a signal, or until so many games have ended. In a terminal the site outlasts the last of them."""
     stop, roster, began = stop_on_signals(), load_toml(Roster, config), time.monotonic()
     with open_world(data, lobby_of(roster), site=site_of(roster, port, export)) as world:
-        database.connect(world.folder / database.FILE_NAME).close()  # the site needs it from its start
         programs = [
             referee_program(world.config),
             house_program(config, world.settings, games),
             site_program(world.config, world.settings),
         ]
         with database.reading(world.folder) as db, supervised(programs, _hear) as children:
-            commentary, filed = Commentary(db, narrate, secrets=False), dict[str, Path]()
-            while not (games and len(filed) >= games) and tend(children, stop):
+            commentary = Commentary(db, narrate, secrets=False)
+            while not (games and len(commentary.filed) >= games) and tend(children, stop):
                 if time.monotonic() < began + STEADY:
                     _refuse_false_start(children)
                 database.freeze(db)
                 commentary.tell_games()
-                file_transcripts(db, commentary.ended, world.folder, filed)
+                commentary.file_transcripts(world.folder)
                 db.rollback()
             if sys.stderr.isatty() and not stop.is_set():
                 narrate("The site stays up until Ctrl-C.")

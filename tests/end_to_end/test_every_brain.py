@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 from referee.sandbox.demo import audited_payouts
-from referee.sandbox.refereeing import refereeing
+from referee.sandbox.refereeing import run_referee
 from referee.sandbox.world import make_lobby, open_world
 from seats.brains.factory import make_brain
 from seats.brains.settings import parse_brain
@@ -83,7 +83,6 @@ def test_a_seat_of_each_kind_finishes_a_staked_game_on_cyrus_and_anvil(tmp_path)
         ThreadPoolExecutor() as threads,
         endpoint() as url,
         open_world(tmp_path / "box", lobby, real=True) as world,
-        refereeing(world, print) as referee,
     ):
         imap = world.post.account("imap@imap.test", "imap")
         players = [
@@ -95,10 +94,9 @@ def test_a_seat_of_each_kind_finishes_a_staked_game_on_cyrus_and_anvil(tmp_path)
         config = world.player("Tools")
         agent = threads.submit(asyncio.run, asyncio.wait_for(play_through_mcp(config), 240))
         with world.bots(players, games=1) as bots:
-            referee.run(threading.Event(), games=1, bots=bots, patience=120)
+            [file] = run_referee(world, print, threading.Event(), games=1, bots=bots, patience=120)
             assert bots.wait(60) == 0
         shown = agent.result()
-        [file] = referee.finished.values()
         assert sum(audited_payouts(world.chain, file.read_bytes()).values()) == 5_000_000
         secrets = [config.with_suffix(".key").read_text(), world.post.account("tools@tools.test").secret()]
 

@@ -12,7 +12,7 @@ from urllib.request import urlopen
 import pytest
 
 from referee.errors import UserError
-from referee.sandbox.refereeing import refereeing
+from referee.sandbox.refereeing import run_referee
 from referee.sandbox.world import make_lobby, open_world
 from referee.settings.files import load_toml
 from referee.settings.writing import write_toml
@@ -128,7 +128,7 @@ def test_the_house_makes_its_wallets_stakes_them_and_stops_at_its_cap(tmp_path):
     lobby = make_lobby(
         "island", True, {"seats": 3, "rounds": 1, "passes": 0, "quiet_seconds": 0}, fill_seconds=1
     )
-    with open_world(tmp_path / "box", lobby) as world, refereeing(world, print) as referee:
+    with open_world(tmp_path / "box", lobby) as world:
         terms = world.chain.settings.model_dump(include={"chain_id", "token", "token_name", "pot"})
         roster = {"data": "box", "lobby": "island", "wallet": terms | {"cap": 1}}
         config = write_toml(tmp_path / "roster.toml", roster | {"players": players(1, key_file="keys/one")})
@@ -137,9 +137,8 @@ def test_the_house_makes_its_wallets_stakes_them_and_stops_at_its_cap(tmp_path):
         world.chain.fund(wallet)
         outsiders = [world.player(name, {"strategy": "loyal"}) for name in ("Ann", "Ben")]
         with world.bots(outsiders, games=1) as bots, started("seats", "host", config, stderr=PIPE) as host:
-            referee.run(threading.Event(), games=1, bots=bots, patience=120)
+            [file] = run_referee(world, print, threading.Event(), games=1, bots=bots, patience=120)
             assert "cap of $1 is reached" in host.communicate(timeout=60)[1]
-    [file] = referee.finished.values()
     assert [seat["wallet"] for seat in json.loads(file.read_bytes())["seats"].values() if seat["house"]] == [
         wallet
     ]

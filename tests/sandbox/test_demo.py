@@ -11,17 +11,16 @@ from referee.mail.mailbox import Outgoing
 from referee.post import outbox
 from referee.sandbox.demo import audited_payouts
 from referee.sandbox.folder import REFEREE
-from referee.sandbox.refereeing import refereeing
+from referee.sandbox.refereeing import run_referee
 from referee.sandbox.world import make_lobby, open_world
 
 
 def test_a_transcript_that_differs_from_the_chain_fails_the_demo(tmp_path):
     lobby = make_lobby("island", True, {"seats": 3, "rounds": 1, "passes": 0, "quiet_seconds": 0})
-    with open_world(tmp_path, lobby) as world, refereeing(world, print) as referee:
+    with open_world(tmp_path, lobby) as world:
         players = [world.player(name, {"strategy": "random"}) for name in ("Ada", "Bo", "Cleo")]
         with world.bots(players, games=1) as bots:
-            referee.run(threading.Event(), games=1, bots=bots, patience=120)
-        [file] = referee.finished.values()
+            [file] = run_referee(world, print, threading.Event(), games=1, bots=bots, patience=120)
         record = json.loads(sealed := file.read_bytes())
         assert audited_payouts(world.chain, sealed) == record["payouts"]
         for change in ({"payouts": {"A": 3_000_000}}, {"winners": []}, {"id": "0x" + "11" * 32}):
@@ -49,5 +48,5 @@ def test_a_sandbox_starts_in_a_folder_where_the_operators_commands_have_ticked(t
         world.post.open("ada@ada.test").send([join])
         running.catch_up(daemon, threading.Event())
         assert outbox.ever_written(daemon.db) == 1
-    with open_world(tmp_path, lobby) as world, refereeing(world, print) as referee:
-        assert outbox.ever_written(referee.db) == 0
+    with open_world(tmp_path, lobby) as world, running.open_daemon(world.settings) as daemon:
+        assert outbox.ever_written(daemon.db) == 0

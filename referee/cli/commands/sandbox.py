@@ -44,7 +44,7 @@ def sandbox(
     from referee.games import DEFAULT_GAME, find_game
     from referee.sandbox.cast import cast
     from referee.sandbox.guests import guests
-    from referee.sandbox.refereeing import refereeing
+    from referee.sandbox.refereeing import run_referee
     from referee.sandbox.world import local_site, make_lobby, open_world
 
     start_logging()
@@ -54,16 +54,12 @@ def sandbox(
     if agents > (size := lobby.table_options.seats):
         raise UserError(f"--agents is at most {size}, the seats at this table")
     stop = stop_on_signals()
-    with (
-        open_world(data, lobby, real=real, site=local_site(port)) as world,
-        refereeing(world, narrate) as referee,
-        world.site(),
-    ):
+    with open_world(data, lobby, real=real, site=local_site(port)) as world, world.site():
         players = [world.player(name, brain) for name, brain in cast(size - agents).items()]
         facts = guests(world, agents)
         with world.bots(players, games) if players else nullcontext() as bots:
             report("sandbox", facts, as_json)
-            referee.run(stop, games, bots)
+            transcripts = run_referee(world, narrate, stop, games, bots)
         if real:
             stop.wait(LAST_COLLECTION)
         world.keep_mail()
@@ -72,7 +68,7 @@ def sandbox(
             stay = sys.stderr.isatty() or not agents
         if stay and not stop.is_set():
             if world.chain:
-                transcript = shlex.quote(str([*referee.finished.values()][-1]))
+                transcript = shlex.quote(str(transcripts[-1]))
                 narrate(f"Check the payout: referee audit {transcript} --rpc {world.chain.settings.rpc}")
             narrate(f"The site stays at {world.settings.site.url} until Ctrl-C.")
             stop.wait()
