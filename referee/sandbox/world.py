@@ -3,6 +3,7 @@
 import os
 import subprocess
 import time
+import tomllib
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, suppress
 from pathlib import Path
@@ -137,6 +138,18 @@ def local_site(port: int) -> dict[str, Any]:
 
 def address_of(name: str) -> str:
     return f"{name}@{name}.test".lower()
+
+
+def game_options(given: list[str] | None) -> dict[str, Any]:
+    """The lobby checks the names and the values."""
+    options = {}
+    for option in given or ():
+        name, _, value = map(str.strip, option.partition("="))
+        try:
+            options[name] = tomllib.loads(f"value = {value}")["value"]
+        except (tomllib.TOMLDecodeError, RecursionError):
+            options[name] = value
+    return options
 
 
 def make_lobby(game: str, staked: bool, options: Mapping[str, Any], **settings: Any) -> Lobby:

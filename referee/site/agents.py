@@ -14,6 +14,7 @@ from referee.site.visit import url, visit
 agents = Blueprint("agents", __name__)
 
 SKILL = Path(__file__).with_name("SKILL.md")  # a link to the one in the players' kit
+CHAIN_FACTS = ("chain_id", "token", "pot", "name", "dollar", "real")
 
 
 @agents.after_request
@@ -46,7 +47,7 @@ def _offer() -> dict[str, Any]:
         "address": configuration.mail.address,
         "skill": url("agents.skill") if configuration.takes_players else None,
         "draining": live and this.public.draining(),
-        "chain": chain and chain.model_dump(include={"chain_id", "name", "token", "dollar", "real", "pot"}),
+        "chain": chain and {name: getattr(chain, name) for name in CHAIN_FACTS},
         "lobbies": [_lobby(name, lobby) for name, lobby in configuration.lobbies.items()],
     }
 

@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from pydantic import BaseModel, Field, computed_field
+from pydantic import BaseModel, Field
 from pydantic_settings import SettingsConfigDict
 
 from referee.chain.networks import LOCAL_CHAIN_ID, chain_words, network_of, token_words, usdc_network
@@ -37,17 +37,14 @@ class PublicChain(BaseModel):
     def is_usdc(self) -> bool:
         return usdc_network(self.chain_id, self.token or "") is not None
 
-    @computed_field  # type: ignore[prop-decorator]
     @property
     def name(self) -> str:
         return chain_words(self.chain_id)
 
-    @computed_field  # type: ignore[prop-decorator]
     @property
     def dollar(self) -> str:
         return token_words(self.chain_id, self.token or "", self.token_name)
 
-    @computed_field  # type: ignore[prop-decorator]
     @property
     def real(self) -> bool | None:
         """Whether the dollar is worth anything. None for an unknown chain or token."""

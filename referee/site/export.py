@@ -67,7 +67,6 @@ class Export:
         self._client = create_app(configuration, lambda: self._now, exporting=True, live=live).test_client()
         self._parts: dict[str, Part] = {}
         self._files: set[Path] = set()
-        self._indexed: set[str] = set()
 
     def refresh(self, now: float) -> int:
         """Makes again only the parts that have changed. Gives the number of files in all."""
@@ -107,9 +106,7 @@ class Export:
                 game: (everywhere, at, notes.get(game), configuration.chain and public.payment(game))
                 for game, at in public.ended().items()
             }
-        if games.keys() != self._indexed:
-            index(configuration, now)
-            self._indexed = set(games)
+        index(configuration, now)
         with open_archive(configuration.data) as archive:
             return games | {ARCHIVE: (everywhere, stories, games, archive.is_rated())}
 

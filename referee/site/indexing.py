@@ -3,11 +3,11 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from importlib.metadata import version
 from pathlib import Path
 
 import structlog
 
+from referee import __version__
 from referee.errors import UserError
 from referee.record.analysis.collusion import pairs_tested, watch
 from referee.record.analysis.corrections import Correction, correct
@@ -19,13 +19,15 @@ from referee.record.analysis.trends import trends
 from referee.site.configuration import Configuration
 from referee.site.folder import Finished, Folder, finished
 from referee.site.slugs import digest, model_slug, slug
-from referee.store import votes
+from referee.store import meta, votes
 from referee.store.archive import Archive, Listing, Ranking, open_archive
 from referee.table.transcript import Transcript
 
 log = structlog.get_logger()
 
 MANY = 1000  # games; indexing more takes long enough to warn of
+
+Rulings = Mapping[str, list[Correction]]
 
 
 def listings(game: Summary, seat: SeatSummary) -> Iterator[Listing]:
@@ -51,7 +53,7 @@ def listings(game: Summary, seat: SeatSummary) -> Iterator[Listing]:
     yield from (Listing("models", model_slug(model), name) for model, name in of_models)
 
 
-def judged(transcript: Transcript, rulings: Mapping[str, list[Correction]]) -> Findings:
+def judged(transcript: Transcript, rulings: Rulings) -> Findings:
     findings = find(transcript)
     try:
         return correct(transcript, findings, rulings[transcript.id]) if transcript.id in rulings else findings
@@ -76,19 +78,22 @@ def prepare(configuration: Configuration, now: float) -> None:
 
 
 def index(configuration: Configuration, now: float) -> None:
-    with finished(configuration, now) as source, open_archive(configuration.data) as archive:
-        _catch_up(archive, source, configuration.rulings)
-
-
-def _catch_up(archive: Archive, source: Finished, rulings: Mapping[str, list[Correction]]) -> None:
     """Adds the games that have become public. It starts again after an upgrade, a ruling or a restore."""
-    ended, known = source.ended(), archive.known()
-    release = f"{version('island-referee')} {VERSION} {digest(repr(rulings))}"
-    # `referee recover` can cancel a game that is indexed as decided, so the times must agree too.
-    if not known.items() <= ended.items() or archive.made_by() != release:
-        archive.clear(release)
-        known = {}
-    if len(new := ended.keys() - known.keys()) > MANY:
+    release = f"{__version__} {VERSION} {digest(repr(configuration.rulings))}"
+    with finished(configuration, now) as source, open_archive(configuration.data) as archive:
+        ended = source.ended()
+        state = digest(f"{release} {''.join(ended)} {sum(ended.values())}")
+        if meta.get(archive.db, "indexed") == state:
+            return
+        # `referee recover` can cancel a game that is indexed as decided, so the times must agree too.
+        if not archive.known().items() <= ended.items() or meta.get(archive.db, "release") != release:
+            archive.clear(release)
+        _add_new(archive, source, ended, configuration.rulings)
+        meta.put(archive.db, "indexed", state)
+
+
+def _add_new(archive: Archive, source: Finished, ended: dict[str, float], rulings: Rulings) -> None:
+    if len(new := ended.keys() - archive.known().keys()) > MANY:
         log.warning("indexing", games=len(new), hint="this is done once")
     read = parse if isinstance(source, Folder) else parse_sealed
     for game in sorted(new, key=lambda game: (ended[game], game)):

@@ -20,7 +20,6 @@ from referee.errors import UserError
 from referee.site.app import LONGEST_POST, create_app
 from referee.site.configuration import Configuration
 from referee.site.export import Export
-from referee.site.folder import finished
 from referee.site.indexing import index, prepare, rate
 from referee.site.languages import LANGUAGES
 from referee.site.visit import environment
@@ -43,17 +42,14 @@ class Upkeep:
 
     def __init__(self, configuration: Configuration) -> None:
         self._configuration = configuration
-        self._indexed: int | None = None
         self._rating: BaseProcess | None = None
         self._began = self._rests_until = 0.0
 
     def step(self, now: float) -> None:
         data = self._configuration.data
         votes.close_due(data, now)
-        with finished(self._configuration, now) as public, open_archive(data) as archive:
-            if (ended := len(public.ended())) != self._indexed:
-                index(self._configuration, now)
-                self._indexed = ended
+        index(self._configuration, now)
+        with open_archive(data) as archive:
             if self._rating is None and now >= self._rests_until and not archive.is_rated():
                 self._rating = multiprocessing.get_context("spawn").Process(
                     target=rate, args=(data,), daemon=True

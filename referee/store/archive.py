@@ -128,10 +128,6 @@ class Archive:
         """Every game in the index, with the time at which it became public."""
         return dict(self.db.execute("SELECT id, public_at FROM games").fetchall())
 
-    def made_by(self) -> str | None:
-        release: str | None = meta.get(self.db, "release")
-        return release
-
     def clear(self, release: str) -> None:
         tables = self.db.execute("SELECT name FROM sqlite_schema WHERE type = 'table'").fetchall()
         drops = "".join(f"DROP TABLE {name};" for (name,) in tables)

@@ -146,7 +146,7 @@ def test_the_index_is_made_again_after_an_upgrade(past, monkeypatch):
         archive.db.execute("DELETE FROM findings")
         prepare(show.configuration, show.clock())
         assert archive.findings(game) is None
-        monkeypatch.setattr("referee.site.indexing.version", lambda _: "next")
+        monkeypatch.setattr("referee.site.indexing.__version__", "next")
         prepare(show.configuration, show.clock())
         assert archive.findings(game) is not None
 

@@ -195,16 +195,19 @@ def test_a_folder_of_simulated_and_converted_games_is_exported_with_no_database(
     assert broken_links(out) == [] and sorted(games.iterdir()) == before
 
 
-def test_a_served_folder_shows_a_game_that_is_added(tmp_path):
+def test_a_served_folder_shows_a_game_that_is_added_or_replaced(tmp_path):
     with configuration_for(tmp_path) as configuration, pytest.MonkeyPatch.context() as patch:
         patch.setattr("referee.store.archive.Archive.is_rated", lambda _: True)
         prepare(configuration, 0)
         client = create_app(configuration).test_client()
         assert "No game has ended yet" in client.get("/", follow_redirects=True).text
         (tmp_path / "new.json").write_text(json.dumps(island(["AB"], id="new")))
-        Upkeep(configuration).step(0)
+        (upkeep := Upkeep(configuration)).step(0)
         assert "game-new" in client.get("/en/").text and client.get("/en/games/new/").status_code == 200
         assert (
             client.post("/en/games/new/vote").status_code == 409
             and client.get("/skill.md").status_code == 404
         )
+        (tmp_path / "new.json").write_text(json.dumps(island(["AB"], id="other")))
+        upkeep.step(0)
+        assert "game-other" in (page := client.get("/en/").text) and "game-new" not in page

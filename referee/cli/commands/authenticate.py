@@ -1,10 +1,9 @@
-import json
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from referee.cli.shell import printable
+from referee.errors import UserError
 
 if TYPE_CHECKING:
     from referee.mail.dkim.keys import Keys
@@ -27,45 +26,36 @@ def authenticate(
     as_json: Annotated[bool, typer.Option("--json", help="One line of JSON a file.")] = False,
 ) -> None:
     """Say whether the sender of each mail is proved by DKIM, and if not, how to put it right."""
-    from referee.errors import UserError
+    from referee.cli.output import report
     from referee.mail.dkim.keys import Keys, read_dns_file
-    from referee.mail.message import MAX_BYTES
 
     if dns:
         read_dns_file(dns)  # a bad file is the user's mistake, and must not pass for a DNS failure
-    keys = Keys(dns)
-    unread = []
+    keys, unread = Keys(dns), []
     for mail in mails:
-        sender = rule = None
         try:
-            with mail.open("rb") as file:
-                raw = file.read(MAX_BYTES + 1)
+            sender, rule, reason = _verdict(mail, keys, to)
         except OSError as error:
-            reason = f"The file cannot be read: {error.strerror}."
+            sender, rule, reason = None, None, f"The file cannot be read: {error.strerror}."
             unread.append(mail)
-        else:
-            if len(raw) > MAX_BYTES:
-                reason = "The mail is over 1 MB, so the referee refuses it unread."
-            elif raw.startswith((b"\xff\xfe", b"\xfe\xff")):
-                reason = "The file was saved as UTF-16. Save the mail's original bytes."
-            else:
-                sender, rule, reason = _verdict(raw, keys, to)
-        if as_json:
-            print(json.dumps({"file": str(mail), "sender": sender, "reason": reason, "rule": rule}))
-        elif sender:
-            print(printable(f"{mail}: proved, from {sender}{f'. {reason}' if reason == NO_TO else ''}"))
-        else:
-            print(printable(f"{mail}: not proved{f' ({rule})' if rule else ''}. {reason}"))
+        facts = {"file": str(mail), "sender": sender, "reason": reason, "rule": rule}
+        report("authenticate", facts, as_json, caution=reason == NO_TO)
     if unread:
         raise UserError(f"cannot read {', '.join(map(str, unread))}")
 
 
-def _verdict(raw: bytes, keys: "Keys", referee: str | None) -> tuple[str | None, str | None, str]:
+def _verdict(path: Path, keys: "Keys", referee: str | None) -> tuple[str | None, str | None, str]:
     """The sender, the rule that failed, and the reason: in the order of the daemon's own rules."""
     from referee.mail.dkim.proof import UNADDRESSED
     from referee.mail.dkim.senders import prove
-    from referee.mail.message import Unreadable, read_mail
+    from referee.mail.message import MAX_BYTES, Unreadable, read_mail
 
+    with path.open("rb") as file:
+        raw = file.read(MAX_BYTES + 1)
+    if len(raw) > MAX_BYTES:
+        return None, None, "The mail is over 1 MB, so the referee refuses it unread."
+    if raw.startswith((b"\xff\xfe", b"\xfe\xff")):
+        return None, None, "The file was saved as UTF-16. Save the mail's original bytes."
     try:
         mail, proof = read_mail(raw), prove(raw, keys)
     except Unreadable as limit:

@@ -2,8 +2,7 @@ from typing import Annotated
 
 import typer
 
-from referee.cli.options import Json
-from referee.cli.sandbox_options import Data, Game, Options, Real, game_options
+from referee.cli.options import Data, Game, Json, Options, Real
 from referee.cli.shell import narrate, start_logging
 from referee.signals import stop_on_signals
 
@@ -26,6 +25,7 @@ def demo(
     from referee.cli.output import report
     from referee.games import DEFAULT_GAME
     from referee.sandbox.demo import play_demo
+    from referee.sandbox.world import game_options
 
     start_logging()
     options = game_options(option)

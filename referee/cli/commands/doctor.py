@@ -4,7 +4,7 @@ from typing import Annotated
 import typer
 
 from referee.cli.options import DEFAULT_CONFIG, Config, Json
-from referee.cli.shell import printable, start_logging
+from referee.cli.shell import start_logging
 
 
 def doctor(
@@ -19,6 +19,7 @@ def doctor(
     Each fault comes with its fix, and any failure makes the exit status 1. It sends one mail to the
     referee's own address and changes nothing else, so it is safe beside a running daemon.
     """
+    from referee.cli.output import report
     from referee.operations.doctor.run import examine
     from referee.settings.referee import load_settings
 
@@ -27,10 +28,7 @@ def doctor(
     for finding in examine(load_settings(config), wait):
         findings.append(finding)
         if not as_json:
-            state = finding.state.upper() if finding.fix else finding.state
-            typer.echo(printable(f"{state:4}  {finding.check:10}  {finding.found}"))
-            if finding.fix:
-                typer.echo(printable(f"{'':18}Fix: {finding.fix}"))
+            report("finding", finding._asdict())
     well = all(finding.state != "fail" for finding in findings)
     if as_json:
         typer.echo(json.dumps({"ok": well, "checks": [finding._asdict() for finding in findings]}, indent=1))

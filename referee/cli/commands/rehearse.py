@@ -1,6 +1,6 @@
 import shlex
 
-from referee.cli.sandbox_options import Real
+from referee.cli.options import Real
 from referee.signals import stop_on_signals
 
 

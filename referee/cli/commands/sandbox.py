@@ -5,8 +5,7 @@ from typing import Annotated
 
 import typer
 
-from referee.cli.options import Json
-from referee.cli.sandbox_options import Data, Game, Options, Port, Real, game_options
+from referee.cli.options import Data, Game, Json, Options, Real
 from referee.cli.shell import narrate, start_logging
 from referee.errors import UserError
 from referee.signals import stop_on_signals
@@ -29,7 +28,9 @@ def sandbox(
             "[default: in a terminal, or with --agents 0]",
         ),
     ] = None,
-    port: Port = 0,
+    port: Annotated[
+        int, typer.Option(min=0, max=65_535, help="The site's port on this machine; 0 picks one.")
+    ] = 0,
     option: Options = None,
     as_json: Json = False,
 ) -> None:
@@ -45,7 +46,7 @@ def sandbox(
     from referee.sandbox.cast import cast
     from referee.sandbox.guests import guests
     from referee.sandbox.refereeing import run_referee
-    from referee.sandbox.world import local_site, make_lobby, open_world
+    from referee.sandbox.world import game_options, local_site, make_lobby, open_world
 
     start_logging()
     game = game or DEFAULT_GAME
