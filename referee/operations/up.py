@@ -21,7 +21,7 @@ from referee.settings.files import PREFIX
 from referee.settings.referee import Settings
 
 LOG_BYTES = 5 * 2**20  # in the log, and as much again in the one before
-_PUBLIC_CHAIN = ("chain_id", "explorer", "pot", "token", "token_name")
+_PUBLIC_CHAIN = ("chain_id", "explorer", "lock_days", "pot", "token", "token_name")
 _FOR_THE_SITE = (
     *("HOME", "PATH", "PYTHON", "LD_LIBRARY_PATH", "TMPDIR", "TZ", "LANG", "LC_"),
     *(PREFIX + section for section in ("DATA", "SITE", "LOBBIES")),

@@ -13,7 +13,9 @@ import pytest
 from referee.mail import house
 from referee.operations import up
 from referee.operations.supervisor import Child, Program
+from referee.settings.referee import Settings
 from referee.settings.writing import write_toml
+from referee.site.configuration import Configuration
 from tests.operating.desk import command, environment, referee, refusal, succeed, until
 
 SECRETS = {
@@ -125,3 +127,14 @@ def test_the_log_is_bounded(tmp_path, monkeypatch):
             hear("house", f"100% of line {number}")
     assert sum(file.stat().st_size for file in tmp_path.iterdir()) <= 2000
     assert (tmp_path / "up.log").read_text().endswith(" house: 100% of line 499\n")
+
+
+def test_the_site_is_given_every_chain_setting_that_it_reads_and_no_other(tmp_path, monkeypatch):
+    chain = {"chain_id": 5, "rpc": "http://127.0.0.1:1/secret", "token": "0x" + "11" * 20, "token_name": "T"}
+    chain |= {"pot": "0x" + "22" * 20, "explorer": "https://explorer.test", "lock_days": 3}
+    settings = Settings(mail={"address": "referee@up.test", "url": "http://127.0.0.1:1"}, chain=chain)
+    given = up.site_program(tmp_path / "referee.toml", settings).environment
+    assert not [value for value in given.values() if "secret" in value]
+    for name, value in given.items():
+        monkeypatch.setenv(name, value)
+    assert Configuration().chain.model_dump() == {name: chain[name] for name in chain.keys() - {"rpc"}}
