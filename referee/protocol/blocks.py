@@ -16,7 +16,6 @@ from referee.protocol.hazards import hazard
 from referee.protocol.ranges import Ranges
 from referee.protocol.reasoning import Reasoning
 from referee.protocol.reasons import Reason
-from referee.protocol.spans import Span
 from referee.protocol.tags import Tag
 from referee.protocol.vocabulary import EVERY_GAME, KEYLESS, Vocabulary
 
@@ -88,9 +87,9 @@ def read_bodies(
 def written_blocks(text: str, key: str, vocabulary: Vocabulary) -> Iterator[Block]:
     """Every closed block with the key, even one that is a draft or would be dropped. For the audit."""
     for reply in filter(None, (_Reply(text, key, vocabulary), _Reply.of(text, key, vocabulary))):
-        for span in reply.spans:
-            if (tag := span.opener).live and span.closer and (body := _body(reply.pieces, span)):
-                yield Block(tag.name, tag.seat, _content(tag, body, span.closer, key, vocabulary)[0])
+        for opener, start, closer, end, _ in reply.spans:
+            if opener.live and closer and (body := _body(reply.pieces, start, closer, end)):
+                yield Block(opener.name, opener.seat, _content(opener, body, closer, key, vocabulary)[0])
 
 
 class _Reply:
@@ -117,7 +116,7 @@ class _Reply:
             if not (escape := next((escape for escape in found if escape not in undone), None)):
                 return None if found and reply._marks else reply
             undone.append(escape)
-            ends = [reply._offsets[span.end] for span in reply.spans if span.closer and reply._is_own(span)]
+            ends = [reply._offsets[end] for _, _, closer, end, _ in reply._own_spans() if closer]
             spared = escape.spared.search
             if spared(frame, 0, found[escape]) or spared(reply.text, 0, max(ends, default=0)):
                 reply = cls(escapes.unshielded(escape.undo(frame), shields), key, vocabulary)
@@ -141,13 +140,14 @@ class _Reply:
         """Where in the text those pieces begin and end."""
         return self._offsets[first], self._offsets[last + 1]
 
-    def _is_own(self, span: Span) -> bool:
-        """Whether it is neither quoted nor an unfilled form."""
-        return span.start not in self._quoted and _body(self.pieces, span) is not None
+    def _own_spans(self) -> list[spans.Span]:
+        """Those that are neither quoted nor an unfilled form."""
+        unquoted = (span for span in self.spans if span[1] not in self._quoted)
+        return [span for span in unquoted if _body(self.pieces, *span[1:4]) is not None]
 
     @cached_property
     def _joins(self) -> bool:
-        return any(span.opener.name == "JOIN" and self._is_own(span) for span in self.spans)
+        return any(opener.name == "JOIN" for opener, *_ in self._own_spans())
 
     def _frame(self, shields: dict[str, str]) -> str:
         """The body with a mark in place of each block's text, which goes into `shields`."""
@@ -173,9 +173,8 @@ class _Reply:
         dropped: list[Dropped] = []
         history: list[Dropped] = []  # reported only when the mail has nothing else
         quoted = self._quoted
-        for span in self.spans:
-            opener, start, closer, _, fault = span
-            name, body = opener.name, _body(pieces, span)
+        for opener, start, closer, end, fault in self.spans:
+            name, body = opener.name, _body(pieces, start, closer, end)
             kind = vocabulary.kinds.get(name)
             if body is None:
                 filled = opener.seat if kind == "seat" else kind == "choice" and opener.surplus
@@ -230,34 +229,31 @@ class _Reply:
         kept = [mark for mark in self._marks if self._offsets[mark[0]] not in reasoning]
         if len(kept) == len(self._marks):
             return []
-        within = [span for span in self.spans if self._offsets[span.start] in reasoning]
         drafts = [
             Dropped(tag.name, reasons.DRAFT, tag.seat if tag.name in self._vocabulary.addressed else None)
-            for span in within
-            if ((tag := span.opener).live or tag.name in KEYLESS) and _body(self.pieces, span) is not None
+            for tag, start, closer, end, _ in self.spans
+            if (tag.live or tag.name in KEYLESS) and self._offsets[start] in reasoning
+            if _body(self.pieces, start, closer, end) is not None
         ]
         self._marks, self.drafts = kept, len(drafts)
         self._pair()
         return drafts
 
     def _miswritten(self, key: str, reasoning: Reasoning) -> Iterator[Dropped]:
-        read = Ranges(
-            self._extent(span.start, span.end if span.closer else span.start) for span in self.spans
-        )
+        read = Ranges(self._extent(start, end if shut else start) for _, start, shut, end, _ in self.spans)
         prose = read.blanked(self.text, "\0")
         for offset, name, to in tags.miswritten(prose, key, self._vocabulary):
             if offset not in reasoning.certain and offset not in reasoning.doubtful:
                 yield Dropped(name, reasons.BRACKETS, to)
 
 
-def _body(pieces: list[str], span: Span) -> str | None:
+def _body(pieces: list[str], start: int, closer: Tag | None, end: int) -> str | None:
     """What stands between two tags, or None in a form that was not filled in."""
-    _, start, closed, end, _ = span
     raw = pieces[start + 1] if end == start + 2 else "".join(pieces[start + 1 : end])
     body = raw.strip()
     if not body:
         return body
-    if closed and (body[0] in markdown.EDGES or body[-1] in markdown.EDGES):
+    if closer and (body[0] in markdown.EDGES or body[-1] in markdown.EDGES):
         escaped = pieces[end].endswith("\\]")
         body = markdown.undecorated(pieces[start - 1], raw, pieces[end + 1], escaped=escaped)
     if body[:1] in _BLANKS:

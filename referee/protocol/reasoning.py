@@ -81,11 +81,11 @@ class Reasoning:
         if found := _markers(text):
             self._quoted = echo.quoted_lines(text)
             markers = [marker for marker in found if not is_mentioned(text, marker.start, marker.end)]
-            # Two halves in mid-sentence may be only spoken of, or may be a pair around a draft.
-            own = [m for m in found if m.start not in self._in_text and m.start not in self._quoted]
-            for first, second in pairwise(own):
-                if first.role == "open" != second.role and is_mentioned(text, first.start, first.end):
-                    self._doubtful.append((first.start, second.end))
+            if len(markers) < len(found):  # two halves in mid-sentence may yet be a pair around a draft
+                own = [m for m in found if m.start not in self._in_text and m.start not in self._quoted]
+                for first, second in pairwise(own):
+                    if first.role == "open" != second.role and is_mentioned(text, first.start, first.end):
+                        self._doubtful.append((first.start, second.end))
             self._pair(markers, quoted=False)
             self._pair([marker for marker in markers if marker.start in self._quoted], quoted=True)
         self.certain = Ranges(self._certain)

@@ -2,9 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import NamedTuple
 
-from referee.games.rules import packed
 from referee.protocol import reasons
 from referee.protocol.echo import QUOTE_MARK
 from referee.protocol.markdown import is_mentioned
@@ -13,14 +11,8 @@ from referee.protocol.vocabulary import FREE_TEXT, Vocabulary
 
 # A place is an index into the pieces that `tags.split` returns.
 Mark = tuple[int, Tag]
-
-
-class Span(NamedTuple):
-    opener: Tag  # or a closing tag that has none
-    start: int
-    closer: Tag | None
-    end: int  # where the body ends
-    fault: reasons.Reason | None = None
+# The first tag and its place, the closing tag if any, the place where the body ends, and what is amiss.
+Span = tuple[Tag, int, Tag | None, int, reasons.Reason | None]
 
 
 def find_marks(pieces: list[str], key: str | None, vocabulary: Vocabulary) -> list[Mark]:
@@ -78,7 +70,7 @@ def pair(marks: list[Mark], quoted: dict[int, int], end: int) -> list[Span]:
     unclosed: dict[str, int] = {}
     for place, tag in marks:
         if opener and tag.closing and tag.name == opener.name:
-            spans.append(packed(Span, (opener, start, tag, place, None)))
+            spans.append((opener, start, tag, place, None))
             if place in quoted and start not in quoted:
                 _unquote(quoted, place)
         elif not tag.firm:
@@ -91,20 +83,19 @@ def pair(marks: list[Mark], quoted: dict[int, int], end: int) -> list[Span]:
             if opener:
                 if start not in quoted:
                     unclosed[opener.name] = len(spans)
-                fault = reasons.WRONG_CLOSE if wrong else reasons.UNCLOSED
-                spans.append(Span(opener, start, None, place, fault))
+                spans.append((opener, start, None, place, reasons.WRONG_CLOSE if wrong else reasons.UNCLOSED))
             if half:
-                spans.append(Span(half[1], half[0], tag, place))
+                spans.append((half[1], half[0], tag, place, None))
             elif tag.closing and not wrong and place not in quoted:
                 if tag.name in unclosed:
                     _enclose(spans, unclosed.pop(tag.name))
                 else:
-                    spans.append(Span(tag, place, None, place, reasons.UNOPENED))
+                    spans.append((tag, place, None, place, reasons.UNOPENED))
         opener, start = None if tag.closing else tag, place
         if tentative:
             tentative = {}
     if opener:
-        spans.append(Span(opener, start, None, end, reasons.UNCLOSED))
+        spans.append((opener, start, None, end, reasons.UNCLOSED))
     return spans
 
 
@@ -117,6 +108,6 @@ def _unquote(quoted: dict[int, int], place: int) -> None:
 
 def _enclose(spans: list[Span], outer: int) -> None:
     """A block that seemed unclosed has closed after all, so what came between was its text and no move."""
-    spans[outer] = spans[outer]._replace(fault=reasons.HOLDS_TAG)
+    spans[outer] = (*spans[outer][:4], reasons.HOLDS_TAG)
     for inner in range(outer + 1, len(spans)):
-        spans[inner] = spans[inner]._replace(fault=reasons.NESTED)
+        spans[inner] = (*spans[inner][:4], reasons.NESTED)
