@@ -13,11 +13,11 @@ from pathlib import Path
 from urllib.request import urlopen
 
 from referee.mail.connect import open_mailbox
-from referee.sandbox.chain import anvil_chain
 from referee.settings.writing import create, write_toml
 from referee.toml_file import read_toml
 from tests.end_to_end.commands import need_real_parts
 from tests.end_to_end.unprivileged import unprivileged
+from tests.fixtures.chain import anvil_chain
 from tests.mail.cyrus import cyrus
 from tests.mail.test_mailbox import letter
 from tests.operating.desk import until

@@ -13,9 +13,8 @@ from referee.chain.interface import WrongChain
 from referee.chain.key import operator_account
 from referee.chain.node import Node, node_of, reading
 from referee.chain.payment import checksum
-from referee.chain.pot import Pot
+from referee.chain.pot import Pot, check_token
 from referee.chain.settings import ChainSettings
-from referee.chain.token import check_token
 from referee.errors import UserError
 
 NONCES_SEARCHED = 10  # at each end of a key's history

@@ -11,9 +11,8 @@ from referee.chain.artefact import NEWEST
 from referee.chain.interface import Block, Call, Deployment, Fees, Signed, Stray, WrongChain
 from referee.chain.key import operator_account
 from referee.chain.node import TIMEOUT, Node, Reverted, calldata, sign, unhex
-from referee.chain.pot import KEYS, Pot, encodable
+from referee.chain.pot import KEYS, Pot, check_token, encodable
 from referee.chain.settings import ChainSettings
-from referee.chain.token import check_token
 from referee.protocol.reasons import Reason
 
 NO_STRAY = Stray("0x" + "00" * 20, 0)

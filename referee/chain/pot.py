@@ -1,11 +1,11 @@
-"""Reading a pot. It takes no key and no settings, so it serves an auditor as it does the referee."""
+"""Reading a pot and its token. It takes no key, so it serves an auditor as it does the referee."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Literal, NamedTuple, get_args
 
-from eth_abi.abi import decode
+from eth_abi.abi import decode, encode
 from eth_hash.auto import keccak
 from eth_utils.address import to_checksum_address
 
@@ -23,6 +23,7 @@ from referee.chain.interface import (
     WrongChain,
 )
 from referee.chain.node import Node, calldata, read_receipt, reading, unhex
+from referee.chain.settings import ChainSettings
 
 KEYS = "(address,bytes32)[]"
 KEYS_A_READ = 250
@@ -30,6 +31,7 @@ KEYS_A_PAGE = 500
 BLOCKS_A_PAGE = 100_000  # in a pot of version 1, which lists its stakes only in its logs
 MOST_LOG_QUERIES = 500  # at 500 blocks a query, a month of Base would take 26,000
 STAKES = "(uint48,uint48,uint48,uint48,uint48,uint8)[]"
+DOMAIN = b"EIP712Domain(string name,string version,uint256 chainId,address verifyingContract)"
 CAUSES: tuple[Cause, ...] = get_args(Cause)
 
 DEPOSITED, MOVED, ENDED, RETURNED, TRANSFER = (
@@ -116,6 +118,26 @@ def ending(node: Node, tx: str, pot: str | None = None) -> Ending | None:
         movements=tuple(map(_movement, events(receipt, MOVED, pot))),
         transfers=_transfers(receipt),
     )
+
+
+def balance(node: Node, token: str, wallet: str, block: int | None = None) -> int:
+    return int(node.view(token, calldata("balanceOf", ["address"], wallet), "uint256", block))
+
+
+def check_token(node: Node, chain: ChainSettings) -> None:
+    """With a wrong name or version every PAY would bounce, and with other decimals a stake is no dollar."""
+    token, name, version = chain.token, chain.token_name, chain.token_version
+    if node.ask("eth_getCode", token, "latest") == "0x":
+        raise WrongChain(f"there is no token at {token}")
+    if (decimals := node.view(token, calldata("decimals", []), "uint8")) != 6:
+        raise WrongChain(f"the token has {decimals} decimals, and the pot needs 6")
+    hashes = [keccak(text) for text in (DOMAIN, name.encode(), version.encode())]
+    domain = keccak(encode(["bytes32[3]", "uint256", "address"], [hashes, chain.chain_id, token]))
+    if node.view(token, calldata("DOMAIN_SEPARATOR", []), "bytes32") != domain:
+        own = node.view(token, calldata("name", []), "string")
+        raise WrongChain(
+            f"token_name {name!r} or token_version {version!r} is wrong; the token's name is {own!r}"
+        )
 
 
 class Pot:

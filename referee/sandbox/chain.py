@@ -12,12 +12,10 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
 
 from eth_account import Account
 from eth_account.signers.local import LocalAccount
 
-from referee.chain import token
 from referee.chain.deploy import create, deploy
 from referee.chain.networks import LOCAL_CHAIN_ID
 from referee.chain.node import Node, calldata
@@ -32,7 +30,7 @@ FEE_CEILING_GWEI = 100
 class LocalChain:
     """Mines each transaction as it comes, unless a test turns that off."""
 
-    def __init__(self, url: str, banker: LocalAccount, folder: Path, confirmations: int) -> None:
+    def __init__(self, url: str, banker: LocalAccount, folder: Path) -> None:
         self.node = Node(url, timeout=60)
         self._banker, self._lock = banker, threading.Lock()
         operator = Account.create()
@@ -48,7 +46,7 @@ class LocalChain:
             chain_id=LOCAL_CHAIN_ID,
             token=create(self.node, banker, code, FEE_CEILING_GWEI * 10**9),
             token_name="Test Dollar",
-            confirmations=confirmations,
+            confirmations=1,
             poll_seconds=0,
             stall_seconds=10**9,  # with nothing to mine, it makes no block
             max_fee_gwei=FEE_CEILING_GWEI,
@@ -56,13 +54,6 @@ class LocalChain:
             key_file=key_file,
         )
         self.settings.pot = deploy(self.settings)
-
-    def rpc(self, method: str, *params: Any) -> Any:
-        return self.node.ask(method, *params)
-
-    def mine(self, blocks: int = 1) -> None:
-        for _ in range(blocks):
-            self.rpc("evm_mine")
 
     def new_wallet(self, dollars: float = 10, gas: bool = False) -> LocalAccount:
         account: LocalAccount = Account.create()
@@ -76,25 +67,11 @@ class LocalChain:
         if gas:
             self._transact(wallet, "0x", ETHER)
 
-    def balance(self, wallet: str) -> int:
-        return token.balance(self.node, self.settings.token, wallet)
-
-    def transfer(self, account: LocalAccount, to: str, dollars: float) -> str:
-        """A plain transfer of the test dollar, from a wallet that has gas."""
-        data = calldata("transfer", ["address", "uint256"], to, round(dollars * DOLLAR))
-        return self.node.wait(self.node.submit(account, self.settings.token, data, ceiling=10**15)).tx
-
-    def pause(self, on: bool = True) -> None:
-        self._transact(self.settings.token, calldata("setPaused", ["bool"], on))
-
-    def blacklist(self, wallet: str, on: bool = True) -> None:
-        self._transact(self.settings.token, calldata("setBlacklisted", ["address", "bool"], wallet, on))
-
     def _transact(self, to: str, data: str, value: int = 0) -> None:
         with self._lock:
             tx = self.node.submit(self._banker, to, data, ceiling=10**15, value=value)
-            if self.node.receipt(tx) is None and not self.rpc("anvil_getAutomine"):
-                self.mine()
+            if self.node.receipt(tx) is None and not self.node.ask("anvil_getAutomine"):
+                self.node.ask("evm_mine")
             self.node.wait(tx)
 
 
@@ -105,7 +82,7 @@ def embedded_chain() -> Iterator[LocalChain]:
 
     banker = Account.create()
     with tempfile.TemporaryDirectory(prefix="chain-") as folder, serve(LOCAL_CHAIN_ID, banker.address) as url:
-        yield LocalChain(url, banker, Path(folder), confirmations=1)
+        yield LocalChain(url, banker, Path(folder))
 
 
 def find_foundry(program: str) -> Path | None:
@@ -123,7 +100,7 @@ def find_anvil() -> Path | None:
 
 
 @contextmanager
-def anvil_chain(*, confirmations: int = 1, finality: int = 0) -> Iterator[LocalChain]:
+def anvil_chain(*, finality: int = 0) -> Iterator[LocalChain]:
     """anvil. A block is final under `finality` more blocks, an even number; reorganise only above that."""
     anvil = find_anvil()
     if anvil is None:
@@ -138,7 +115,7 @@ def anvil_chain(*, confirmations: int = 1, finality: int = 0) -> Iterator[LocalC
         try:
             url, banker = _listening(process, folder / "anvil.log"), Account.create()
             Node(url).ask("anvil_setBalance", banker.address, hex(10**9 * ETHER))
-            yield LocalChain(url, banker, folder, confirmations)
+            yield LocalChain(url, banker, folder)
         finally:
             process.terminate()
             process.wait()

@@ -13,13 +13,12 @@ from pathlib import Path
 from referee.chain.pot import ENDED, ending
 from referee.mail.message import read_mail
 from referee.money import DOLLAR
-from referee.sandbox.chain import anvil_chain, find_anvil
 from referee.store import database
 from referee.table.transcript import transcript_hash
 from tests.chain.relay import API_KEY, relay_to
 from tests.faults.gateway import gateway_to
 from tests.faults.players import Correspondent, Player
-from tests.fixtures.programs import need
+from tests.fixtures.chain import anvil_chain
 from tests.world import REFEREE
 
 DAY = 86400
@@ -57,7 +56,6 @@ class Stage(ExitStack):
             self.gateway = self.enter_context(gateway_to(self.cyrus.ports["http"]))
             settings["mail"]["url"] = self.gateway.url
         if staked:
-            need(find_anvil(), "anvil")
             self.chain = self.enter_context(anvil_chain(confirmations=2, finality=FINALITY))
             self.node = self.enter_context(relay_to(self.chain.settings.rpc))
             chain = self.chain.settings.model_dump(mode="json", exclude_none=True)

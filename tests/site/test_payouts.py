@@ -10,12 +10,11 @@ from structlog.testing import capture_logs
 
 from referee.chain.networks import NETWORKS
 from referee.operations import hiding
-from referee.sandbox.chain import anvil_chain, find_anvil
 from referee.site.configuration import PublicChain
 from referee.store import tables
 from referee.treasury import ledger
 from tests.chain.relay import relay_to
-from tests.fixtures.programs import need
+from tests.fixtures.chain import anvil_chain
 from tests.site.show import Show, hosted, rows_of, text_of
 from tests.treasury.rig import AnvilWorld
 
@@ -25,7 +24,6 @@ LOBBY = {"game": "island", "staked": True, "options": {"seats": 3, "rounds": 1, 
 @pytest.fixture
 def staked(tmp_path):
     """Three stakes at a table, where all vote against A."""
-    need(find_anvil(), "anvil")
     with anvil_chain() as local, relay_to(local.settings.rpc) as relay, capture_logs():
         chain = AnvilWorld(local, relay)
         show = Show(tmp_path, {"island": LOBBY}, chain=chain.settings, start=chain.time)
@@ -146,7 +144,6 @@ def test_a_game_on_base_links_to_its_explorer_and_shows_an_audit_that_passes(
     tmp_path, monkeypatch, chain_id, explorer, node
 ):
     """Anvil has Base's chain id, and stands in for the public node that the page names."""
-    need(find_anvil(), "anvil")
     monkeypatch.setattr("referee.sandbox.chain.LOCAL_CHAIN_ID", chain_id)
     with anvil_chain() as local, relay_to(local.settings.rpc) as relay, capture_logs():
         chain = AnvilWorld(local, relay)

@@ -1,10 +1,9 @@
 import pytest
 from structlog.testing import capture_logs
 
-from referee.sandbox.chain import anvil_chain, find_anvil
 from tests.chain.relay import relay_to
+from tests.fixtures.chain import anvil_chain
 from tests.fixtures.memory_chain import MemoryChain
-from tests.fixtures.programs import need
 from tests.treasury.rig import CONFIRMATIONS, FINALITY, AnvilWorld, Rig
 
 
@@ -13,7 +12,6 @@ def world(request):
     if request.param == "memory":
         yield MemoryChain(confirmations=CONFIRMATIONS, finality=FINALITY)
         return
-    need(find_anvil(), "anvil")
     with (
         anvil_chain(confirmations=CONFIRMATIONS, finality=FINALITY) as local,
         relay_to(local.settings.rpc) as relay,

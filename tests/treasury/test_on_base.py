@@ -4,12 +4,10 @@ import pytest
 
 from referee.chain.networks import NETWORKS
 from referee.money import DOLLAR
-from referee.sandbox.chain import anvil_chain, find_anvil
 from referee.treasury import ledger, recovery
 from referee.treasury.ledger import Deposited, Moved, PayRefused
 from tests.chain.relay import relay_to
-from tests.fixtures.chain import use_first_release
-from tests.fixtures.programs import need
+from tests.fixtures.chain import anvil_chain, use_first_release
 from tests.treasury.rig import DAY, GAME, AnvilWorld, Rig
 
 NEEDED = {
@@ -21,7 +19,6 @@ NEEDED = {
 
 @pytest.fixture
 def base(request, tmp_path, monkeypatch):
-    need(find_anvil(), "anvil")
     monkeypatch.setattr("referee.chain.node.Node._pause", lambda node, state: 0)  # a request is the wait
     with anvil_chain(confirmations=NETWORKS["base"].confirmations, finality=400) as local:
         if request.param == 1:

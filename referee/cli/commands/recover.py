@@ -1,12 +1,10 @@
-import json
-from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from referee.cli.options import DEFAULT_CONFIG, Config, Json, Verbose
-from referee.cli.shell import printable, start_logging
+from referee.cli.shell import start_logging
 
 
 def recover(
@@ -29,24 +27,11 @@ def recover(
     No game resumes. It finds the open stakes in the pot's own list and returns them, tells the players
     whom the database knows, and skips all earlier mail.
     """
-    from referee.money import dollars
+    from referee.cli.output import report
     from referee.operations import recover as recovery
     from referee.settings.referee import load_settings
     from referee.signals import stop_on_signals
 
     start_logging(verbose)
     done = recovery.recover(load_settings(config), backup, sure=yes, wait=wait, stop=stop_on_signals())
-    if as_json:
-        typer.echo(json.dumps(asdict(done)))
-        return
-    if done.replaced:
-        typer.echo(printable(f"The old database's files are in {done.replaced}."))
-    typer.echo(f"Games cancelled: {done.games_cancelled}. Players told: {done.players_told}.")
-    if done.games_forgotten:
-        typer.echo(f"Games that ended after the backup, and so are not in it: {done.games_forgotten}.")
-    typer.echo(f"Open stakes: {done.stakes}. Sent home: {dollars(done.amount - done.still_held)}.")
-    if done.still_held:
-        typer.echo(
-            f"The pot still holds {dollars(done.still_held)}, which later ticks return; see `referee status`."
-        )
-    typer.echo("The referee can run again.")
+    report("recover", vars(done), as_json)

@@ -1,4 +1,3 @@
-import json
 from typing import Annotated
 
 import typer
@@ -27,9 +26,8 @@ def refund(
     config: Config = DEFAULT_CONFIG,
 ) -> None:
     """Send back money that was sent straight to the pot. It can touch no stake."""
-    from referee.money import dollars
+    from referee.cli.output import report
     from referee.operations.refund import refund
 
     wallet, units = refund(config, wallet, tx, amount, ref)
-    said = f"The next ticks send {dollars(units)} to {wallet}."
-    typer.echo(json.dumps({"wallet": wallet, "amount": units}) if as_json else said)
+    report("refund", {"wallet": wallet, "amount": units}, as_json)

@@ -12,9 +12,8 @@ from referee.chain.key import operator_account
 from referee.chain.networks import network_of
 from referee.chain.node import Node, Reverted
 from referee.chain.operated import dry_run
-from referee.chain.pot import DEPOSITED, Pot
+from referee.chain.pot import DEPOSITED, Pot, check_token
 from referee.chain.settings import ChainSettings
-from referee.chain.token import check_token
 from referee.daemon import staleness
 from referee.durations import DAY, ago
 from referee.errors import UserError

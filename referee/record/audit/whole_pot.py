@@ -7,8 +7,7 @@ from typing import Any, NamedTuple
 
 from referee.chain.history import history
 from referee.chain.interface import ChainFault, Key, Movement, PotStake
-from referee.chain.pot import Ending, Pot, ending
-from referee.chain.token import balance
+from referee.chain.pot import Ending, Pot, balance, ending
 from referee.money import DOLLAR, dollars
 from referee.record.audit.verdict import Check, Disagreement, Report, Unsettled, Verdict, counted
 

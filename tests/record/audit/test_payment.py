@@ -9,14 +9,12 @@ from referee.chain.payment import checksum
 from referee.money import DOLLAR
 from referee.record.audit import payment
 from referee.record.audit.auditor import Auditor
-from referee.sandbox.chain import anvil_chain, find_anvil
 from referee.table.play import digest
 from referee.table.setup import Pot
 from referee.table.transcript import transcript_hash
 from tests.chain.relay import API_KEY, relay_to
 from tests.chain.test_pot import deposit_by_mail, operate
-from tests.fixtures.chain import refund
-from tests.fixtures.programs import need
+from tests.fixtures.chain import anvil_chain, refund
 from tests.record.audit.games import audit, copy, finding, played, said, seal
 from tests.record.audit.sites import page, site
 
@@ -25,7 +23,6 @@ LOCK = 15 * 86_400
 
 @pytest.fixture(scope="module")
 def local():
-    need(find_anvil(), "anvil")
     with anvil_chain() as chain:
         yield chain
 
