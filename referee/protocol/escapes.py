@@ -53,7 +53,7 @@ _ESCAPES = (
     Escape(
         unescape,
         re.compile(r"(?i)&(?:amp;)*+(?:lt|gt|nbsp|quot|hellip|[lr]sqb|[lr]brack|#x?[0-9a-f]{1,6});"),
-        re.compile(r"[<>]|&(?!#?\w++;)"),
+        re.compile(r"[<>]|&(?!(?:amp|[lg]t|quot|apos|#\w++);)"),
     ),
 )
 

@@ -30,7 +30,7 @@ def test_a_sample_is_read_as_meant_or_bounced_with_its_true_cause(name):
 
 
 @pytest.mark.parametrize(
-    "text", ["D<B and E>B", "a<br>b <i>c</i>", r"C:\new \"x\"", "Q&A &amp; &lt;3", r"\theta"]
+    "text", ["D<B and E>B", "a<br>b <i>c</i>", r"C:\new \"x\"", "Q&A &amp; &lt;3", "R&amp;D", r"\theta"]
 )
 @pytest.mark.parametrize("prose", ["| a<br>b |", "<p>Hello</p> all", r"I said \"no\"", "a&nbsp;b", "<li>one"])
 def test_an_escape_in_the_prose_never_edits_a_blocks_text(prose, text):
