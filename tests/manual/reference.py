@@ -18,7 +18,7 @@ from referee.mail.settings import MailSettings
 from referee.settings.referee import Settings
 from referee.settings.site import SiteSettings
 from seats.brains.settings import BrainSettings
-from seats.client.settings import SeatSettings
+from seats.client.settings import SeatSettings, WalletSettings
 from seats.house.roster import Roster
 from seats.simulation.experiment import Experiment
 
@@ -27,7 +27,7 @@ GENERATED = "<!-- Written from the code by: python -m tests.manual.reference -->
 SETTINGS = """# Settings
 
 Settings are TOML, and a path is relative to its file. Each default is in brackets. A game's own options are
-under [Games](games.md#options).
+under [Games](games.md#options). A seat's `mail`, and a roster's `site` and `wallet`, are sections like those above them.
 """
 COMMANDS = """# Commands
 
@@ -40,7 +40,13 @@ FILES = {
     "A roster": Roster,
     "An experiment": Experiment,
 }
-LISTED_ONCE = {MailSettings: Settings, SiteSettings: Settings, BrainSettings: None}  # and under which file
+# Sections that several files have, and the file under which each is listed.
+LISTED_ONCE = {
+    MailSettings: Settings,
+    SiteSettings: Settings,
+    WalletSettings: SeatSettings,
+    BrainSettings: None,
+}
 
 
 def section_of(kind):

@@ -18,8 +18,9 @@ PAGES = [
 
 def test_the_readme_shows_a_real_letter_and_a_reply_that_stands():
     letter, reply = re.findall(r"(?s)```text \w+\n(.*?)```", (ROOT / "README.md").read_text("utf-8"))
-    assert letter == (ROOT / "tests/letters/island-vote.txt").read_text("utf-8")
-    reading = read_blocks(reply + letter, "k7q2m9x4")
+    whole = (ROOT / "tests/letters/island-vote.txt").read_text("utf-8")
+    assert [part for part in letter.split("…\n") if part not in whole] == []
+    reading = read_blocks(reply + whole, "k7q2m9x4")
     assert ([block.name for block in reading.blocks], reading.dropped) == (["VOTE", "NOTES"], ())
 
 
