@@ -27,7 +27,8 @@ GENERATED = "<!-- Written from the code by: python -m tests.manual.reference -->
 SETTINGS = """# Settings
 
 Settings are TOML, and a path is relative to its file. Each default is in brackets. A game's own options are
-under [Games](games.md#options). A seat's `mail`, and a roster's `site` and `wallet`, are sections like those above them.
+under [Games](games.md#options). A seat's `mail`, and a roster's `site` and `wallet`, are sections
+like those above them.
 """
 COMMANDS = """# Commands
 
