@@ -24,7 +24,7 @@ def came_from_house(entry: Entry) -> bool:
 
 
 def note_running(data: Path, when: float | None = None) -> None:
-    """`seats host` does this every minute."""
+    """`seats host` does this with each report of a player's health."""
     (data / FOLDER).mkdir(parents=True, exist_ok=True)
     draft = data / FOLDER / f"{HEARTBEAT}.{os.getpid()}"  # replaced, as the old one may be another user's
     draft.touch()
