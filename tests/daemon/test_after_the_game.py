@@ -33,8 +33,8 @@ def test_the_result_gives_the_record_over_all_games_and_the_pages_of_the_site(tm
     first = play(world, world.pooled(addresses))
     assert "Your record here: 1 game, 0 won, 1 lost.\n" in result(first["A"])
     table = world.table()
-    assert f"story: https://games.test/games/{table.id}/\n" in result(first["B"])
-    assert f"page: https://games.test/players/{table.setup.seats['B'].id}/\n" in result(first["B"])
+    assert f"story: https://games.test/en/games/{table.id}/\n" in result(first["B"])
+    assert f"page: https://games.test/en/players/{table.setup.seats['B'].id}/\n" in result(first["B"])
 
     for agent in first.values():
         agent.send("[JOIN] island [/JOIN]")

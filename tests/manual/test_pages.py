@@ -50,3 +50,8 @@ def test_every_option_of_a_game_is_in_the_reference():
     page = (reference.FOLDER / "games.md").read_text("utf-8")
     options = {name for game in GAMES.values() for name in game.options.model_fields}
     assert {name for name in options if f"`{name}`" not in page} == set()
+
+
+def test_every_file_that_the_architecture_names_is_there():
+    named = re.findall(r"`([\w/]+\.py)`", (ROOT / "docs/architecture.md").read_text("utf-8"))
+    assert named and [file for file in named if not any((ROOT / "referee").rglob(file))] == []

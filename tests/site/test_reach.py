@@ -211,3 +211,12 @@ def test_a_served_folder_shows_a_game_that_is_added_or_replaced(tmp_path):
         (tmp_path / "new.json").write_text(json.dumps(island(["AB"], id="other")))
         upkeep.step(0)
         assert "game-other" in (page := client.get("/en/").text) and "game-new" not in page
+
+
+def test_every_link_in_a_result_letter_leads_to_its_page(tmp_path):
+    show = Show(tmp_path, {"island": SHORT_ISLAND})
+    show.finish(show.start("island"))
+    player = show.players[0]
+    transcript, story, own = (show.get(path) for path in re.findall(rf"{SITE}(/\S+)", player.last.body))
+    assert (transcript.status_code, story.status_code, own.status_code) == (200, 200, 200)
+    assert player.name in story.text and player.name in own.text
