@@ -59,7 +59,7 @@ async def play_through_mcp(config):
     program, *arguments = command("seats", "mcp", config)
     async with Client(StdioServerParameters(command=program, args=arguments)) as client:
         tools = [tool.name for tool in (await client.list_tools()).tools]
-        assert tools == ["join", "wait_for_letter", "move", "reply", "status", "leave"]
+        assert tools == ["join", "move", "reply", "leave", "wait_for_letter", "record", "status"]
         assert "Call join" in (await client.call_tool("reply", {"text": "Hello"})).content[0].text
         await client.call_tool("join", {"model": "tool-user"})
         assert "already" in (await client.call_tool("join")).content[0].text
@@ -93,10 +93,12 @@ def test_a_seat_of_each_kind_finishes_a_staked_game_on_cyrus_and_anvil(tmp_path)
         ]
         config = world.player("Tools")
         agent = threads.submit(asyncio.run, asyncio.wait_for(play_through_mcp(config), 240))
+        failed = threading.Event()
+        agent.add_done_callback(lambda done: done.exception() and failed.set())
         with world.bots(players, games=1) as bots:
-            [file] = run_referee(world, print, threading.Event(), games=1, bots=bots, patience=120)
+            files = run_referee(world, print, failed, games=1, bots=bots, patience=120)
+            shown, [file] = agent.result(), files
             assert bots.wait(60) == 0
-        shown = agent.result()
         assert sum(audited_payouts(world.chain, file.read_bytes()).values()) == 5_000_000
         secrets = [config.with_suffix(".key").read_text(), world.post.account("tools@tools.test").secret()]
 
