@@ -108,7 +108,8 @@ class Handoff:
         elif news.kind == "result":  # If it asks for notes, the story comes as the next turn.
             letter = news.letter
             story = "" if letter.key else pages(letter.section("WHAT HAPPENED"))[-1]
-            self.announce(f"{news.text}\n{letter.section('WHO WAS WHO')}\n{story}", urgent=not letter.key)
+            cast = letter.section("WHO WAS WHO")
+            self.announce(f"{news.text}\nWHO WAS WHO\n{cast}\n{story}", urgent=not letter.key)
         else:
             self.announce(news.letter.body)
 
