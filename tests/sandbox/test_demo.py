@@ -8,6 +8,7 @@ import pytest
 from referee.daemon import running
 from referee.errors import UserError
 from referee.mail.mailbox import Outgoing
+from referee.mail.maildir import MaildirMailbox
 from referee.post import outbox
 from referee.sandbox.demo import audited_payouts
 from referee.sandbox.folder import REFEREE
@@ -45,7 +46,7 @@ def test_a_sandbox_starts_in_a_folder_where_the_operators_commands_have_ticked(t
     lobby = make_lobby("island", False, {})
     with open_world(tmp_path, lobby) as world, running.open_daemon(world.settings) as daemon:
         join = Outgoing("<1@ada.test>", REFEREE, "Hello", "[JOIN] island [/JOIN]", time.time())
-        world.post.open("ada@ada.test").send([join])
+        MaildirMailbox(world.post.account("ada@ada.test")).send([join])
         running.catch_up(daemon, threading.Event())
         assert outbox.ever_written(daemon.db) == 1
     with open_world(tmp_path, lobby) as world, running.open_daemon(world.settings) as daemon:
