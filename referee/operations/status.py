@@ -93,9 +93,11 @@ class Status:
 def read_status(settings: Settings, now: float) -> Status:
     file = settings.data / database.FILE_NAME
     free = shutil.disk_usage(next(folder for folder in file.absolute().parents if folder.exists())).free
-    if not file.exists():
+    try:
+        reading = database.reading(settings.data)
+    except database.NoDatabase:
         return Status(now, settings.limits.quota, free, _lobbies(None, settings, now))
-    with database.reading(settings.data) as db:
+    with reading as db:
         house = _house(settings.data, now)
         processes = running(settings.data, now)
         stale = staleness.is_stale(db, settings.data)

@@ -15,6 +15,13 @@ FILE_NAME = "referee.sqlite"
 MACHINE_FAULTS = (sqlite3.OperationalError, MemoryError)  # such as a full disk: no one item is to blame
 
 
+class NoDatabase(UserError):
+    """The first tick has not made it yet, or is making it now."""
+
+    def __init__(self, path: Path) -> None:
+        super().__init__(f"there is no database at {path}; the first tick makes one")
+
+
 class _Writer(sqlite3.Connection):
     """Leaves the -wal and -shm files behind. A reader that may not write in the folder, as the site may not,
     cannot open the database without them."""
@@ -51,7 +58,7 @@ def connect(path: Path, *, read_only: bool = False) -> sqlite3.Connection:
         if not path.exists():
             path.touch(mode=0o640)
     elif not path.exists():
-        raise UserError(f"there is no database at {path}; the first tick makes one")
+        raise NoDatabase(path)
     uri, db = path.resolve().as_uri(), None
     try:
         if read_only:
@@ -90,14 +97,16 @@ def _migrate(db: sqlite3.Connection, path: Path, read_only: bool) -> None:
     if filled and not found:
         raise UserError(f"{path} is not a referee's database")
     if read_only:
+        if not found:
+            raise NoDatabase(path)
         if found < known:
             raise UserError(f"{path} has schema {found}; run `referee tick` to bring it to {known}")
         return
     db.execute("PRAGMA journal_mode = WAL")
     db.execute("PRAGMA synchronous = FULL")
-    for version, script in scripts.items():
-        if version > found:
-            db.executescript(f"BEGIN IMMEDIATE;\n{script}\nPRAGMA user_version = {version};\nCOMMIT;")
+    if found < known:  # in one transaction, so that no reader meets a version on the way
+        due = "\n".join(script for version, script in scripts.items() if version > found)
+        db.executescript(f"BEGIN IMMEDIATE;\n{due}\nPRAGMA user_version = {known};\nCOMMIT;")
 
 
 @contextmanager

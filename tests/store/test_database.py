@@ -9,6 +9,8 @@ from pathlib import Path
 import pytest
 
 from referee.errors import UserError
+from referee.operations.status import read_status
+from referee.settings.referee import Settings
 from referee.store import database, meta
 
 
@@ -46,7 +48,8 @@ def test_migrations_run_in_the_order_of_their_numbers_and_keep_the_rows(file, la
 
 def test_a_migration_that_fails_changes_nothing(file, later_schema):
     before = version(file)
-    later_schema("90-a.sql", "DELETE FROM meta; CREATE TABLE meta (again);")
+    later_schema("80-a.sql", "DELETE FROM meta;")
+    later_schema("90-a.sql", "CREATE TABLE meta (again);")
     with pytest.raises(UserError, match="already exists"):
         database.connect(file)
     with closing(sqlite3.connect(file)) as db:
@@ -68,6 +71,15 @@ def test_another_programs_database_is_left_alone(tmp_path):
     with pytest.raises(UserError, match="not a referee's database"):
         database.connect(tmp_path / "other")
     assert version(tmp_path / "other") == 0
+
+
+def test_a_database_that_is_being_made_is_not_there_yet(tmp_path):
+    (file := tmp_path / database.FILE_NAME).touch()
+    settings = Settings(data=tmp_path, mail={"address": "r@r.test", "kind": "maildir", "folder": tmp_path})
+    assert read_status(settings, 0).ticked_at is None
+    with closing(sqlite3.connect(file)) as maker:
+        maker.executescript("PRAGMA journal_mode = WAL; BEGIN IMMEDIATE; CREATE TABLE meta (name);")
+        assert read_status(settings, 0).ticked_at is None
 
 
 def test_it_is_born_unreadable_to_other_users(file):
