@@ -28,6 +28,7 @@ log = structlog.get_logger()
 
 DOWNLOAD_TRIES = 8
 DNS_TRIES_FOR = HOUR
+DNS_TRIES = 8  # at least, however old the mail
 DNS_WAIT = 0.2  # seconds for which a tick waits for all its lookups together. Slower ones go on meanwhile
 
 
@@ -118,7 +119,7 @@ class Intake:
                 inbox.put_off(db, entry, "download", now + backoff(tries, 1, 600))
             elif isinstance(outcome, Resolving):
                 inbox.opened(db, entry, bears_key(entry.claimed, outcome.mail))
-            elif isinstance(outcome, Read) and outcome.proof.retry and now < entry.received + DNS_TRIES_FOR:
+            elif isinstance(outcome, Read) and outcome.proof.retry and _may_try_dns_again(pending, now):
                 log.info("dns_failed", mail=entry.id)
                 keyed = inbox.opened(db, entry, bears_key(entry.claimed, outcome.mail))
                 pause = backoff(tries, 2, 10) if keyed else backoff(tries, 10, 600)
@@ -193,6 +194,11 @@ class Intake:
         except Exception:
             return False
         return True
+
+
+def _may_try_dns_again(pending: Pending, now: float) -> bool:
+    """After downtime, or by a clock that has jumped, a mail is old before its first try."""
+    return now < pending.entry.received + DNS_TRIES_FOR or pending.tries < DNS_TRIES
 
 
 def _done(lookups: list[Lookup]) -> bool:

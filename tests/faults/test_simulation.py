@@ -183,6 +183,7 @@ def test_the_batch_catches_a_planted_bug(plant, monkeypatch):
 
 
 RARE = {
+    772: "DNS fails for a move while our clock is hours ahead",
     834: "a clock a little slow",
     884: "a hog's dismissals all at once",
     3366: "downloads fail before any has worked",
