@@ -58,6 +58,7 @@ class Transport:
         self._earliest, self._server_tells_time = 0.0, True
         self._listed_until: float | None = None
         self._fetching_failed_at: float | None = None
+        self._decided_at = 0.0
         self._probes = 0  # that the server has taken and that are not yet counted
 
     @property
@@ -108,7 +109,7 @@ class Transport:
     @contextmanager
     def deciding(self, now: float) -> Iterator[None]:
         """Around the tick's decisions, and inside their transaction."""
-        db, health = self._db, self._health
+        db, health, self._decided_at = self._db, self._health, now
         waits.outage(db, self._fetching_failed_at, now, "mail could not be fetched")
         yield
         if now // HOUR != (health.ticked_at or 0) // HOUR:
@@ -218,7 +219,7 @@ class Transport:
         db, health, sending = self._db, self._health, self._health.sending
         if sending.resting(self.now()):
             return False
-        queue = Queue(db, self._post.settings, self.now())
+        queue = Queue(db, self._post.settings, self._decided_at)  # a clock that jumps now refills no quota
         done = Round(db, self._mailbox, self.now, self._probe, bool(sending.failures))
         done.send(queue.places(), self._clocks.slice())
         if not (done.tries or done.throttled or done.fault or queue.deferred or sending.failures):

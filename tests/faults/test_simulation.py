@@ -186,6 +186,7 @@ RARE = {
     772: "DNS fails for a move while our clock is hours ahead",
     834: "a clock a little slow",
     884: "a hog's dismissals all at once",
+    1093: "the clock jumps a day ahead between deciding and sending",
     3366: "downloads fail before any has worked",
     9071: "a late draw, with players in for the next start",
 }

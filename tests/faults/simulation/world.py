@@ -205,7 +205,9 @@ class World:
         self.counts["ticks"] += 1
         if self.hogged:
             had = "SELECT 1 FROM sent_letters WHERE person = outbox.person"
-            rows = self.db.execute(f"SELECT person FROM outbox WHERE deferred AND NOT EXISTS ({had})")
+            firsts = "SELECT min(place) FROM outbox GROUP BY person"
+            query = f"SELECT person FROM outbox WHERE deferred AND place IN ({firsts}) AND NOT EXISTS ({had})"
+            rows = self.db.execute(query)
             self.kept_waiting.update(row[0] for row in rows)
         if self.kind in FORMING:
             for game in tables.open_ids(self.db):
