@@ -52,7 +52,7 @@ def move_away(data: Path, now: float) -> Path | None:
 def _marked_copy(source: Path, folder: Path, taken_at: float) -> Iterator[Path]:
     """It holds the seeds and keys of games in play, so only its owner can read it."""
     if not source.exists():
-        raise UserError(f"there is no database at {source}; the first tick makes one")
+        raise database.NoDatabase(source)
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(prefix=".copying-", dir=folder) as drafts:
         draft = Path(drafts, database.FILE_NAME)
